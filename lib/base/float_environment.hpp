@@ -1,0 +1,54 @@
+// The host may trap on floating-point exceptions, flush denormals or round differently. We compute
+// in IEEE's default mode on every thread, and give the host back its mode and its flags.
+#pragma once
+
+#include <cfenv>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+namespace prinax {
+
+class DefaultFloatEnvironment {
+public:
+    DefaultFloatEnvironment() noexcept {
+#ifdef __x86_64__
+        // Saving the x87 state too takes longer than a tiny fit, so the usual host is spared it.
+        status_ = _mm_getcsr();
+        if (host_is_default()) return;
+#endif
+        std::fegetenv(&host_);
+        std::fesetenv(FE_DFL_ENV);
+    }
+
+    ~DefaultFloatEnvironment() {
+#ifdef __x86_64__
+        if (host_is_default()) {
+            if (_mm_getcsr() != status_) _mm_setcsr(status_);
+            return;
+        }
+#endif
+        std::fesetenv(&host_);
+    }
+
+    DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
+    DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
+
+private:
+#ifdef __x86_64__
+    bool host_is_default() const { return (status_ & ~unsigned{_MM_EXCEPT_MASK}) == _MM_MASK_MASK; }
+    unsigned status_;
+#endif
+    std::fenv_t host_{};
+};
+
+// Runs `work`, and tells whether any of its results on this thread underflowed.
+template <class Work>
+bool underflows(Work&& work) {
+    if (std::fetestexcept(FE_UNDERFLOW)) std::feclearexcept(FE_UNDERFLOW);
+    work();
+    return std::fetestexcept(FE_UNDERFLOW) != 0;
+}
+
+} // namespace prinax

@@ -1,0 +1,92 @@
+#include "base/memory.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <utility>
+
+#include "base/error.hpp"
+
+namespace prinax {
+namespace {
+
+thread_local Arena* arena_in_use = nullptr;
+
+// Past this, no machine has the memory, and sums of sizes could overflow.
+constexpr Index largest_allocation = Index{1} << 56;
+
+// An arena reuses nothing within a fit, so large fits are better off on the heap.
+constexpr Index smallest_arena = Index{256} << 10;
+constexpr Index largest_arena = Index{6} << 20;
+
+constexpr Index huge_page = Index{2} << 20;
+
+// Faulting in 4 KiB pages costs more than the arithmetic on a matrix that is used once.
+void ask_for_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    if (std::align(huge_page, huge_page, data, bytes))
+        madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
+
+// Aligned by hand: the allocator's own aligned path is several times slower on small arrays.
+Allocation from_heap(Index bytes) {
+    auto space = static_cast<std::size_t>(bytes + cache_line);
+    void* const block = ::operator new(space, std::nothrow);
+    if (!block) return {};
+    void* data = block;
+    std::align(cache_line, static_cast<std::size_t>(bytes), data, space);
+    if (bytes >= 2 * huge_page) ask_for_huge_pages(data, space);
+    return {data, block};
+}
+
+} // namespace
+
+Arena::~Arena() {
+    release(current_.memory.heap_block);
+    release(next_.memory.heap_block);
+}
+
+void Arena::reserve(Index demand) noexcept {
+    // Twice the demand leaves room for data of the same size that need a refinement.
+    const Index capacity = std::clamp(4 * demand, smallest_arena, largest_arena);
+    if (std::min(2 * demand, largest_arena) <= std::max(current_.capacity, next_.capacity)) return;
+    const Allocation memory = from_heap(capacity);
+    if (memory.data) release(std::exchange(next_, {memory, capacity}).memory.heap_block);
+}
+
+void* Arena::carve(Index bytes) {
+    const Index size = round_up(bytes, cache_line);
+    demand_ += size;
+    if (used_ + size > current_.capacity) return nullptr;
+    return static_cast<char*>(current_.memory.data) + std::exchange(used_, used_ + size);
+}
+
+Arena::Use::Use(Arena& arena) {
+    if (arena.next_.capacity > 0)
+        release(std::exchange(arena.current_, std::exchange(arena.next_, {})).memory.heap_block);
+    arena.used_ = arena.demand_ = 0;
+    arena_in_use = &arena;
+}
+
+Arena::Use::~Use() { arena_in_use = nullptr; }
+
+Allocation allocate(Index count, Index element_bytes) {
+    if (count == 0) return {};
+    Index bytes = 0;
+    if (__builtin_mul_overflow(count, element_bytes, &bytes) || bytes > largest_allocation)
+        fail(Fault::memory, "out of memory: could not allocate ", count, " elements of ",
+             element_bytes, " bytes");
+    if (Arena* const arena = arena_in_use)
+        if (void* const data = arena->carve(bytes)) return {data, nullptr};
+    const Allocation memory = from_heap(bytes);
+    if (!memory.data) fail(Fault::memory, "out of memory: could not allocate ", bytes, " bytes");
+    return memory;
+}
+
+void release(void* heap_block) noexcept { ::operator delete(heap_block); }
+
+} // namespace prinax

@@ -1,0 +1,55 @@
+// Where the library's arrays come from: the heap, or an arena that the caller reuses.
+#pragma once
+
+#include "base/index.hpp"
+
+namespace prinax {
+
+struct Allocation {
+    void* data = nullptr;       // aligned to a cache line
+    void* heap_block = nullptr; // what to release; null in an arena
+};
+
+// Memory for one fit at a time. While a Use lives, its thread's allocations are carved from the
+// arena, and those that do not fit come from the heap.
+class Arena {
+public:
+    Arena() = default;
+    Arena(const Arena&) = delete;
+    Arena& operator=(const Arena&) = delete;
+    ~Arena();
+
+    // The bytes that the latest Use asked for.
+    Index demand() const { return demand_; }
+
+    // Sets aside room for such a demand, if memory allows. It serves from the next Use on.
+    void reserve(Index demand) noexcept;
+
+    class Use {
+    public:
+        // Nothing may still live in the arena.
+        explicit Use(Arena& arena);
+        Use(const Use&) = delete;
+        Use& operator=(const Use&) = delete;
+        ~Use();
+    };
+
+    // Null when the arena is full.
+    void* carve(Index bytes);
+
+private:
+    struct Block {
+        Allocation memory;
+        Index capacity = 0;
+    };
+    Block current_;
+    Block next_;
+    Index used_ = 0;
+    Index demand_ = 0;
+};
+
+// Throws Fault::memory with the size.
+Allocation allocate(Index count, Index element_bytes);
+void release(void* heap_block) noexcept;
+
+} // namespace prinax

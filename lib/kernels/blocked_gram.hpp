@@ -1,0 +1,50 @@
+// A'A on the outer-product tiles. Each block of A's rows is packed once, and its panels serve as
+// both operands.
+#pragma once
+
+#include "kernels/long_sum.hpp"
+#include "kernels/prefetcher.hpp"
+
+namespace prinax {
+
+// GramSum (gram.hpp) describes the members.
+template <class T>
+class BlockedGram {
+public:
+    BlockedGram(const Operand<T>& like, int threads, const Kernels<T>& kernels);
+    void add(const Operand<T>& a);
+    void add_column_to(Index j, double* products, double& sum) const;
+
+private:
+    void pack(const Operand<T>& slab, Range columns);
+    void update(Index slab_rows, Range rows, Range columns, Lookahead& ahead);
+
+    // The panel that holds a column, in one block of the slab.
+    T* panel(Index block, Index column) {
+        return panels_.data() + (block * panel_count_ + column / width_) * panel_stride_;
+    }
+
+    // The upper triangle is kept as strips of width_ rows, each column-major from its diagonal on,
+    // so that a tile's results are contiguous. The column sums come first.
+    Index position(Index i, Index j) const {
+        const Index strip = i / width_, padded = panel_count_ * width_;
+        return padded + (strip * padded - strip * (strip + 1) / 2 * width_ + j) * width_ +
+               i % width_;
+    }
+
+    const Kernels<T>& kernels_;
+    int threads_;
+    bool paired_;
+    Index order_;
+    Index width_;
+    Index panel_count_;
+    Index block_rows_;
+    Index panel_stride_;
+    Index slab_rows_;
+    Index patch_;
+    Buffer<T> panels_;
+    LongSum sums_;
+    Prefetcher prefetcher_;
+};
+
+} // namespace prinax

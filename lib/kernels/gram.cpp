@@ -1,0 +1,80 @@
+#include "kernels/gram.hpp"
+
+#include "base/float_environment.hpp"
+
+namespace prinax {
+namespace {
+
+// The outer-product tile wastes half a vector in every column of the triangle. Up to this many
+// vectors' worth of columns, that outweighs the dot-product tile's extra loads.
+constexpr Index widest_narrow_gram = 4;
+
+// A thread's own sums and panels take about 12 order^2 bytes, which must fit its 16 MiB.
+constexpr Index largest_private_order = 900;
+
+template <class T>
+std::variant<NarrowGram<T>, BlockedGram<T>> choose_scheme(const Operand<T>& like, int threads,
+                                                          const Kernels<T>& kernels) {
+    if (like.columns() <= widest_narrow_gram * kernels.lanes) return NarrowGram<T>(like, kernels);
+    return BlockedGram<T>(like, threads, kernels);
+}
+
+} // namespace
+
+template <class T>
+GramSum<T>::GramSum(const Operand<T>& like, int threads, const Kernels<T>& kernels)
+    : scheme_(choose_scheme(like, threads, kernels)) {}
+
+template <class T>
+void GramSum<T>::add(const Operand<T>& a) {
+    underflowed_ |= underflows([&] { std::visit([&](auto& scheme) { scheme.add(a); }, scheme_); });
+}
+
+template <class T>
+void GramSum<T>::add_column_to(Index j, double* products, double& sum) const {
+    std::visit([&](const auto& scheme) { scheme.add_column_to(j, products, sum); }, scheme_);
+}
+
+template <class T>
+Gram collect(std::span<const std::optional<GramSum<T>>> sums, Index order, int threads) {
+    Gram result{Matrix(order, order), Buffer<double>(order, 0.0)};
+    constexpr Index columns_per_task = 64;
+    parallel_for(ceil_div(order, columns_per_task), threads, [&](Index task, int) {
+        for (Index j = task * columns_per_task; j < std::min(order, (task + 1) * columns_per_task);
+             ++j) {
+            std::fill_n(result.products.column(j), j + 1, 0.0);
+            for (const auto& sum : sums)
+                sum->add_column_to(j, result.products.column(j), result.sums[j]);
+        }
+    });
+    result.underflowed =
+        std::ranges::any_of(sums, [](const auto& sum) { return sum->underflowed(); });
+    return result;
+}
+
+template <class T>
+Gram gram(const Operand<T>& a, int threads, const Kernels<T>& kernels) {
+    const Index order = a.columns();
+    // Reading an element costs about as much as eight multiply-adds.
+    const auto p = static_cast<double>(order);
+    threads = threads_for(static_cast<double>(a.rows()) * p * (p / 2 + 8), threads);
+    // A small result is cheap to hold many times, so the rows are split over teams of one. With
+    // fewer rows than columns each, though, they would spend their time on adding up their sums.
+    const int teams = order <= largest_private_order && a.rows() >= threads * order ? threads : 1;
+
+    PerThread<GramSum<T>> sums(teams);
+    parallel_for(teams, teams, [&](Index team, int) {
+        const auto [first, count] = share(a.rows(), team, teams);
+        const Operand<T> rows = a.row_range(first, count);
+        sums[team].emplace(rows, threads / teams, kernels).add(rows);
+    });
+    return collect(sums.span(), order, threads);
+}
+
+template class GramSum<float>;
+template class GramSum<double>;
+template Gram collect(std::span<const std::optional<GramSum<double>>>, Index, int);
+template Gram gram(const Operand<float>&, int, const Kernels<float>&);
+template Gram gram(const Operand<double>&, int, const Kernels<double>&);
+
+} // namespace prinax

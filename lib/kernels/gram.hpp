@@ -1,0 +1,47 @@
+// The fused shift + scale + pack + SYRK: A'A and the column sums of A, in one pass over A.
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "base/matrix.hpp"
+#include "kernels/blocked_gram.hpp"
+#include "kernels/narrow_gram.hpp"
+
+namespace prinax {
+
+struct Gram {
+    Matrix products; // the upper triangle; the rest is not initialised
+    Buffer<double> sums;
+    bool underflowed = false; // if not, a zero on the diagonal proves a column of zeros
+};
+
+// A Gram matrix being summed, a batch of rows at a time, by one team of threads. The team shares
+// each packed slab and splits the result. The sum does not depend on the team's size.
+template <class T>
+class GramSum {
+public:
+    // Batches have the columns and strides of `like`, and usually no more rows.
+    GramSum(const Operand<T>& like, int threads, const Kernels<T>& kernels = active_kernels<T>());
+
+    void add(const Operand<T>& a);
+
+    // Adds column j of the upper triangle to products[0 .. j], and the sum of A's column j to
+    // `sum`.
+    void add_column_to(Index j, double* products, double& sum) const;
+
+    bool underflowed() const { return underflowed_; }
+
+private:
+    std::variant<NarrowGram<T>, BlockedGram<T>> scheme_;
+    bool underflowed_ = false;
+};
+
+// The total of several teams' sums, always added in the same order.
+template <class T>
+Gram collect(std::span<const std::optional<GramSum<T>>> sums, Index order, int threads);
+
+template <class T>
+Gram gram(const Operand<T>& a, int threads, const Kernels<T>& kernels = active_kernels<T>());
+
+} // namespace prinax

@@ -1,0 +1,65 @@
+// Run-time dispatch: which sets this CPU can run, and which of them is in use.
+#include "kernels/kernel_set.hpp"
+
+#include <array>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#include "base/error.hpp"
+
+namespace prinax {
+
+// Each is defined in sets/, which the build compiles with that set's flags.
+extern const KernelSet scalar_set, avx2_set, avx512_set, neon_set;
+
+namespace {
+
+struct SupportedSets {
+    std::array<KernelSet, 3> sets{};
+    std::size_t count = 0;
+
+    SupportedSets() {
+#if defined(__x86_64__)
+        __builtin_cpu_init();
+        if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
+            KernelSet& set = sets[count++] = avx512_set;
+            // Pairing needs adders beside the FMA units. Intel's share their ports.
+            if (!__builtin_cpu_is("amd"))
+                set.float64.paired_columns = set.float32.paired_columns = 0;
+        }
+        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+            sets[count++] = avx2_set;
+#elif defined(__aarch64__)
+        sets[count++] = neon_set;
+#endif
+        sets[count++] = scalar_set;
+    }
+};
+
+const KernelSet& choose_kernel_set() {
+    const char* const wanted = std::getenv("PRINAX_ISA");
+    if (!wanted || !*wanted) return supported_kernel_sets().front();
+    std::string names;
+    for (const KernelSet& set : supported_kernel_sets()) {
+        if (std::string_view(wanted) == set.name) return set;
+        names.append(names.empty() ? "" : ", ").append(set.name);
+    }
+    fail(Fault::environment, "PRINAX_ISA is '", wanted,
+         "', but the kernel sets that this CPU can run are: ", names);
+}
+
+} // namespace
+
+std::span<const KernelSet> supported_kernel_sets() {
+    static const SupportedSets supported;
+    return {supported.sets.data(), supported.count};
+}
+
+const KernelSet& active_kernel_set() {
+    static const KernelSet& set = choose_kernel_set();
+    return set;
+}
+
+} // namespace prinax

@@ -1,0 +1,121 @@
+// The table of one CPU's kernels and block sizes, and the kernels' contracts.
+//
+// Every kernel works on packed panels. A panel holds panel_width rows of an operand, one to a
+// vector lane, with its columns (the depth) one after another:
+//
+//     depth 0:  a(0,0) a(1,0) ... a(w-1,0)      w = panel_width, a whole number of vectors
+//     depth 1:  a(0,1) a(1,1) ... a(w-1,1)
+//     ...
+//
+// The last panel may have fewer rows. Its last vector is filled with zeros, and the vectors past
+// that are neither written nor read.
+#pragma once
+
+#include <span>
+
+#include "kernels/operand.hpp"
+
+namespace prinax {
+
+// Cache lines of the next block, which a tile prefetches `pace` at a time as it works.
+struct Lookahead {
+    const char* base = nullptr;
+    const Index* next = nullptr; // offsets from base, in bytes
+    const Index* end = nullptr;
+    Index pace = 0;
+};
+
+// An outer-product tile prefetches once in this many steps of depth.
+constexpr Index depth_per_prefetch = 6;
+
+// c(i, j) += sum over d of a(i, d) b(d, j), for the rows in `vectors` whole vectors of a panel.
+template <class T, class Sum>
+struct Tile {
+    int vectors; // 1 to panel_width / lanes
+    int columns; // 1 to tile_columns, or paired_columns
+    Index depth;
+    const T* a; // a panel
+    const T* b; // b(d, j) = b[d * b_depth_stride + j * b_column_stride]
+    Index b_depth_stride;
+    Index b_column_stride;
+    Sum* c; // c(i, j) = c[i + j * c_stride]
+    Index c_stride;
+    bool overwrite; // take c to be 0
+};
+
+// Dot products of two groups of an operand's columns, summed over all rows of `panels` panels.
+// With S = dot_columns, the result is added to c in this order, padded to whole vectors:
+//     a != b:  a_i . b_j at i + j S, for i < S and j < columns
+//     a == b:  a_i . a_j at i + j (j + 1) / 2, for i <= j < columns; the sum of a_j at S (S + 1) /
+//     2 + j
+template <class T>
+struct DotTile {
+    int columns;   // 1 to dot_columns
+    Index vectors; // in all the panels together
+    Index panel_stride;
+    const T* a; // the group's first column in the first panel
+    const T* b;
+    double* c;
+};
+
+// A balanced panel has this many steps after its depth; see paired_tile.hpp.
+constexpr Index balance_depth = 2;
+
+template <class T>
+struct Kernels {
+    int lanes;
+    int panel_width;
+    int tile_columns;
+    int paired_columns; // 0 if there is no paired tile
+    int dot_columns;
+
+    // Packs every row of `a`; panel number i starts at panels + i * panel_stride.
+    void (*pack)(const Operand<T>& a, T* panels, Index panel_stride);
+
+    // Writes out one panel, of the destination's shape, and may overwrite it. Returns whether every
+    // value was finite in the destination's type.
+    bool (*unpack)(T* panel, const Destination<T>& out);
+
+    void (*tile)(const Tile<T, T>&, Lookahead&);
+    void (*gram_tile)(const Tile<T, double>&, Lookahead&);
+    void (*dot_tile)(const DotTile<T>&, Lookahead&);
+
+    // As gram_tile, where a and b both lie in balanced panels and `overwrite` is not set.
+    void (*paired_tile)(const Tile<T, double>&, Lookahead&);
+
+    // Each adds the sum of each row of a panel to sums[row]. `balance` also prepares the panel for
+    // paired_tile; `survey` also adds the sums of squares and raises the peak magnitudes.
+    void (*add_rows)(const T* panel, int vectors, Index depth, double* sums);
+    void (*balance)(T* panel, int vectors, Index depth, double* sums);
+    void (*survey)(const T* panel, int vectors, Index depth, double* sums, double* squares,
+                   T* peaks);
+
+    // y[j] += sum over d < depth of x[d] b[d + j * b_stride], for j < columns. x is padded with
+    // zeros to a whole vector.
+    void (*row_product)(const T* x, const T* b, Index b_stride, Index depth, Index columns, T* y);
+};
+
+struct KernelSet {
+    const char* name;
+    Kernels<double> float64;
+    Kernels<float> float32;
+};
+
+// The sets that this CPU can run, best first.
+std::span<const KernelSet> supported_kernel_sets();
+
+// The best set, or the one that PRINAX_ISA names. Throws Fault::environment.
+const KernelSet& active_kernel_set();
+
+template <class T>
+const Kernels<T>& active_kernels() {
+    if constexpr (std::is_same_v<T, float>)
+        return active_kernel_set().float32;
+    else
+        return active_kernel_set().float64;
+}
+
+// No set has a wider panel, in bytes.
+constexpr Index widest_panel = 192;
+
+} // namespace prinax

@@ -1,0 +1,60 @@
+// An array of sums whose error does not grow with the number of terms.
+#pragma once
+
+#include "base/buffer.hpp"
+#include "base/parallel.hpp"
+
+namespace prinax {
+
+// Terms are added to partial(). Every few terms the partial sums are carried into totals, and what
+// that rounds off stays behind as the start of the next partial sums (Kahan, 1965).
+class LongSum {
+public:
+    LongSum() = default;
+    explicit LongSum(Index size) : partial_(size, 0.0) {}
+
+    double* partial() { return partial_.data(); }
+
+    // Call before adding `terms` more terms to each sum.
+    void expect(Index terms, int threads) {
+        if (terms_ >= terms_per_carry) carry(threads);
+        terms_ += terms;
+    }
+
+    // out[i] += sum number first + i.
+    void add_to(double* out, Index first, Index count) const {
+        const double* const partial = partial_.data() + first;
+        if (total_.empty())
+            for (Index i = 0; i < count; ++i) out[i] += partial[i];
+        else
+            for (Index i = 0; i < count; ++i) out[i] += total_[first + i] + partial[i];
+    }
+
+private:
+    // Equal terms round alike, so a partial sum can lose a quarter of this many units in the last
+    // place. Fewer would spend more on carrying.
+    static constexpr Index terms_per_carry = 64;
+
+    void carry(int threads) {
+        const bool first_carry = total_.empty();
+        if (first_carry) total_ = Buffer<double>(partial_.size());
+        parallel_for(threads, threads, [&](Index part, int) {
+            const auto [first, count] = share(partial_.size(), part, threads, cache_line);
+            double* const partial = partial_.data() + first;
+            double* const total = total_.data() + first;
+            if (first_carry) std::fill_n(total, count, 0.0);
+            for (Index i = 0; i < count; ++i) {
+                const double sum = total[i] + partial[i];
+                partial[i] -= sum - total[i];
+                total[i] = sum;
+            }
+        });
+        terms_ = 0;
+    }
+
+    Buffer<double> partial_;
+    Buffer<double> total_;
+    Index terms_ = 0;
+};
+
+} // namespace prinax

@@ -1,0 +1,47 @@
+// Fills a KernelSet from one instruction set's primitives.
+#pragma once
+
+#include "kernels/micro/dot_tile.hpp"
+#include "kernels/micro/pack.hpp"
+#include "kernels/micro/paired_tile.hpp"
+#include "kernels/micro/row_sums.hpp"
+#include "kernels/micro/unpack.hpp"
+
+namespace prinax::micro {
+
+template <class S>
+consteval Kernels<typename S::Element> kernels_for() {
+    using T = typename S::Element;
+    constexpr int width = S::panel_vectors * S::lanes;
+    static_assert(width % S::tile_columns == 0 && width * bytes_of<T> <= widest_panel);
+    Kernels<T> kernels{
+        .lanes = S::lanes,
+        .panel_width = width,
+        .tile_columns = S::tile_columns,
+        .paired_columns = S::paired_columns,
+        .dot_columns = S::dot_columns,
+        .pack = pack<S>,
+        .unpack = unpack<S>,
+        .tile = run_tile<S, PlainTile<S, T>>,
+        .gram_tile = run_tile<S, PlainTile<S, double>>,
+        .dot_tile = dot_tile<S>,
+        .paired_tile = nullptr,
+        .add_rows = add_rows<S>,
+        .balance = nullptr,
+        .survey = survey<S>,
+        .row_product = row_product<S>,
+    };
+    if constexpr (S::paired_columns > 0) {
+        static_assert(width % S::paired_columns == 0);
+        kernels.paired_tile = run_tile<S, PairedTile<S>>;
+        kernels.balance = balance<S>;
+    }
+    return kernels;
+}
+
+template <template <class> class Primitives>
+consteval KernelSet kernel_set(const char* name) {
+    return {name, kernels_for<Primitives<double>>(), kernels_for<Primitives<float>>()};
+}
+
+} // namespace prinax::micro

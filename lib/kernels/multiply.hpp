@@ -1,0 +1,45 @@
+// The fused shift + scale + pack + GEMM: A B, in one pass over A.
+#pragma once
+
+#include "base/parallel.hpp"
+#include "kernels/prefetcher.hpp"
+
+namespace prinax {
+
+// Whether A is known to be in the cache already, so that prefetching it would be a waste.
+enum class Cached : bool { no, yes };
+
+// Multiplies again and again with the same scratch.
+template <class T>
+class Multiplier {
+public:
+    // Each A has the strides of `like`, and no more rows or columns. B has at most `columns`.
+    Multiplier(const View& like, Index columns, int threads, Cached cached = Cached::no,
+               const Kernels<T>& kernels = active_kernels<T>());
+
+    // As multiply() below.
+    bool operator()(const Operand<T>& a, const View& b, const Destination<T>& out);
+
+private:
+    bool multiply_part(const Operand<T>& a, const View& b, const Destination<T>& out,
+                       T* scratch) const;
+    void add_products(const T* panels, Index rows, const View& b, T* results, bool overwrite,
+                      Lookahead& ahead) const;
+
+    const Kernels<T>& kernels_;
+    int threads_;
+    Index block_depth_;
+    Index block_rows_;
+    Index block_columns_;
+    PerThread<Buffer<T>> scratch_; // a packed block of A, then a block of results
+    Prefetcher prefetcher_;
+};
+
+// Writes A B. A has at least one column; B has type T and is read in place. Returns whether every
+// result is finite in the destination's type. The results do not depend on `threads`. For a few
+// rows of A, and B's columns contiguous, nothing is allocated.
+template <class T>
+bool multiply(const Operand<T>& a, const View& b, const Destination<T>& out, int threads,
+              const Kernels<T>& kernels = active_kernels<T>());
+
+} // namespace prinax

@@ -1,0 +1,60 @@
+#include "kernels/narrow_gram.hpp"
+
+namespace prinax {
+namespace {
+
+// The terms that one lane sums in a block. More would spread the cost of summing across lanes, and
+// push the block out of the cache.
+constexpr Index vectors_per_block = 48;
+
+} // namespace
+
+template <class T>
+NarrowGram<T>::NarrowGram(const Operand<T>& like, const Kernels<T>& kernels)
+    : kernels_(kernels), order_(like.columns()), groups_(ceil_div(order_, kernels.dot_columns)),
+      tile_size_(round_up(Index{kernels.dot_columns} * kernels.dot_columns, kernels.lanes)),
+      block_rows_(std::clamp<Index>(like.rows(), 1, vectors_per_block * kernels.lanes)),
+      panels_(round_up(block_rows_, kernels.panel_width) * order_), sums_(tile_start(0, groups_)) {
+    const Index tiles = groups_ * (groups_ + 1) / 2;
+    if (like.rows() > block_rows_)
+        prefetcher_ = Prefetcher(like.view.row_range(0, block_rows_),
+                                 tiles * (block_rows_ / kernels.panel_width));
+}
+
+template <class T>
+void NarrowGram<T>::add(const Operand<T>& a) {
+    const Index side = kernels_.dot_columns, width = kernels_.panel_width;
+    for (Index first = 0; first < a.rows(); first += block_rows_) {
+        const Index rows = std::min(block_rows_, a.rows() - first);
+        kernels_.pack(a.row_range(first, rows), panels_.data(), order_ * width);
+        Lookahead ahead = prefetcher_.at(a.view.address(first + rows, 0));
+        sums_.expect(1, 1);
+        DotTile<T> tile{};
+        tile.vectors = ceil_div(rows, kernels_.lanes);
+        tile.panel_stride = order_ * width;
+        for (Index j = 0; j < groups_; ++j) {
+            tile.columns = static_cast<int>(std::min(side, order_ - j * side));
+            tile.b = panels_.data() + j * side * width;
+            for (Index i = 0; i <= j; ++i) {
+                tile.a = panels_.data() + i * side * width;
+                tile.c = sums_.partial() + tile_start(i, j);
+                kernels_.dot_tile(tile, ahead);
+            }
+        }
+    }
+}
+
+template <class T>
+void NarrowGram<T>::add_column_to(Index j, double* products, double& sum) const {
+    const Index side = kernels_.dot_columns, group = j / side, column = j % side;
+    for (Index i = 0; i < group; ++i)
+        sums_.add_to(products + i * side, tile_start(i, group) + column * side, side);
+    const Index diagonal = tile_start(group, group);
+    sums_.add_to(products + group * side, diagonal + column * (column + 1) / 2, column + 1);
+    sums_.add_to(&sum, diagonal + side * (side + 1) / 2 + column, 1);
+}
+
+template class NarrowGram<float>;
+template class NarrowGram<double>;
+
+} // namespace prinax

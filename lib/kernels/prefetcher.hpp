@@ -1,0 +1,27 @@
+// Lists the cache lines of a block, so that tiles can fetch the next one while they compute.
+#pragma once
+
+#include "base/buffer.hpp"
+#include "kernels/kernel_set.hpp"
+
+namespace prinax {
+
+class Prefetcher {
+public:
+    // Fetches nothing.
+    Prefetcher() = default;
+
+    // For blocks with the size and strides of `block`, each fetched over `steps` calls.
+    Prefetcher(const View& block, Index steps);
+
+    // For the block whose first element is at `corner`. Prefetching past the data is harmless.
+    Lookahead at(const char* corner) const {
+        return {corner, offsets_.begin(), offsets_.end(), pace_};
+    }
+
+private:
+    Buffer<Index> offsets_;
+    Index pace_ = 0;
+};
+
+} // namespace prinax

@@ -1,0 +1,26 @@
+# prinax_add_kernels(TARGET) adds base/ and kernels/ to a target. They need OpenMP alone, so their
+# tests can be cross-compiled without a LAPACK.
+function(prinax_add_kernels target)
+  set(kernels ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  cmake_path(GET kernels PARENT_PATH lib)
+  file(GLOB sources CONFIGURE_DEPENDS ${lib}/base/*.cpp ${kernels}/*.cpp)
+  target_sources(${target} PRIVATE ${sources} ${kernels}/sets/scalar.cpp)
+
+  # Only a set's own file gets its flags; kernel_set.cpp chooses among them at run time.
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    target_sources(${target} PRIVATE ${kernels}/sets/avx2.cpp ${kernels}/sets/avx512.cpp)
+    set_source_files_properties(${kernels}/sets/avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+    set_source_files_properties(${kernels}/sets/avx512.cpp PROPERTIES
+      COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512bw;-mavx512vl;-mfma")
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+    target_sources(${target} PRIVATE ${kernels}/sets/neon.cpp)
+  endif()
+
+  # Compensated sums need every operation rounded as written, whatever flags the host project uses.
+  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC ${lib})
+  target_link_libraries(${target} PUBLIC OpenMP::OpenMP_CXX)
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
