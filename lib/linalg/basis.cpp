@@ -1,0 +1,78 @@
+#include "linalg/basis.hpp"
+
+#include "base/error.hpp"
+#include "kernels/copy.hpp"
+#include "kernels/gram.hpp"
+#include "kernels/multiply.hpp"
+#include "linalg/cholesky.hpp"
+#include "linalg/lapack.hpp"
+
+namespace prinax {
+namespace {
+
+// The last `count` columns of Q in a = QR, which are orthogonal to every column of a.
+Matrix orthogonal_complement(Matrix a) {
+    const Index rows = a.rows(), known = a.columns(), count = rows - known;
+    Matrix complement(rows, count, 0.0);
+    for (Index j = 0; j < count; ++j) complement(known + j, j) = 1;
+    if (known == 0) return complement;
+
+    const lapack_int m = lapack::size(rows), k = lapack::size(known);
+    Buffer<double> tau(known);
+    lapack_int info = lapack::with_workspace(known, [&](double* work, lapack_int size) {
+        return LAPACKE_dgeqrf_work(lapack::column_major, m, k, a.data(), m, tau.data(), work, size);
+    });
+    if (info == 0)
+        info = lapack::with_workspace(count, [&](double* work, lapack_int size) {
+            return LAPACKE_dormqr_work(lapack::column_major, 'L', 'N', m, m - k, k, a.data(), m,
+                                       tau.data(), complement.data(), m, work, size);
+        });
+    if (info != 0) fail(Fault::solver, "the QR factorisation failed with INFO = ", info);
+    return complement;
+}
+
+} // namespace
+
+Matrix product(const View& a, const View& b, int threads) {
+    Matrix result(a.rows, b.columns);
+    multiply<double>({a}, b, {result.view()}, threads);
+    return result;
+}
+
+void orthonormalise(Matrix& v, Index count, int threads) {
+    const MutableView columns = v.view().column_range(0, count);
+    const Matrix inverse = inverse_cholesky_factor(gram<double>({columns}, threads).products);
+
+    // V R^-1 overwrites V, a slab of rows at a time.
+    constexpr Index elements_per_slab = 1 << 16;
+    const Index slab_rows = std::max<Index>(96, elements_per_slab / count);
+    const Index slabs = ceil_div(v.rows(), slab_rows);
+    parallel_for(slabs, threads, [&](Index slab, int) {
+        const auto [first, rows] = share(v.rows(), slab, slabs);
+        const MutableView part = columns.row_range(first, rows);
+        copy({product(part, inverse.view(), 1).view()}, {part});
+    });
+}
+
+// A vector that is zero outside some rows is orthogonal to the known columns if it is so within
+// those rows. So a QR factorisation of only as many rows as there are columns completes the basis.
+void complete_basis(Matrix& v, Index known, const Buffer<std::uint8_t>& unused) {
+    std::fill(v.column(known), v.column(v.columns()), 0.0);
+    Index next = known;
+    for (Index i = 0; i < v.rows() && next < v.columns(); ++i)
+        if (unused[i]) v(i, next++) = 1;
+    const Index missing = v.columns() - next;
+    if (missing == 0) return;
+
+    Buffer<Index> rows(known + missing);
+    for (Index i = 0, taken = 0; taken < rows.size(); ++i)
+        if (!unused[i]) rows[taken++] = i;
+    Matrix within(rows.size(), known);
+    for (Index j = 0; j < known; ++j)
+        for (Index i = 0; i < rows.size(); ++i) within(i, j) = v(rows[i], j);
+    const Matrix complement = orthogonal_complement(std::move(within));
+    for (Index j = 0; j < missing; ++j)
+        for (Index i = 0; i < rows.size(); ++i) v(rows[i], next + j) = complement(i, j);
+}
+
+} // namespace prinax
