@@ -1,0 +1,128 @@
+#include "io/model_format.hpp"
+
+#include <cmath>
+
+namespace prinax {
+namespace {
+
+// The arrays between the scalars and the axes, in file order.
+constexpr Buffer<double> Results::* column_arrays[] = {
+    &Results::means,  &Results::center,           &Results::center_offset,
+    &Results::scales, &Results::column_variances, &Results::column_ratios};
+constexpr Buffer<double> Results::* component_arrays[] = {&Results::singular_values,
+                                                          &Results::variances, &Results::ratios};
+
+constexpr Index scalar_bytes = 4 * 8 + 4 * 4 + 3 * 8;
+
+// Each name ends with a zero byte.
+Index name_bytes(const Results& results) {
+    Index bytes = 0;
+    if (results.names)
+        for (const std::string& name : *results.names) bytes += std::ssize(name) + 1;
+    return bytes;
+}
+
+Index array_bytes(Index p, Index k, Index names) {
+    return 8 * (std::ssize(column_arrays) * p + std::ssize(component_arrays) * k + p * k) + p + k +
+           names;
+}
+
+template <class T>
+Buffer<T> read_array(ContainerReader& reader, Index count) {
+    Buffer<T> values(count);
+    reader.read(values.data(), count);
+    return values;
+}
+
+ColumnNames read_names(ContainerReader& reader, Index bytes, Index p) {
+    if (bytes == 0) return {};
+    const Buffer<char> text = read_array<char>(reader, bytes);
+    reader.require(text[bytes - 1] == 0 && std::ranges::count(text, 0) == p,
+                   "it lacks a name for each column");
+    auto names = std::make_shared<std::vector<std::string>>();
+    for (const char* name = text.begin(); name != text.end(); name += names->back().size() + 1)
+        names->emplace_back(name);
+    return names;
+}
+
+// A checksum does not stop a file that another program wrote wrongly.
+bool plausible(const Results& r) {
+    const auto finite = [](double value) { return std::isfinite(value); };
+    const auto non_negative = [](double value) { return value >= 0; };
+    const auto size = [](double value) { return value >= 0 && std::isfinite(value); };
+    const auto share = [](double value) { return value >= 0 && value <= 1; };
+    const auto divisor = [](double value) {
+        return value > 0 && std::isfinite(value) && std::isfinite(1 / value);
+    };
+    const auto loading = [](double value) { return std::abs(value) <= 2; };
+    const auto flag = [](std::uint8_t value) { return value <= 1; };
+    using std::ranges::all_of;
+    return r.ddof >= 0 && r.ddof < static_cast<double>(r.rows) && size(r.total_variance) &&
+           size(r.noise_variance) && all_of(r.means, finite) && all_of(r.center, finite) &&
+           all_of(r.center_offset, finite) && all_of(r.scales, divisor) &&
+           all_of(r.column_variances, non_negative) && all_of(r.column_ratios, share) &&
+           all_of(r.singular_values, size) && all_of(r.variances, size) &&
+           all_of(r.ratios, share) && all_of(r.axes.span(), loading) &&
+           all_of(r.constant_columns, flag) && all_of(r.null_components, flag);
+}
+
+} // namespace
+
+Index saved_size(const Results& results) {
+    return envelope_bytes + scalar_bytes +
+           array_bytes(results.columns(), results.components(), name_bytes(results));
+}
+
+void save(const Results& results, ByteSink sink) {
+    const Index p = results.columns(), k = results.components();
+    ContainerWriter writer(std::move(sink), Content::model, saved_size(results) - envelope_bytes);
+    for (const Index size : {results.rows, p, k, name_bytes(results)}) writer.write(size);
+    for (const std::int32_t code : {static_cast<int>(results.type), static_cast<int>(results.route),
+                                    results.passes, int{results.whiten}})
+        writer.write(code);
+    for (const double value : {results.ddof, results.total_variance, results.noise_variance})
+        writer.write(value);
+    for (const auto array : column_arrays) writer.write((results.*array).data(), p);
+    for (const auto array : component_arrays) writer.write((results.*array).data(), k);
+    writer.write(results.axes.data(), p * k);
+    writer.write(results.constant_columns.data(), p);
+    writer.write(results.null_components.data(), k);
+    if (results.names)
+        for (const std::string& name : *results.names)
+            writer.write(name.c_str(), std::ssize(name) + 1);
+    writer.finish();
+}
+
+Results load_results(const ByteSource& source) {
+    ContainerReader reader(source, Content::model);
+    Results results;
+    results.rows = reader.read<Index>();
+    const auto p = reader.read<Index>(), k = reader.read<Index>(), names = reader.read<Index>();
+    const auto type = reader.read<std::int32_t>(), route = reader.read<std::int32_t>();
+    results.passes = reader.read<std::int32_t>();
+    results.whiten = reader.read<std::int32_t>() != 0;
+    results.ddof = reader.read<double>();
+    results.total_variance = reader.read<double>();
+    results.noise_variance = reader.read<double>();
+
+    const Index bytes = reader.remaining();
+    reader.require(k >= 1 && k <= std::min(results.rows, p) && p <= bytes / 8 / k && names >= 0 &&
+                       names <= bytes && array_bytes(p, k, names) == bytes,
+                   "its sizes do not match its length");
+    reader.require(is_type(type) && is_route(route) && route > 0,
+                   "it names an unknown type or route");
+    results.type = static_cast<Type>(type);
+    results.route = static_cast<Route>(route);
+
+    for (const auto array : column_arrays) results.*array = read_array<double>(reader, p);
+    for (const auto array : component_arrays) results.*array = read_array<double>(reader, k);
+    results.axes = Matrix(p, k);
+    reader.read(results.axes.data(), p * k);
+    results.constant_columns = read_array<std::uint8_t>(reader, p);
+    results.null_components = read_array<std::uint8_t>(reader, k);
+    results.names = read_names(reader, names, p);
+    reader.require(plausible(results), "it holds values that no fit gives");
+    return results;
+}
+
+} // namespace prinax

@@ -1,0 +1,15 @@
+// The covariance or correlation matrix itself.
+#pragma once
+
+#include "pca/options.hpp"
+#include "pca/source.hpp"
+
+namespace prinax {
+
+// Writes all of the p x p matrix.
+void covariance(Source& source, const Options& options, const MutableView& out);
+
+// Writes the symmetric matrix that has this upper triangle. Throws Fault::data on overflow.
+void write_symmetric(Matrix upper, const MutableView& out, const char* name);
+
+} // namespace prinax

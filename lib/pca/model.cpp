@@ -1,0 +1,66 @@
+#include "pca/model.hpp"
+
+#include <cmath>
+
+namespace prinax {
+
+Model::Model(Results results)
+    : results_(std::move(results)), cumulative_ratios_(results_.components()),
+      rank_(std::ranges::count(results_.null_components, 0)), factors_(make_factors<double>()) {
+    double sum = 0;
+    for (Index j = 0; j < results_.components(); ++j)
+        cumulative_ratios_[j] = std::min(1.0, sum += results_.ratios[j]);
+    if (!suits_float32()) return;
+
+    Buffer<float> axes(std::ssize(results_.axes.span()));
+    std::ranges::transform(results_.axes.span(), axes.begin(),
+                           [](double value) { return static_cast<float>(value); });
+    float_copy_ = {narrowed(stored_frame(), results_.columns()), std::move(axes),
+                   make_factors<float>()};
+}
+
+template <class T>
+Model::Factors<T> Model::make_factors() const {
+    const Index p = results_.columns(), k = results_.components();
+    Factors<T> factors{Buffer<T>(p), Buffer<T>(k), Buffer<T>(k), Buffer<T>(k, 0)};
+    for (Index j = 0; j < p; ++j)
+        factors.inverse_scales[j] = static_cast<T>(1 / results_.scales[j]);
+    // From the singular values, because the variances can underflow.
+    const double root = std::sqrt(static_cast<double>(results_.rows) - results_.ddof);
+    for (Index j = 0; j < k; ++j) {
+        const double singular_value = results_.singular_values[j];
+        factors.deviations[j] = static_cast<T>(singular_value / root);
+        factors.inverse_deviations[j] =
+            results_.null_components[j] ? 0 : static_cast<T>(root / singular_value);
+    }
+    return factors;
+}
+
+bool Model::suits_float32() const {
+    if (results_.type != Type::float32 || !moderate(factors_.deviations[0])) return false;
+    return std::ranges::all_of(results_.scales, moderate) &&
+           std::ranges::all_of(results_.center,
+                               [](double center) { return std::abs(center) < 0x1p100; });
+}
+
+template <class T>
+Maps<T> Model::make_maps(const T* axes, const Affine<T>& to_data, const Factors<T>& factors) const {
+    const Index p = results_.columns();
+    const T* const zeros = factors.zeros.data();
+    return {view_of(axes, p, results_.components(), 1, p),
+            {to_data.origin, to_data.offset, factors.inverse_scales.data()},
+            to_data,
+            {zeros, zeros, factors.inverse_deviations.data()},
+            {zeros, zeros, factors.deviations.data()}};
+}
+
+Maps<double> Model::maps() const {
+    return make_maps(results_.axes.data(), stored_frame(), factors_);
+}
+
+std::optional<Maps<float>> Model::float_maps() const {
+    if (!float_copy_) return {};
+    return make_maps(float_copy_->axes.data(), float_copy_->frame.map(), float_copy_->factors);
+}
+
+} // namespace prinax

@@ -1,0 +1,90 @@
+// A fitted model, which never changes once it is made.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "base/matrix.hpp"
+#include "pca/frame.hpp"
+#include "pca/options.hpp"
+
+namespace prinax {
+
+// What a fit finds, and a file stores. prinax.h describes each.
+struct Results {
+    Index rows = 0;
+    Type type = Type::float64;
+    Route route = Route::automatic;
+    int passes = 0;
+    bool whiten = false;
+    double ddof = 0;
+    double total_variance = 0;
+    double noise_variance = 0;
+
+    // For each column. The centre is center + center_offset.
+    Buffer<double> means, center, center_offset, scales, column_variances, column_ratios;
+    Buffer<std::uint8_t> constant_columns;
+    ColumnNames names;
+
+    // For each component.
+    Matrix axes; // p x k
+    Buffer<double> singular_values, variances, ratios;
+    Buffer<std::uint8_t> null_components;
+
+    Index columns() const { return axes.rows(); }
+    Index components() const { return axes.columns(); }
+};
+
+// A model's arrays as the kernels take them, in arithmetic of type T.
+template <class T>
+struct Maps {
+    View axes;           // p x k
+    Affine<T> to_model;  // the data's units to centred and scaled ones, as an Operand's map
+    Affine<T> to_data;   // and back, as a Destination's map
+    Affine<T> whitening; // divides each score by its standard deviation
+    Affine<T> colouring; // multiplies it
+};
+
+class Model {
+public:
+    explicit Model(Results results);
+
+    const Results& results() const { return results_; }
+    const Buffer<double>& cumulative_ratios() const { return cumulative_ratios_; }
+    Index rank() const { return rank_; }
+
+    Maps<double> maps() const;
+
+    // Empty unless the data were float32, of a magnitude that is safe in float32 arithmetic.
+    std::optional<Maps<float>> float_maps() const;
+
+private:
+    // What the maps point to, besides the results.
+    template <class T>
+    struct Factors {
+        Buffer<T> inverse_scales, deviations, inverse_deviations, zeros;
+    };
+
+    struct FloatCopy {
+        BasicFrame<float> frame; // with the scales themselves
+        Buffer<float> axes;
+        Factors<float> factors;
+    };
+
+    template <class T>
+    Factors<T> make_factors() const;
+    template <class T>
+    Maps<T> make_maps(const T* axes, const Affine<T>& to_data, const Factors<T>& factors) const;
+    bool suits_float32() const;
+    Affine<double> stored_frame() const {
+        return {results_.center.data(), results_.center_offset.data(), results_.scales.data()};
+    }
+
+    Results results_;
+    Buffer<double> cumulative_ratios_;
+    Index rank_;
+    Factors<double> factors_;
+    std::optional<FloatCopy> float_copy_;
+};
+
+} // namespace prinax

@@ -1,0 +1,100 @@
+// In the basis W of approximate eigenvectors, the columns of Y = A W are nearly orthogonal and each
+// is formed with an error of about u |A|. So Y'Y is accurate relative to its own diagonal, however
+// graded that is, and its Cholesky factor has the singular values of Y to within u |A|.
+#include "pca/refine.hpp"
+
+#include <cmath>
+
+#include "kernels/multiply.hpp"
+#include "linalg/basis.hpp"
+#include "linalg/cholesky.hpp"
+
+namespace prinax {
+namespace {
+
+struct WindowMoments {
+    Matrix products;      // the upper triangle of Y'Y
+    Buffer<double> norms; // of Y's columns
+    Matrix cross;         // A'Y
+};
+
+WindowMoments project_window(Source& source, const FirstPass& first, bool centred,
+                             const Matrix& window, bool with_cross) {
+    const Standardisation& standard = first.standard;
+    const bool padded = first.side == Side::columns && window.rows() < source.columns();
+    const Matrix full = padded ? with_empty_rows(window.copy(), standard) : Matrix();
+    auto [gram, cross] =
+        source.project(standard.frame.map(), first.side, padded ? full : window, with_cross);
+
+    Buffer<double> norms(window.columns());
+    for (Index j = 0; j < norms.size(); ++j) norms[j] = std::sqrt(gram.products(j, j));
+    // The mean's own rounding error would otherwise pass for a small component.
+    if (centred && first.side == Side::columns)
+        for (Index j = 0; j < norms.size(); ++j) {
+            const double mean = gram.sums[j] / static_cast<double>(source.rows());
+            for (Index i = 0; i <= j; ++i) gram.products(i, j) -= gram.sums[i] * mean;
+        }
+    if (padded && with_cross) cross = without_empty_rows(std::move(cross), standard);
+    return {std::move(gram.products), std::move(norms), std::move(cross)};
+}
+
+// With Y'Y = L L' and W orthonormal, the right vectors are W times the left vectors of L.
+LeftSvd refine_all(Source& source, const FirstPass& first, bool centred, Matrix basis,
+                   SvdDriver driver) {
+    WindowMoments y = project_window(source, first, centred, basis, false);
+    Matrix factor = semidefinite_factor(std::move(y.products), y.norms);
+    // Multiplying first frees the basis, which would not fit beside dgesdd's workspace. The null
+    // vectors of the product stay in the span of the basis only if that is the whole space.
+    const bool whole_space = basis.rows() == basis.columns();
+    if (whole_space)
+        factor = product(std::exchange(basis, {}).view(), factor.view(), source.threads());
+    LeftSvd svd = left_svd(std::move(factor), driver);
+    if (!whole_space) svd.vectors = product(basis.view(), svd.vectors.view(), source.threads());
+    return svd;
+}
+
+// Only the window W after the trusted vectors V is multiplied by A. It leaks a little of V, by the
+// angles T = D^-1 V'A'Y with D the trusted values, and the leak can outweigh a tiny singular value.
+// So rotate it out, W - V T and V + W T', which turns Y'Y into its Schur complement Y'Y - T'D T.
+LeftSvd refine_window(Source& source, const FirstPass& first, bool centred, Eigenpairs pairs,
+                      Index trusted, SvdDriver driver) {
+    const int threads = source.threads();
+    const Index width = pairs.vectors.columns() - trusted;
+    const MutableView leading = pairs.vectors.view().column_range(0, trusted);
+    Matrix window = pairs.vectors.copy_columns(trusted, width);
+    WindowMoments y = project_window(source, first, centred, window, true);
+
+    const Matrix coupling =
+        product(leading.transposed(), std::exchange(y.cross, {}).view(), threads);
+    Matrix angles(trusted, width);
+    for (Index j = 0; j < width; ++j) {
+        std::fill(y.products.column(j) + j + 1, y.products.column(j + 1), 0.0);
+        for (Index i = 0; i < trusted; ++i) angles(i, j) = -coupling(i, j) / pairs.values[i];
+    }
+    multiply<double>({coupling.view().transposed()}, angles.view(),
+                     {.view = y.products.view(), .add = true}, threads);
+    multiply<double>({leading}, angles.view(), {.view = window.view(), .add = true}, threads);
+    for (Index i = 0; i < trusted * width; ++i) angles.data()[i] = -angles.data()[i];
+    multiply<double>({window.view()}, angles.view().transposed(), {.view = leading, .add = true},
+                     threads);
+
+    const LeftSvd svd = left_svd(semidefinite_factor(std::move(y.products), y.norms), driver);
+    multiply<double>({window.view()}, svd.vectors.view(),
+                     {pairs.vectors.view().column_range(trusted, width)}, threads);
+    for (Index j = 0; j < trusted; ++j) pairs.values[j] = std::sqrt(pairs.values[j]);
+    for (Index j = 0; j < width; ++j)
+        pairs.values[trusted + j] = std::min(svd.values[j], pairs.values[trusted - 1]);
+    return {std::move(pairs.values), std::move(pairs.vectors)};
+}
+
+} // namespace
+
+LeftSvd refine(Source& source, const FirstPass& first, bool centred, Eigenpairs pairs,
+               Index trusted, SvdDriver driver) {
+    // A window reads each column of Y twice, so it pays only when it is the smaller part.
+    if (2 * trusted <= pairs.values.size())
+        return refine_all(source, first, centred, std::move(pairs.vectors), driver);
+    return refine_window(source, first, centred, std::move(pairs), trusted, driver);
+}
+
+} // namespace prinax

@@ -1,0 +1,22 @@
+// The conventions that every route shares: signs, null components, ratios and units.
+#pragma once
+
+#include "pca/model.hpp"
+#include "pca/standardise.hpp"
+
+namespace prinax {
+
+// What a route finds, in the units of the framed data.
+struct Decomposition {
+    Matrix axes;           // p x k, of which the columns past the values are not yet filled
+    Buffer<double> values; // singular values, falling
+    Matrix left;           // the matching left singular vectors, if the route has them
+    double tail;           // the sum of the squares of the singular values left out
+    Route route;
+};
+
+// Takes the axes, and gives the left vectors matching signs. Throws Fault::data on overflow.
+Results make_results(Decomposition& found, Standardisation standard, const Source& source,
+                     const Options& options);
+
+} // namespace prinax

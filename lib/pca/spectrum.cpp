@@ -1,0 +1,114 @@
+#include "pca/spectrum.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "linalg/eigen.hpp"
+#include "pca/refine.hpp"
+
+namespace prinax {
+namespace {
+
+double sum(std::span<const double> values) {
+    return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+double tail_after(std::span<const double> leading, const Standardisation& standard) {
+    return std::ssize(leading) < standard.rank_bound ? std::max(0.0, standard.total - sum(leading))
+                                                     : 0;
+}
+
+bool tail_within(const Trust& trust, std::span<const double> leading,
+                 const Standardisation& standard) {
+    return std::ssize(leading) >= standard.rank_bound ||
+           tail_after(leading, standard) >= trust.tail * standard.total;
+}
+
+// How many eigenvectors span the first `count` true ones well enough. With an error E in the Gram
+// matrix, those left out move the last value kept by at most E^2 / gap (Mathias, 1998).
+Index vectors_to_refine(const Buffer<double>& eigenvalues, Index count, double norm, double tau) {
+    const double error = gram_error * norm, least = eigenvalues[count - 1] - error;
+    if (least <= 0) return eigenvalues.size();
+    const double gap = error * error / (tau * least);
+    Index end = count;
+    while (end < eigenvalues.size() && least - (eigenvalues[end] + error) < gap) ++end;
+    return end;
+}
+
+} // namespace
+
+Index choose_components(const Options& options, std::span<const double> eigenvalues, Index most) {
+    if (options.fraction == 0) return options.components > 0 ? options.components : most;
+    // The slack lets a fraction that the exact ratios just reach be reached after rounding.
+    const double enough = (options.fraction - 1e-14) * sum(eigenvalues);
+    Index count = 0;
+    double reached = 0;
+    for (const double value : eigenvalues)
+        if (reached < enough) {
+            reached += value;
+            ++count;
+        }
+    return std::clamp<Index>(count, 1, most);
+}
+
+bool within(const Trust& trust, std::span<const double> leading, const FirstPass& first) {
+    return leading.back() >= trust.value * (leading.front() + first.excess_norm) &&
+           tail_within(trust, leading, first.standard);
+}
+
+std::optional<Spectrum> find_spectrum(Source& source, FirstPass& first, const Options& options,
+                                      SvdDriver driver) {
+    const Standardisation& standard = first.standard;
+    const Index most = std::min(source.rows(), source.columns());
+    if (standard.rank_bound == 0)
+        return Spectrum{choose_components(options, {}, most), {}, {}, 0, false};
+
+    std::optional<SymmetricEigen> eigen(std::in_place, std::move(first.gram), source.threads());
+    const Index order = eigen->order();
+    Buffer<double> eigenvalues;
+    if (options.fraction > 0) eigenvalues = eigen->values();
+    const Index components = choose_components(options, eigenvalues.span(), most);
+    const Index count = std::min(components, standard.rank_bound);
+    const bool forced = options.solver == Route::svd;
+
+    Eigenpairs pairs = eigen->leading(forced ? order : count);
+    const Trust trust = trust_in(first.arithmetic, source.type());
+    if (!forced && within(trust, pairs.values.span(), first)) {
+        const double tail = tail_after(pairs.values.span(), standard);
+        for (double& value : pairs.values) value = std::sqrt(value);
+        return Spectrum{components, std::move(pairs.values), std::move(pairs.vectors), tail, false};
+    }
+    if (first.arithmetic == Precision::float32) return {};
+
+    const double norm = pairs.values[0] + first.excess_norm;
+    Index span = order;
+    if (pairs.values.size() < order) {
+        if (tail_within(trust, pairs.values.span(), standard) && count < standard.rank_bound) {
+            if (eigenvalues.empty()) eigenvalues = eigen->values();
+            span = vectors_to_refine(eigenvalues, count, norm, contract_for(source.type()).tau);
+        }
+        if (span > count) {
+            pairs = {};
+            pairs = eigen->leading(span);
+        }
+    }
+    eigen.reset();
+
+    const auto accurate = [&](double value) { return value >= full_trust.value * norm; };
+    const Index trusted =
+        forced ? 0 : std::min<Index>(span - 1, std::ranges::count_if(pairs.values, accurate));
+    auto [values, vectors] =
+        refine(source, first, options.center_on_mean, std::move(pairs), trusted, driver);
+
+    Buffer<double> squares = values.copy();
+    for (double& value : squares) value *= value;
+    const auto kept = squares.span().first(static_cast<std::size_t>(count));
+    const double tail = span == order && count < standard.rank_bound
+                            ? sum(squares.span().subspan(kept.size()))
+                            : tail_after(kept, standard);
+    values.truncate(count);
+    vectors.keep_columns(count);
+    return Spectrum{components, std::move(values), std::move(vectors), tail, true};
+}
+
+} // namespace prinax

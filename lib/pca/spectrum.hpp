@@ -1,0 +1,28 @@
+// From the first pass to the leading singular values and right vectors of A, to the contract.
+#pragma once
+
+#include "linalg/svd.hpp"
+#include "pca/first_pass.hpp"
+
+namespace prinax {
+
+struct Spectrum {
+    Index components;      // k, of which those past the values are null
+    Buffer<double> values; // singular values of the framed data, falling
+    Matrix vectors;        // of the order of FirstPass::gram
+    double tail;           // the sum of the squares of the singular values left out
+    bool refined;
+};
+
+// The k that the options ask for. `eigenvalues` are all of them, and are read only for a fraction.
+Index choose_components(const Options& options, std::span<const double> eigenvalues, Index most);
+
+// Whether a Gram matrix gives these leading eigenvalues, and what they leave of its trace,
+// accurately.
+bool within(const Trust& trust, std::span<const double> leading, const FirstPass& first);
+
+// Consumes first.gram. Empty if float32 arithmetic proved too coarse.
+std::optional<Spectrum> find_spectrum(Source& source, FirstPass& first, const Options& options,
+                                      SvdDriver driver);
+
+} // namespace prinax
