@@ -1,0 +1,23 @@
+// What the opaque handles are.
+#pragma once
+
+#include <prinax.h>
+
+#include "pca/model.hpp"
+
+struct prinax_options {
+    prinax::Options options;
+    std::vector<double> center, scale; // what the options' spans see
+};
+
+struct prinax_model {
+    explicit prinax_model(prinax::Model&& fitted) : model(std::move(fitted)) {}
+    prinax::Model model;
+};
+
+namespace prinax::capi {
+
+// Checks a thread limit, and gives the threads that the call can have.
+int threads_within(std::int32_t limit);
+
+} // namespace prinax::capi

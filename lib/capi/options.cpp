@@ -1,0 +1,152 @@
+#include <cmath>
+
+#include "base/parallel.hpp"
+#include "capi/handles.hpp"
+#include "capi/status.hpp"
+
+using namespace prinax;
+using namespace prinax::capi;
+
+namespace {
+
+static_assert(static_cast<int>(Route::automatic) == PRINAX_ROUTE_AUTO &&
+              static_cast<int>(Route::covariance) == PRINAX_ROUTE_COVARIANCE &&
+              static_cast<int>(Route::gram) == PRINAX_ROUTE_GRAM &&
+              static_cast<int>(Route::svd) == PRINAX_ROUTE_SVD);
+
+// OpenMP ends the process if it cannot start a thread, so an absurd count must not reach it.
+constexpr int most_threads = 4096;
+
+// No vector is longer than a matrix is wide.
+constexpr Index longest_vector = Index{1} << 48;
+
+void check_threads(std::int32_t limit) {
+    if (limit < 0 || limit > most_threads)
+        fail(Fault::argument, "threads is ", limit, ", but must be from 0 to ", most_threads);
+}
+
+template <class Change>
+prinax_status change(prinax_options* options, const Change& apply) {
+    return guarded([&] { apply(required(options, "options").options); });
+}
+
+template <class Valid>
+std::vector<double> checked_vector(const double* values, Index length, const char* name,
+                                   const char* rule, const Valid& valid) {
+    if (length < 1 || length > longest_vector)
+        fail(Fault::argument, name, " has length ", length, ", but needs a value for each column");
+    required(values, name);
+    for (Index j = 0; j < length; ++j)
+        if (!valid(values[j]))
+            fail(Fault::argument, name, " is ", values[j], " for column ", Position{j},
+                 ", but must be ", rule);
+    return {values, values + length};
+}
+
+} // namespace
+
+int capi::threads_within(std::int32_t limit) {
+    check_threads(limit);
+    return available_threads(limit);
+}
+
+prinax_status prinax_options_create(prinax_options** options) {
+    return guarded([&] {
+        auto& result = required(options, "options");
+        result = new prinax_options;
+    });
+}
+
+void prinax_options_free(prinax_options* options) { delete options; }
+
+prinax_status prinax_options_set_components(prinax_options* options, int64_t count) {
+    return change(options, [&](Options& o) {
+        if (count < 0) fail(Fault::argument, "components is ", count, ", but cannot be negative");
+        o.components = count;
+        o.fraction = 0;
+    });
+}
+
+prinax_status prinax_options_set_fraction(prinax_options* options, double fraction) {
+    return change(options, [&](Options& o) {
+        if (!(fraction > 0 && fraction <= 1))
+            fail(Fault::argument, "fraction is ", fraction, ", but must be above 0 and at most 1");
+        o.components = 0;
+        o.fraction = fraction;
+    });
+}
+
+prinax_status prinax_options_set_center(prinax_options* options, int32_t enabled) {
+    return change(options, [&](Options& o) {
+        o.center_on_mean = enabled != 0;
+        o.center = {};
+    });
+}
+
+prinax_status prinax_options_set_center_vector(prinax_options* options, const double* center,
+                                               int64_t length) {
+    return change(options, [&](Options& o) {
+        options->center = checked_vector(center, length, "center", "finite",
+                                         [](double v) { return std::isfinite(v); });
+        o.center_on_mean = false;
+        o.center = options->center;
+    });
+}
+
+prinax_status prinax_options_set_scale(prinax_options* options, int32_t enabled) {
+    return change(options, [&](Options& o) {
+        o.unit_variance = enabled != 0;
+        o.scale = {};
+    });
+}
+
+prinax_status prinax_options_set_scale_vector(prinax_options* options, const double* scale,
+                                              int64_t length) {
+    return change(options, [&](Options& o) {
+        options->scale =
+            checked_vector(scale, length, "scale", "positive, finite and not subnormal",
+                           [](double v) { return v > 0 && std::isnormal(v); });
+        o.unit_variance = false;
+        o.scale = options->scale;
+    });
+}
+
+prinax_status prinax_options_set_ddof(prinax_options* options, double ddof) {
+    return change(options, [&](Options& o) {
+        if (!(ddof >= 0 && std::isfinite(ddof)))
+            fail(Fault::argument, "ddof is ", ddof, ", but must be finite and not negative");
+        o.ddof = ddof;
+    });
+}
+
+prinax_status prinax_options_set_whiten(prinax_options* options, int32_t enabled) {
+    return change(options, [&](Options& o) { o.whiten = enabled != 0; });
+}
+
+prinax_status prinax_options_set_threads(prinax_options* options, int32_t threads) {
+    return change(options, [&](Options& o) {
+        check_threads(threads);
+        o.threads = threads;
+    });
+}
+
+prinax_status prinax_options_set_solver(prinax_options* options, prinax_route route) {
+    return change(options, [&](Options& o) {
+        if (!is_route(route)) fail(Fault::argument, "solver is ", route, ", which names no route");
+        o.solver = static_cast<Route>(route);
+    });
+}
+
+prinax_status prinax_options_set_column_names(prinax_options* options, const char* const* names,
+                                              int64_t count) {
+    return change(options, [&](Options& o) {
+        if (count < 0 || count > longest_vector)
+            fail(Fault::argument, "the count of names is ", count,
+                 ", but must be 0 or the number of columns");
+        if (count > 0) required(names, "names");
+        for (Index j = 0; j < count; ++j)
+            if (!names[j]) fail(Fault::argument, "the name of column ", Position{j}, " is null");
+        o.names =
+            count > 0 ? std::make_shared<std::vector<std::string>>(names, names + count) : nullptr;
+    });
+}

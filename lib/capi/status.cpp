@@ -1,0 +1,72 @@
+#include "capi/status.hpp"
+
+#include <cstdio>
+#include <new>
+
+#include "kernels/kernel_set.hpp"
+
+namespace prinax::capi {
+namespace {
+
+static_assert(static_cast<int>(Fault::argument) == PRINAX_ERROR_ARGUMENT &&
+              static_cast<int>(Fault::data) == PRINAX_ERROR_DATA &&
+              static_cast<int>(Fault::memory) == PRINAX_ERROR_MEMORY &&
+              static_cast<int>(Fault::solver) == PRINAX_ERROR_SOLVER &&
+              static_cast<int>(Fault::environment) == PRINAX_ERROR_ENVIRONMENT &&
+              static_cast<int>(Fault::io) == PRINAX_ERROR_IO &&
+              static_cast<int>(Fault::format) == PRINAX_ERROR_FORMAT &&
+              static_cast<int>(Fault::internal) == PRINAX_ERROR_INTERNAL);
+
+// Plain arrays need no memory when there is none, and no destructor to outlive dlclose.
+thread_local struct {
+    char from_zero[1024];
+    char from_one[1024];
+} last_error;
+
+prinax_status record(Fault fault, const char* from_zero, const char* from_one) {
+    std::snprintf(last_error.from_zero, sizeof last_error.from_zero, "%s", from_zero);
+    std::snprintf(last_error.from_one, sizeof last_error.from_one, "%s", from_one);
+    return static_cast<prinax_status>(fault);
+}
+
+prinax_status record(Fault fault, const char* sentence) {
+    return record(fault, sentence, sentence);
+}
+
+} // namespace
+
+void clear_last_error() noexcept { last_error.from_zero[0] = last_error.from_one[0] = 0; }
+
+prinax_status report_exception() noexcept {
+    try {
+        throw;
+    } catch (const Error& error) {
+        return record(error.fault(), error.what(), error.one_based());
+    } catch (const std::bad_alloc&) {
+        return record(Fault::memory, "out of memory");
+    } catch (const std::exception& error) {
+        return record(Fault::internal, error.what());
+    } catch (...) {
+        return record(Fault::internal, "an unknown exception");
+    }
+}
+
+} // namespace prinax::capi
+
+using namespace prinax;
+using namespace prinax::capi;
+
+const char* prinax_last_error() { return last_error.from_zero; }
+const char* prinax_last_error_one_based() { return last_error.from_one; }
+
+#define PRINAX_TEXT(number) #number
+#define PRINAX_DOTTED(major, minor, patch)                                                         \
+    PRINAX_TEXT(major) "." PRINAX_TEXT(minor) "." PRINAX_TEXT(patch)
+
+const char* prinax_version() {
+    return PRINAX_DOTTED(PRINAX_VERSION_MAJOR, PRINAX_VERSION_MINOR, PRINAX_VERSION_PATCH);
+}
+
+prinax_status prinax_kernel_set(const char** name) {
+    return guarded([&] { required(name, "name") = active_kernel_set().name; });
+}
