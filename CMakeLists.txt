@@ -1,6 +1,11 @@
-cmake_minimum_required(VERSION 3.21)
-project(prinax VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Exact, fast principal component analysis")
-include(GNUInstallDirs)
+cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS include/prinax.h version_lines REGEX "^#define PRINAX_VERSION_(MAJOR|MINOR|PATCH) ")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts . version)
+project(prinax VERSION ${version} LANGUAGES C CXX
+  DESCRIPTION "Exact, fast principal component analysis")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/prinax.h)
 
 option(PRINAX_BUILD_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(PRINAX_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
@@ -17,13 +22,14 @@ if(PRINAX_WERROR)
   add_compile_options(-Werror)
 endif()
 
+include(GNUInstallDirs)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(LAPACK REQUIRED)
-find_library(PRINAX_LAPACKE_LIBRARY lapacke REQUIRED)
-add_library(prinax_lapack INTERFACE)
-target_link_libraries(prinax_lapack INTERFACE ${PRINAX_LAPACKE_LIBRARY} LAPACK::LAPACK)
+include(cmake/lapack.cmake)
 
 add_subdirectory(lib)
+if(NOT SKBUILD) # A wheel holds the Python package alone.
+  include(cmake/install.cmake)
+endif()
 
 macro(prinax_add_folder folder)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
@@ -46,6 +52,7 @@ if(PRINAX_BUILD_EXAMPLES)
 endif()
 if(PRINAX_BUILD_TESTS)
   prinax_add_folder(tests)
+  prinax_add_folder(tests/abi)
   prinax_add_folder(bindings/cpp)
 endif()
 if(PRINAX_BUILD_BENCHMARKS)

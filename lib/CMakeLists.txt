@@ -12,9 +12,24 @@ add_library(prinax SHARED)
 add_library(prinax::prinax ALIAS prinax)
 target_link_libraries(prinax PRIVATE prinax_objects)
 target_include_directories(prinax PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(prinax PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+if(NOT APPLE)
+  set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  target_link_options(prinax PRIVATE LINKER:--version-script=${exports})
+  set_target_properties(prinax PROPERTIES LINK_DEPENDS ${exports})
 
+  # We call LAPACKE alone, so the linker would drop the chosen LAPACK, and the system's default
+  # would be bound at run time.
+  target_link_options(prinax PRIVATE LINKER:--no-as-needed)
+  set_target_properties(prinax PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
+# Its dependencies are plain libraries, so that a project without C++ can link it.
+set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(REMOVE_ITEM cxx_runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
 add_library(prinax_static STATIC $<TARGET_OBJECTS:prinax_objects>)
 add_library(prinax::static ALIAS prinax_static)
-set_target_properties(prinax_static PROPERTIES OUTPUT_NAME prinax)
-target_link_libraries(prinax_static PRIVATE prinax_lapack OpenMP::OpenMP_CXX)
+target_link_libraries(prinax_static
+  PRIVATE ${prinax_lapack_libraries} ${OpenMP_CXX_LIBRARIES} ${cxx_runtime})
 target_include_directories(prinax_static PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(prinax_static PROPERTIES OUTPUT_NAME prinax EXPORT_NAME static)

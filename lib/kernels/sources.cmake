@@ -4,7 +4,15 @@ function(prinax_add_kernels target)
   set(kernels ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   cmake_path(GET kernels PARENT_PATH lib)
   file(GLOB sources CONFIGURE_DEPENDS ${lib}/base/*.cpp ${kernels}/*.cpp)
-  target_sources(${target} PRIVATE ${sources} ${kernels}/sets/scalar.cpp)
+  target_sources(${target} PRIVATE ${sources})
+  prinax_add_kernel_sets(${target})
+endfunction()
+
+# prinax_add_kernel_sets(TARGET) adds only the per-CPU files, and the flags that all of lib/ needs.
+function(prinax_add_kernel_sets target)
+  set(kernels ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  cmake_path(GET kernels PARENT_PATH lib)
+  target_sources(${target} PRIVATE ${kernels}/sets/scalar.cpp)
 
   # Only a set's own file gets its flags; kernel_set.cpp chooses among them at run time.
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
@@ -18,6 +26,8 @@ function(prinax_add_kernels target)
 
   # Compensated sums need every operation rounded as written, whatever flags the host project uses.
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+  # A host project that names no build type would otherwise get unoptimised kernels.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC ${lib})
   target_link_libraries(${target} PUBLIC OpenMP::OpenMP_CXX)

@@ -9,7 +9,11 @@
 #define lapack_complex_float std::complex<float>
 #define lapack_complex_double std::complex<double>
 
+#ifdef PRINAX_MKL
+#include <mkl_lapacke.h>
+#else
 #include <lapacke.h>
+#endif
 
 #include <limits>
 

@@ -1,0 +1,57 @@
+# A short front for CMake. Each target first installs the packages that it lacks (scripts/require).
+
+BUILD ?= build/release
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+FORTRAN ?= $(if $(shell command -v $(or $(filter-out f77,$(FC)),gfortran)),ON,OFF)
+export CMAKE_GENERATOR ?= $(if $(shell command -v ninja),Ninja,Unix Makefiles)
+MAKEFLAGS += --no-print-directory
+
+# $(call configure,PARTS) switches those optional parts on and the others off.
+configure = cmake -S . -B $(BUILD) --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
+	$(foreach part,TESTS BENCHMARKS FORTRAN,-DPRINAX_BUILD_$(part)=$(if $(filter $(part),$(1)),ON,OFF)) \
+	$(CMAKE_ARGS)
+build = cmake --build $(BUILD) --parallel $(JOBS)
+
+.PHONY: library run test bench compare install lint clean
+.NOTPARALLEL:
+
+library:
+	@scripts/require library
+	@$(call configure,$(if $(filter ON,$(FORTRAN)),FORTRAN))
+	@$(build)
+
+run:
+	@scripts/require library
+	@$(call configure)
+	@$(build) --target c_iris
+	@$(BUILD)/examples/c_iris examples/data/iris.csv
+
+test:
+	@scripts/require library test
+	@$(call configure,TESTS FORTRAN)
+	@$(build)
+	OMP_WAIT_POLICY=passive ctest --test-dir $(BUILD) --parallel $(JOBS) --progress --output-on-failure
+	bindings/rust/check test $(BUILD)
+	bindings/python/check test $(BUILD)
+
+bench:
+	@scripts/require library bench
+	@$(call configure,BENCHMARKS)
+	@$(build) --target prinax_bench
+	$(BUILD)/bench/prinax_bench $(ARGS)
+
+compare: library
+	@scripts/require python
+	bench/compare/run $(BUILD) $(ARGS)
+
+install: library
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+lint:
+	@scripts/require library test bench lint
+	@$(call configure,TESTS BENCHMARKS FORTRAN) -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+	scripts/lint $(BUILD) $(ARGS)
+
+clean:
+	rm -rf build

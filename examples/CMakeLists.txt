@@ -1,0 +1,25 @@
+# Each source file is one program, which takes the path of iris.csv: c/iris.c becomes c_iris.
+
+function(prinax_add_examples language extension library)
+  file(GLOB sources CONFIGURE_DEPENDS ${language}/*.${extension})
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    set(example ${language}_${name})
+    add_executable(${example} ${source})
+    target_link_libraries(${example} PRIVATE ${library})
+
+    set(command $<TARGET_FILE:${example}> ${CMAKE_CURRENT_SOURCE_DIR}/data/iris.csv)
+    if(name STREQUAL iris)
+      list(PREPEND command ${PROJECT_SOURCE_DIR}/tests/install/expect-iris-table)
+    endif()
+    add_test(NAME examples.${example} COMMAND ${command})
+  endforeach()
+endfunction()
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_CXX_STANDARD 20)
+prinax_add_examples(c c prinax::prinax)
+prinax_add_examples(cpp cpp prinax::prinax)
+if(PRINAX_BUILD_FORTRAN)
+  prinax_add_examples(fortran f90 prinax::fortran)
+endif()
