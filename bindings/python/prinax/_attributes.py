@@ -1,0 +1,141 @@
+"""The estimator's fitted attributes, each read from its model."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.exceptions import NotFittedError
+
+from prinax._library import lib
+from prinax._model import Model
+from prinax._options import ROUTES
+from prinax._views import Floats
+
+
+class FittedAttributes:
+    """They are read-only, because the model that transforms data would not follow a change."""
+
+    _fitted_model: Model
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted_model")
+
+    @property
+    def _model(self) -> Model:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first")
+        return self._fitted_model
+
+    def _per_component(self, getter: Any) -> Floats:
+        return self._model.result(getter, self.n_components_)
+
+    def _per_column(self, getter: Any) -> Floats:
+        return self._model.result(getter, self.n_features_in_)
+
+    @property
+    def n_samples_(self) -> int:
+        """The number of rows fitted, n."""
+        return int(lib.prinax_model_rows(self._model.handle))
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns, p."""
+        return self._model.columns
+
+    @property
+    def feature_names_in_(self) -> NDArray[np.object_]:
+        """The columns' names. The attribute exists only if the fitted data had names."""
+        if self._model.column_names is None:
+            raise AttributeError("feature_names_in_ is not set: the fitted data had no names")
+        return self._model.column_names
+
+    @property
+    def n_components_(self) -> int:
+        """The number of components kept, k."""
+        return self._model.components
+
+    @property
+    def rank_(self) -> int:
+        """How many of the k components are not null."""
+        return int(lib.prinax_model_rank(self._model.handle))
+
+    @property
+    def route_(self) -> str:
+        """The route that gave the result: "covariance", "gram" or "svd"."""
+        return ROUTES[int(lib.prinax_model_route(self._model.handle))]
+
+    @property
+    def n_passes_(self) -> int:
+        """How many passes the fit made over the data."""
+        return int(lib.prinax_model_passes(self._model.handle))
+
+    @property
+    def total_variance_(self) -> float:
+        """The sum of the variances of all centred and scaled columns."""
+        return float(lib.prinax_model_total_variance(self._model.handle))
+
+    @property
+    def noise_variance_(self) -> float:
+        """The mean variance of the components left out; 0 if there are none."""
+        return float(lib.prinax_model_noise_variance(self._model.handle))
+
+    @property
+    def components_(self) -> Floats:
+        """The k x p axes. Each has unit length, and its entry of largest magnitude is positive."""
+        return self._model.result(lib.prinax_model_axes, self.n_components_, self.n_features_in_)
+
+    @property
+    def explained_variance_(self) -> Floats:
+        """Each component's variance, falling."""
+        return self._per_component(lib.prinax_model_variances)
+
+    @property
+    def explained_variance_ratio_(self) -> Floats:
+        """Each component's variance, divided by the total variance."""
+        return self._per_component(lib.prinax_model_ratios)
+
+    @property
+    def cumulative_variance_ratio_(self) -> Floats:
+        """The running sum of the ratios."""
+        return self._per_component(lib.prinax_model_cumulative_ratios)
+
+    @property
+    def singular_values_(self) -> Floats:
+        """The k largest singular values of the centred and scaled data."""
+        return self._per_component(lib.prinax_model_singular_values)
+
+    @property
+    def null_components_(self) -> NDArray[np.bool_]:
+        """For each component, whether it is only the data's rounding noise."""
+        return self._model.borrow(lib.prinax_model_null_components, self.n_components_, dtype=bool)
+
+    @property
+    def mean_(self) -> Floats:
+        """Each column's mean."""
+        return self._per_column(lib.prinax_model_means)
+
+    @property
+    def center_(self) -> Floats:
+        """What is subtracted from each column: by default, its mean."""
+        return self._per_column(lib.prinax_model_center)
+
+    @property
+    def scale_(self) -> Floats:
+        """What each centred column is divided by: by default, 1."""
+        return self._per_column(lib.prinax_model_scales)
+
+    @property
+    def column_variance_(self) -> Floats:
+        """Each column's variance about the centre, in the data's units."""
+        return self._per_column(lib.prinax_model_column_variances)
+
+    @property
+    def column_variance_ratio_(self) -> Floats:
+        """Each column's share of the total variance, after scaling."""
+        return self._per_column(lib.prinax_model_column_ratios)
+
+    @property
+    def constant_columns_(self) -> NDArray[np.bool_]:
+        """For each column, whether all its values were equal."""
+        getter = lib.prinax_model_constant_columns
+        return self._model.borrow(getter, self.n_features_in_, dtype=bool)
