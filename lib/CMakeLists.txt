@@ -21,7 +21,7 @@ if(NOT APPLE)
   # We call LAPACKE alone, so the linker would drop the chosen LAPACK, and the system's default
   # would be bound at run time.
   target_link_options(prinax PRIVATE LINKER:--no-as-needed)
-  set_target_properties(prinax PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(prinax PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 endif()
 
 # Its dependencies are plain libraries, so that a project without C++ can link it.

@@ -1,0 +1,27 @@
+"""kernel_set_symbols.py NM OBJECTS...: a per-CPU object shares its table and nothing else.
+
+The linker keeps one copy of a weak symbol. Were it the AVX-512 copy, older CPUs would crash.
+Each argument is a list of objects separated by semicolons.
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from checkout import output_of, report
+
+# A pointer that exception tables use. It is data, and the same under any flags.
+HARMLESS = {"DW.ref.__gxx_personality_v0"}
+
+
+def problems(nm: str, *object_lists: str) -> Iterator[str]:
+    for path in ";".join(object_lists).split(";"):
+        table = f"prinax::{Path(path).name.split('.')[0]}_set"
+        lines = output_of(nm, "--demangle", "--extern-only", "--defined-only", path)
+        shared = {line.split(maxsplit=2)[2] for line in lines} - HARMLESS
+        if shared != {table}:
+            yield f"{path} should define {table} alone, but defines {sorted(shared)}"
+
+
+if __name__ == "__main__":
+    report(problems(*sys.argv[1:]))
