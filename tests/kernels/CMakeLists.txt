@@ -1,0 +1,34 @@
+# The kernels' tests. This folder is also a project of its own, which needs no LAPACK and builds
+# GoogleTest from source, so that it can be cross-compiled and run under an emulator.
+cmake_minimum_required(VERSION 3.21)
+
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  project(prinax_kernel_tests LANGUAGES C CXX)
+  enable_testing()
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+  set(PRINAX_GOOGLETEST_SOURCE /usr/src/googletest CACHE PATH "GoogleTest's source")
+  set(BUILD_GMOCK OFF CACHE BOOL "")
+  add_subdirectory(${PRINAX_GOOGLETEST_SOURCE} googletest EXCLUDE_FROM_ALL)
+  target_compile_options(gtest PRIVATE -O0)
+
+  add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${PRINAX_WERROR}>:-Werror>)
+  add_subdirectory(../support support)
+  include(../../lib/kernels/sources.cmake)
+  add_library(prinax_objects OBJECT)
+  prinax_add_kernels(prinax_objects)
+endif()
+
+add_library(prinax_test_operands STATIC operands.cpp)
+target_link_libraries(prinax_test_operands PUBLIC prinax_test_data)
+target_include_directories(prinax_test_operands PRIVATE ../../lib)
+
+prinax_test_program(kernel_tests
+  copy_test.cpp gram_test.cpp kernel_set_test.cpp multiply_test.cpp projection_test.cpp
+  survey_test.cpp)
+target_link_libraries(kernel_tests PRIVATE prinax_test_operands prinax_objects)
+
+# Most drivers are handed each set in turn. These take the set in use.
+set(on_active_set "Copy.*:Projection.*:KernelSets.*")
+prinax_test(kernels kernel_tests "-${on_active_set}")
+prinax_test_each_set(kernels kernel_tests ${on_active_set})

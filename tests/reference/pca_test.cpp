@@ -1,0 +1,58 @@
+// The oracle against closed forms, and the checker against models that it must refuse.
+#include "support/contract.hpp"
+#include "support/data.hpp"
+
+namespace tests {
+namespace {
+
+Matrix as_row(const Vector& values) {
+    return tabulate(1, std::ssize(values), [&](Size, Size j) { return values[j]; });
+}
+
+TEST(Reference, FindsTheKnownComponentsOfBUnderAHugeMean) {
+    const reference::Pca pca = reference::pca(with_means(b_stacked(), 6 * 0x1p55L));
+    EXPECT_TRUE(near(as_row(pca.singular_values), {{42, 28, 14}}, 1e-16));
+    EXPECT_TRUE(near(as_row(pca.variances), {{588, 784 / 3.0L, 196 / 3.0L}}, 1e-15));
+    const Matrix cosines = inner_products(pca.axes, b_axes());
+    for (Size j = 0; j < 3; ++j) EXPECT_LT(std::abs(std::abs(cosines(j, j)) - 1), 1e-18);
+}
+
+TEST(Reference, RecoversEveryPlantedSpectrumFarBelowTheContractsResolution) {
+    Random random(1);
+    for (auto [name, values] : catalogue_of_spectra(12))
+        for (const Size columns : {12, 40}) {
+            const Matrix x = times(with_spectrum(25, columns, values, random), 0.2L);
+            const Vector found = reference::pca(x).singular_values;
+            Vector expected = values;
+            expected.resize(found.size());
+            EXPECT_TRUE(near(as_row(found), as_row(expected), 1e-17)) << name;
+        }
+}
+
+TEST(Checker, RefusesTheModelOfSlightlyDifferentData) {
+    const Matrix x = ordinary_data(30, 5);
+    const Oracle oracle(x, Type::float64);
+    EXPECT_TRUE(oracle.accepts(fit(x).get(), {}));
+    EXPECT_FALSE(oracle.accepts(fit(times(x, 1 + 1e-8)).get(), {}));
+    EXPECT_FALSE(oracle.accepts(fit(with_means(x, 1e-7)).get(), {}));
+    EXPECT_FALSE(oracle.accepts(fit(x, {.components = 2}).get(), {}));
+}
+
+TEST(Checker, RefusesWrongAxesWithTheRightValues) {
+    const Matrix mirrored = b_stacked() * Matrix{{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    EXPECT_FALSE(Oracle(b_stacked(), Type::float64).accepts(fit(mirrored).get(), {}));
+}
+
+TEST(Checker, RefusesOneWrongScore) {
+    const Oracle oracle(b_stacked(), Type::float64);
+    for (const prinax_route route : all_routes) {
+        Array scores(4, 3);
+        const Model model = fit(input(Array(b_stacked())), {.solver = route}, output(scores));
+        EXPECT_TRUE(oracle.accepts(model.get(), {}, &scores));
+        scores.set(2, 1, 14 + 1e-7);
+        EXPECT_FALSE(oracle.accepts(model.get(), {}, &scores));
+    }
+}
+
+} // namespace
+} // namespace tests

@@ -1,0 +1,309 @@
+#include "support/contract.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+namespace tests {
+namespace {
+
+using reference::Column;
+using reference::norm;
+using reference::Pca;
+
+// Singular values below this share of the largest are beyond any route.
+constexpr Real resolution = 1e-14L;
+
+// For a result that is a few float64 operations away from another.
+constexpr Real rounding = 0x1p-50L;
+constexpr Real underflow = 0x1p-1072L;
+
+class Findings {
+public:
+    void require(bool holds, const char* what, Size index = 0) {
+        if (!holds && note()) text_ << "\n  " << what << " [" << index << "]";
+    }
+
+    void compare(const char* what, Size index, Real actual, Real expected, Real bound) {
+        const Real error = std::abs(actual - expected);
+        if (!(error <= bound) && note())
+            text_ << "\n  " << what << " [" << index << "] is " << actual << " for " << expected
+                  << ": the error is " << error / bound << " times the bound";
+    }
+
+    bool any() const { return count_ > 0; }
+
+    testing::AssertionResult result() const {
+        if (!any()) return testing::AssertionSuccess();
+        return testing::AssertionFailure() << count_ << " faults:" << text_.str();
+    }
+
+private:
+    bool note() { return ++count_ <= 4; }
+
+    std::ostringstream text_;
+    int count_ = 0;
+};
+
+// The checks of one model. Any comparison with NaN fails.
+struct Audit {
+    const prinax_model* model;
+    const Pca& exact;
+    Contract contract;
+    Findings findings = {};
+
+    Real tau = contract.tau, u = contract.u;
+    Size n = exact.standardised.rows(), p = exact.standardised.columns(), m = std::min(n, p);
+    Size k = prinax_model_components(model);
+    Real s1 = exact.singular_values[0];
+    const double* s = prinax_model_singular_values(model);
+    const std::uint8_t* null = prinax_model_null_components(model);
+    Matrix axes = axes_of(model);
+
+    Real exact_share(Size count) const {
+        return reference::sum(std::span(exact.variances).first(count)) / exact.total_variance;
+    }
+
+    void shape(const Settings& settings, Type type) {
+        findings.require(prinax_model_rows(model) == n, "the count of rows is wrong");
+        findings.require(prinax_model_columns(model) == p, "the count of columns is wrong");
+        findings.require(prinax_model_type(model) == static_cast<prinax_type>(type), "wrong type");
+        findings.require(prinax_model_ddof(model) == settings.ddof, "ddof is wrong");
+        findings.require(prinax_model_whitens(model) == settings.whiten, "whitening is wrong");
+        findings.require(std::ranges::count(all_routes, prinax_model_route(model)) == 1 &&
+                             prinax_model_passes(model) >= 1,
+                         "no route or no pass is reported");
+        findings.require(k >= 1 && k <= m, "k is out of range", k);
+        if (findings.any()) return;
+        if (settings.fraction == 0) {
+            findings.require(k == (settings.components > 0 ? settings.components : m), "wrong k",
+                             k);
+        } else if (exact.total_variance > 0) {
+            findings.require(exact_share(k) >= settings.fraction - 2 * tau, "k is too small", k);
+            findings.require(exact_share(k - 1) < settings.fraction + 2 * tau, "k is too large", k);
+        }
+    }
+
+    void values() {
+        const double* const ratios = prinax_model_ratios(model);
+        const Real total = exact.total_variance;
+        Real cumulative = 0;
+        for (Size j = 0; j < k; ++j) {
+            const Real value = exact.singular_values[j],
+                       variance = Real{s[j]} * s[j] / exact.divisor;
+            findings.compare("singular value", j, s[j], value, tau * value + resolution * s1);
+            findings.require(s[j] >= 0 && (j == 0 || s[j] <= s[j - 1]), "values do not fall", j);
+            findings.compare("variance", j, prinax_model_variances(model)[j], variance,
+                             rounding * variance + underflow);
+            findings.require(prinax_model_variances(model)[j] >= 0, "a variance is negative", j);
+            const Real ratio = total > 0 ? variance / total : 0;
+            findings.compare("ratio", j, ratios[j], ratio, 2 * tau * ratio + underflow);
+            cumulative += ratios[j];
+            const double reported = prinax_model_cumulative_ratios(model)[j];
+            findings.compare("cumulative ratio", j, reported, std::min(cumulative, Real{1}),
+                             Real(k) * rounding);
+            findings.require(ratios[j] <= 1 && reported <= 1, "a ratio exceeds 1", j);
+        }
+        findings.compare("total variance", 0, prinax_model_total_variance(model), total,
+                         tau * total + underflow);
+
+        const Real left_out = Real(std::max<Size>(m - k, 1));
+        const Real noise = reference::sum(std::span(exact.variances).subspan(k)) / left_out;
+        findings.compare("noise variance", 0, prinax_model_noise_variance(model), noise,
+                         k < m ? 2 * tau * noise + 100 * u * total / left_out + underflow : 0);
+        findings.require(prinax_model_noise_variance(model) >= 0, "the noise is negative");
+    }
+
+    // `xv` is the standardised data times the axes.
+    void axes_are_principal(const Matrix& xv) {
+        Matrix residuals = inner_products(exact.standardised, xv);
+        const Matrix products = inner_products(axes, axes);
+        for (Size j = 0; j < k; ++j) {
+            // |C v - l v| <= tau l + 100 u l_1, multiplied through by n - ddof.
+            const Real value = exact.singular_values[j];
+            for (Size i = 0; i < p; ++i) residuals(i, j) -= value * value * axes(i, j);
+            findings.compare("residual of axis", j, norm(residuals.column(j)), 0,
+                             tau * value * value + 100 * u * s1 * s1);
+            findings.compare("|X v| of axis", j, norm(xv.column(j)), value,
+                             tau * value + 1000 * u * s1);
+            for (Size i = 0; i <= j; ++i)
+                findings.compare("product with axis", j, products(i, j), i == j ? 1 : 0, tau);
+        }
+    }
+
+    void signs() {
+        for (Size j = 0; j < k; ++j) {
+            const auto axis = axes.column(j);
+            Real largest = 0;
+            for (const Real entry : axis) largest = std::max(largest, std::abs(entry));
+            const auto first = std::ranges::find_if(
+                axis, [&](Real entry) { return std::abs(entry) >= (1 - 10 * tau) * largest; });
+            findings.require(first != axis.end() && *first > 0, "an axis has the wrong sign", j);
+        }
+    }
+
+    void nulls(bool centred_on_mean) {
+        for (Size j = 0; j < k; ++j) {
+            Vector noise(p);
+            for (Size i = 0; i < p; ++i) {
+                const Column& column = exact.columns[i];
+                noise[i] = u * axes(i, j) * column.norm / column.scale;
+                if (column.constant && centred_on_mean && !null[j])
+                    findings.require(axes(i, j) == 0, "a constant column has a loading", i);
+            }
+            const Real threshold = resolution * s1 + norm(noise);
+            if (null[j])
+                findings.require(s[j] <= threshold * (1 + 2 * tau), "wrongly called null", j);
+            else
+                findings.require(s[j] > threshold * (1 - 2 * tau), "not called null", j);
+        }
+        findings.require(prinax_model_rank(model) == std::count(null, null + k, 0), "wrong rank");
+    }
+
+    void columns() {
+        for (Size j = 0; j < p; ++j) {
+            const Column& column = exact.columns[j];
+            const Real slack = tau * std::sqrt(column.variance),
+                       center = column.origin + column.offset;
+            findings.compare("mean", j, prinax_model_means(model)[j], column.mean,
+                             slack + rounding * std::abs(column.mean));
+            findings.compare("center", j, prinax_model_center(model)[j], center,
+                             slack + rounding * std::abs(center));
+            findings.compare("scale", j, prinax_model_scales(model)[j], column.scale,
+                             tau * column.scale);
+            // Scaling lets a fit succeed even if a column's own variance overflows.
+            const double variance = prinax_model_column_variances(model)[j];
+            if (variance != static_cast<double>(column.variance))
+                findings.compare("column variance", j, variance, column.variance,
+                                 2 * tau * column.variance + underflow);
+            const Real scaled = column.variance / column.scale / column.scale;
+            const Real ratio = scaled > 0 ? scaled / exact.total_variance : 0;
+            findings.compare("column ratio", j, prinax_model_column_ratios(model)[j], ratio,
+                             3 * tau * ratio + underflow);
+            findings.require(prinax_model_constant_columns(model)[j] == column.constant,
+                             "a column is wrongly reported as constant, or not", j);
+        }
+    }
+
+    Real whitening(Size j, bool whitened) const {
+        if (!whitened) return 1;
+        return null[j] ? 0 : std::sqrt(exact.divisor) / s[j];
+    }
+
+    // A dot product of length p errs by at most p u |z|'|v|. The centre and the scale bring errors
+    // of their own, in proportion to the column's deviation, and the centre has twice u's digits.
+    void scores(const Matrix& z, const Matrix& zv, const Array& scores, bool whitened) {
+        const Real unit = std::max(u, unit_roundoff(scores.type()));
+        Vector floors(p);
+        for (Size j = 0; j < p; ++j) {
+            const Column& column = exact.columns[j];
+            floors[j] = (std::sqrt(column.variance) + u * std::abs(column.origin)) / column.scale;
+        }
+        const Matrix sizes = inner_products(
+            tabulate(p, z.rows(), [&](Size j, Size i) { return std::abs(z(i, j)) + floors[j]; }),
+            tabulate(p, zv.columns(), [&](Size i, Size j) { return std::abs(axes(i, j)); }));
+        const Real least = smallest_positive(scores.type());
+        for (Size j = 0; j < zv.columns(); ++j) {
+            const Real factor = whitening(j, whitened), relative = Real(p + 100) * unit * factor;
+            for (Size i = 0; i < z.rows(); ++i)
+                findings.compare("a score on component", j, scores(i, j), zv(i, j) * factor,
+                                 relative * sizes(i, j) + (factor > 0 ? least : 0));
+        }
+    }
+
+    // The Gram route's training scores are U D, not a product, so they are held to |X v|'s bound.
+    void scores_from_left_vectors(const Matrix& xv, const Array& scores, bool whitened) {
+        for (Size j = 0; j < k; ++j) {
+            const Real factor = whitening(j, whitened);
+            Vector errors(n);
+            for (Size i = 0; i < n; ++i) errors[i] = scores(i, j) - xv(i, j) * factor;
+            findings.compare("the error in the scores on component", j, norm(errors), 0,
+                             (tau * exact.singular_values[j] + 1000 * u * s1) * factor);
+        }
+    }
+};
+
+} // namespace
+
+Contract contract_for(Type type) {
+    return type == Type::float32 ? Contract{1e-4L, 0x1p-24L} : Contract{1e-9L, 0x1p-53L};
+}
+
+Oracle::Oracle(const Matrix& x, Type type, const Settings& s)
+    : type_(type), data_(rounded(x, type)),
+      exact_(reference::pca(data_, {s.center, s.center_vector, s.scale, s.scale_vector, s.ddof})) {}
+
+testing::AssertionResult Oracle::accepts(const prinax_model* model, const Settings& settings,
+                                         const Array* scores) const {
+    Audit audit{model, exact_, contract_for(type_)};
+    audit.shape(settings, type_);
+    if (audit.findings.any()) return audit.findings.result();
+
+    const Matrix xv = exact_.standardised * audit.axes;
+    audit.values();
+    audit.axes_are_principal(xv);
+    audit.signs();
+    audit.nulls(settings.center && settings.center_vector.empty());
+    audit.columns();
+    if (scores) {
+        if (prinax_model_route(model) == PRINAX_ROUTE_GRAM)
+            audit.scores_from_left_vectors(xv, *scores, settings.whiten);
+        else
+            audit.scores(exact_.standardised, xv, *scores, settings.whiten);
+        for (Size j = audit.k; j < scores->columns(); ++j)
+            audit.findings.require(std::isnan((*scores)(0, j)), "scores past k were written", j);
+        audit.findings.require(scores->gaps_untouched(), "a gap between scores was written");
+    }
+    return audit.findings.result();
+}
+
+testing::AssertionResult Oracle::accepts_scores(const prinax_model* model, const Matrix& rows,
+                                                const Array& scores, bool whitened) const {
+    Audit audit{model, exact_, contract_for(type_)};
+    const Matrix z = reference::standardise(rows, exact_.columns);
+    const Matrix axes = tabulate(audit.p, scores.columns(), audit.axes);
+    audit.scores(z, z * axes, scores, whitened);
+    audit.findings.require(scores.gaps_untouched(), "a gap between scores was written");
+    return audit.findings.result();
+}
+
+testing::AssertionResult Oracle::accepts_fit(const prinax_view* x, const Settings& settings,
+                                             Layout scores_layout) const {
+    const Size n = data_.rows(), p = data_.columns();
+    Array scores(n, settings.components > 0 ? settings.components : std::min(n, p), type_,
+                 scores_layout);
+    prinax_model* fitted = nullptr;
+    const prinax_status status =
+        prinax_fit(x, make_options(settings).get(), &fitted, output(scores));
+    const Model model(fitted);
+    testing::AssertionResult result = status == PRINAX_OK
+                                          ? accepts(fitted, settings, &scores)
+                                          : testing::AssertionFailure() << prinax_last_error();
+    return result << "\n  " << n << " x " << p << ", " << type_ << ", " << settings << "; route "
+                  << prinax_model_route(fitted) << " in " << prinax_model_passes(fitted)
+                  << " passes";
+}
+
+testing::AssertionResult Oracle::accepts_fit(Layout layout, const Settings& settings) const {
+    return accepts_fit(input(Array(data_, type_, layout)), settings, layout) << "; " << layout;
+}
+
+void expect_contract_in(Type type, const Matrix& x, Settings settings,
+                        std::initializer_list<Size> also) {
+    const Oracle oracle(x, type, settings);
+    std::vector<Size> counts{settings.components};
+    counts.insert(counts.end(), also);
+    Size turn = x.rows() + 3 * x.columns();
+    for (const Size count : counts)
+        for (const prinax_route route : all_routes) {
+            settings.components = count;
+            settings.solver = route;
+            EXPECT_TRUE(oracle.accepts_fit(layout_number(turn++), settings));
+        }
+}
+
+void expect_contract(const Matrix& x, const Settings& settings, std::initializer_list<Size> also) {
+    for (const Type type : all_types) expect_contract_in(type, x, settings, also);
+}
+
+} // namespace tests

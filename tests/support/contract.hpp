@@ -1,0 +1,56 @@
+// The accuracy contract and the conventions, checked through the C API against reference/.
+//
+// An Oracle knows only the numbers as stored, so it judges a model however it was come by: from any
+// kind of view, on any route. A new element type needs a row in contract_for(), and a new route an
+// entry in all_routes.
+#pragma once
+
+#include "support/api.hpp"
+
+namespace tests {
+
+struct Contract {
+    Real tau;
+    Real u;
+};
+Contract contract_for(Type type);
+
+class Oracle {
+public:
+    // The exact PCA of x rounded to `type`, centred and scaled as the settings say.
+    Oracle(const Matrix& x, Type type, const Settings& settings = {});
+
+    Type type() const { return type_; }
+    const Matrix& data() const { return data_; }
+    const reference::Pca& exact() const { return exact_; }
+
+    // Whether the model meets the contract and the conventions. The settings are those of its fit,
+    // which centre and scale as the oracle's did. `scores`, if any, are those that the fit wrote.
+    testing::AssertionResult accepts(const prinax_model* model, const Settings& settings,
+                                     const Array* scores = nullptr) const;
+
+    // Whether these scores of any rows are as accurate as centring first and multiplying second.
+    testing::AssertionResult accepts_scores(const prinax_model* model, const Matrix& rows,
+                                            const Array& scores, bool whitened) const;
+
+    // Fits x, which holds data(), and judges the model and the training scores.
+    testing::AssertionResult accepts_fit(const prinax_view* x, const Settings& settings,
+                                         Layout scores_layout = Layout::c) const;
+    testing::AssertionResult accepts_fit(Layout layout, const Settings& settings) const;
+
+private:
+    Type type_;
+    Matrix data_;
+    reference::Pca exact_;
+};
+
+// Fits x on every route, with all the components or those that the settings ask for, and with each
+// count in `also`. Successive fits take the layouts in turn.
+void expect_contract_in(Type type, const Matrix& x, Settings settings = {},
+                        std::initializer_list<Size> also = {});
+
+// The same, in every type.
+void expect_contract(const Matrix& x, const Settings& settings = {},
+                     std::initializer_list<Size> also = {});
+
+} // namespace tests
