@@ -16,3 +16,18 @@ prinax_test_program(api_tests ${sources})
 target_link_libraries(api_tests PRIVATE prinax_test_api prinax::prinax OpenMP::OpenMP_CXX)
 prinax_test_each_set(contract api_tests "Contract*")
 prinax_test_each_set(api api_tests "-Contract*")
+
+# This program replaces ::operator new.
+prinax_test_program(memory_tests base/heap.cpp base/memory_test.cpp)
+target_link_libraries(memory_tests PRIVATE prinax_test_api prinax::prinax)
+prinax_test(memory memory_tests "*")
+
+# This one stands between the library's objects and LAPACK.
+prinax_test_program(lapack_tests linalg/faults.cpp linalg/fallback_test.cpp)
+target_link_libraries(lapack_tests PRIVATE prinax_test_api prinax_objects)
+foreach(routine dsyevr dsyevd dsyev dgesdd dgesvd)
+  target_link_options(lapack_tests PRIVATE LINKER:--wrap=LAPACKE_${routine}_work)
+endforeach()
+prinax_test(lapack lapack_tests "*")
+
+add_subdirectory(../examples/c-api c-api)

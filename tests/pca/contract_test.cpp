@@ -13,7 +13,8 @@ struct Shape {
     Size columns;
 };
 
-// Narrow and blocked kernels, on both sides, with more rows than a guess at the centre looks at.
+// Narrow and blocked kernels, on both sides. A route is kept on the long side only up to order 512,
+// which is slow, so the tests mostly stay well below that or above it.
 constexpr std::array<Shape, 4> shapes{{{700, 5}, {130, 37}, {6, 90}, {35, 110}}};
 
 TEST(Contract, HoldsAtEverySmallSize) {
@@ -60,7 +61,7 @@ TEST(Contract, HoldsOverTheCatalogueOfSpectra) {
 
 TEST(Contract, HoldsNearOverflowAndUnderflow) {
     Random random(3);
-    for (const auto [n, p] : {Shape{500, 6}, {8, 40}})
+    for (const auto [n, p] : {Shape{520, 6}, {8, 40}})
         for (const Real condition : {5.0L, 1e9L}) {
             const Matrix x = with_means(with_spectrum(n, p, geometric(6, condition), random), 2);
             for (const bool scale : {false, true}) {
@@ -92,7 +93,7 @@ TEST(Contract, HoldsUnderMeansFarLargerThanTheSpread) {
 
 TEST(Contract, HoldsInAnyOrderOfRows) {
     Random random(5);
-    for (const auto [n, p] : {Shape{3000, 4}, {420, 34}, {12, 50}}) {
+    for (const auto [n, p] : {Shape{3000, 4}, {520, 34}, {12, 50}}) {
         const Matrix x = with_means(ordinary_data(n, p), 1e4);
         expect_contract(sorted_by_first_column(x));
         expect_contract(with_drift(x, 1e4));
@@ -142,7 +143,7 @@ TEST(Contract, HoldsWithCollinearAndRepeatedColumns) {
 
 TEST(Contract, HoldsForColumnsOfVeryDifferentSizes) {
     Random random(7);
-    for (const auto [n, p] : {Shape{300, 7}, {210, 100}, {100, 130}}) {
+    for (const auto [n, p] : {Shape{600, 7}, {210, 100}, {100, 130}}) {
         const Matrix x = with_column_sizes(random.normal(n, p), 8, random);
         expect_contract(x, {.components = 5});
         expect_contract(x, {.scale = true});
@@ -152,9 +153,9 @@ TEST(Contract, HoldsForColumnsOfVeryDifferentSizes) {
 // The paired tile starts at order 96, and must balance its columns afresh in each block of rows.
 TEST(Contract, HoldsForColumnsWhoseSizeChangesLateInTheData) {
     Random random(8);
-    Matrix x = random.normal(500, 98);
+    Matrix x = random.normal(515, 98);
     for (Size j = 0; j < x.columns(); j += 3)
-        for (Size i = 0; i < x.rows(); ++i) x(i, j) *= (i < 450) == (j % 2 == 0) ? 1e-6 : 1e5;
+        for (Size i = 0; i < x.rows(); ++i) x(i, j) *= (i < 470) == (j % 2 == 0) ? 1e-6 : 1e5;
     expect_contract(x, {.components = 10, .center = false, .scale = true});
     expect_contract_in(Type::float64, transposed(x), {.components = 40});
 }

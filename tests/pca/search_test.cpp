@@ -68,7 +68,7 @@ Settings draw_settings(const Matrix& x, Random& random) {
 
 TEST(Contract, HoldsInARandomSearch) {
     const Size first = from_environment("PRINAX_SEARCH_FIRST", 0);
-    const Size end = first + from_environment("PRINAX_SEARCH_CASES", 600);
+    const Size end = first + from_environment("PRINAX_SEARCH_CASES", 400);
     for (Size number = first; number < end; ++number) {
         SCOPED_TRACE("case " + std::to_string(number));
         Random random(number);

@@ -1,0 +1,66 @@
+/* A tour of the C API, quoted by docs/c-api.md. It writes and removes guide.prinax. */
+#include <math.h>
+#include <prinax.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void check(prinax_status status) {
+    if (status == PRINAX_OK) return;
+    fprintf(stderr, "%s\n", prinax_last_error());
+    exit(EXIT_FAILURE);
+}
+
+int main(void) {
+    double data[4][3] = {{6, 23, 11}, {6, -5, 25}, {-18, 1, -19}, {6, -19, -17}};
+    prinax_view x;
+    prinax_view_dense(&x, data, PRINAX_FLOAT64, 4, 3, 3, 1);
+
+    prinax_model* model;
+    check(prinax_fit(&x, NULL, &model, NULL));
+    const double* ratios = prinax_model_ratios(model);
+    for (int j = 0; j < prinax_model_components(model); ++j)
+        printf("PC%d explains %.4f\n", j + 1, ratios[j]);
+    prinax_model_free(model);
+
+    prinax_options* options;
+    check(prinax_options_create(&options));
+    check(prinax_options_set_fraction(options, 0.9));
+    check(prinax_options_set_whiten(options, 1));
+    check(prinax_fit(&x, options, &model, NULL));
+    prinax_options_free(options);
+
+    float scores[4][2];
+    prinax_view out;
+    prinax_view_output(&out, scores, PRINAX_FLOAT32, 4, 2, 2, 1);
+    check(prinax_transform(model, &x, &out, 2, PRINAX_WHITEN_AS_FITTED, 0));
+    printf("the first row scores %.3f, %.3f\n", scores[0][0], scores[0][1]);
+
+    double denoised[4][3];
+    prinax_view_output(&out, denoised, PRINAX_FLOAT64, 4, 3, 3, 1);
+    check(prinax_project(model, &x, &out, 2, 0));
+    printf("denoised, the third is %.1f, %.1f, %.1f\n", denoised[2][0], denoised[2][1],
+           denoised[2][2]);
+
+    prinax_model* loaded;
+    check(prinax_model_save(model, "guide.prinax"));
+    check(prinax_model_load("guide.prinax", &loaded));
+    printf("the loaded model has %d components\n", (int)prinax_model_components(loaded));
+    prinax_model_free(loaded);
+    prinax_model_free(model);
+    remove("guide.prinax");
+
+    prinax_workspace* workspace;
+    check(prinax_workspace_create(&workspace));
+    for (int first = 0; first < 2; ++first) {
+        prinax_view patch;
+        const prinax_model* borrowed;
+        prinax_view_dense(&patch, data[first], PRINAX_FLOAT64, 3, 3, 3, 1);
+        check(prinax_workspace_fit(workspace, &patch, NULL, &borrowed, NULL));
+        printf("patch %d has rank %d\n", first, (int)prinax_model_rank(borrowed));
+    }
+    prinax_workspace_free(workspace);
+
+    data[1][0] = NAN;
+    if (prinax_fit(&x, NULL, &model, NULL) == PRINAX_ERROR_DATA) puts(prinax_last_error());
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,222 @@
+#include <cmath>
+
+#include "heap.hpp"
+#include "support/contract.hpp"
+#include "support/data.hpp"
+
+namespace tests {
+namespace {
+
+constexpr Size per_thread = Size{16} << 20;
+
+// An n x p matrix of overlapping windows on one signal, so that large data take little memory.
+// Noise alone is well conditioned, and each tone adds two components that are far larger.
+class Windows {
+public:
+    Windows(Size n, Size p, Type type, int tones = 0) : n_(n), p_(p), signal_(n + p, 1, type) {
+        Random random(1);
+        for (Size i = 0; i < n + p; ++i) {
+            double value = random.normal();
+            for (int tone = 1; tone <= tones; ++tone)
+                value += 1e5 * std::sin(3.0 * tone / (tones + 1) * static_cast<double>(i));
+            signal_.set(i, 0, value);
+        }
+    }
+
+    View view() const {
+        View view = input(signal_);
+        view.rows = n_;
+        view.columns = p_;
+        view.row_stride = view.column_stride = 1;
+        return view;
+    }
+
+private:
+    Size n_;
+    Size p_;
+    Array signal_;
+};
+
+void expect_promise_kept(const Windows& data, const Settings& settings, prinax_route route) {
+    const View x = data.view();
+    Model model;
+    const HeapUse use = watch_heap([&] { model = fit(x, settings); });
+    const Size m = std::min(x.rows, x.columns), a_few_vectors = 8 * (x.rows + x.columns);
+    const Size results = prinax_model_saved_size(model.get());
+    SCOPED_TRACE(testing::Message() << x.rows << " x " << x.columns << ", " << settings);
+    EXPECT_EQ(prinax_model_route(model.get()), route);
+    EXPECT_GT(use.peak, 8 * m * m) << "the library's arrays are not being counted";
+    // A float32 model also holds its axes in float32.
+    EXPECT_LE(use.kept, results * (x.type == PRINAX_FLOAT32 ? 3 : 2));
+    EXPECT_LE(use.peak - use.kept, 8 * (6 * m * m + a_few_vectors) + settings.threads * per_thread);
+}
+
+TEST(Memory, LongDataAreNeverCopied) {
+    for (const Type type : all_types)
+        for (const prinax_route solver : all_routes) {
+            const bool svd = solver == PRINAX_ROUTE_SVD;
+            const Settings settings{.components = 4, .scale = svd, .threads = 1, .solver = solver};
+            expect_promise_kept(Windows(60000, 150, type), settings,
+                                svd ? solver : PRINAX_ROUTE_COVARIANCE);
+            expect_promise_kept(Windows(150, 60000, type), settings,
+                                svd ? solver : PRINAX_ROUTE_GRAM);
+        }
+}
+
+TEST(Memory, EveryRouteKeepsThePromiseWhereTheSquareTermRules) {
+    const Settings all{.threads = 1}, few{.components = 30, .threads = 1};
+    expect_promise_kept(Windows(2000, 1000, Type::float64), all, PRINAX_ROUTE_COVARIANCE);
+    expect_promise_kept(Windows(1000, 2000, Type::float64), all, PRINAX_ROUTE_GRAM);
+    expect_promise_kept(Windows(2000, 1000, Type::float64, 2), few, PRINAX_ROUTE_SVD);
+    expect_promise_kept(Windows(1000, 2000, Type::float64, 2), few, PRINAX_ROUTE_SVD);
+    expect_promise_kept(Windows(2000, 1000, Type::float64, 400), all, PRINAX_ROUTE_SVD);
+}
+
+TEST(Memory, ThePromiseHoldsAt64Threads) {
+    const Settings settings{.components = 10, .threads = 64};
+    // The largest order at which each thread sums a matrix of its own, and then a larger one.
+    expect_promise_kept(Windows(57600, 900, Type::float32), settings, PRINAX_ROUTE_COVARIANCE);
+    expect_promise_kept(Windows(1000, 3000, Type::float64), settings, PRINAX_ROUTE_GRAM);
+    expect_promise_kept(Windows(20000, 300, Type::float64, 2), settings, PRINAX_ROUTE_SVD);
+}
+
+TEST(Memory, ApplyingAModelNeverCopiesTheRows) {
+    constexpr Size n = 40000, p = 80;
+    const Windows data(n, p, Type::float64);
+    const Model model = fit(data.view(), {.components = 70});
+    Array scores(n, 70, Type::float32), rows(n, p, Type::float32), densities(n, 1);
+    const HeapUse use = watch_heap([&] {
+        require_ok(prinax_transform(model.get(), data.view(), output(scores), 0, 0, 1));
+        require_ok(prinax_inverse_transform(model.get(), input(scores), output(rows), 0, 0, 1));
+        require_ok(prinax_project(model.get(), data.view(), output(rows), 0, 1));
+        require_ok(prinax_log_likelihood(model.get(), data.view(), output(densities), 1));
+    });
+    EXPECT_LE(use.peak, per_thread);
+    EXPECT_EQ(use.kept, 0);
+}
+
+TEST(Memory, AWarmWorkspaceAllocatesNothing) {
+    for (const auto& [n, p] : {std::pair(30, 3), {125, 60}, {8, 40}})
+        for (const Type type : all_types) {
+            const Matrix data = ordinary_data(n, p);
+            const Array x(data, type), planar(with_collinear_column(data, 2), type);
+            Array scores(n, std::min(n, p), type);
+            const Options options =
+                make_options({.scale = true, .names = std::vector<const char*>(p, "name")});
+            const Workspace workspace = make_workspace();
+            const auto fit_both = [&] {
+                const prinax_model* model = nullptr;
+                for (const Array* const one : {&x, &planar, &planar, &x})
+                    require_ok(prinax_workspace_fit(workspace.get(), input(*one), options.get(),
+                                                    &model, output(scores)));
+            };
+            EXPECT_GT(watch_heap(fit_both).requests, 0);
+            EXPECT_EQ(watch_heap(fit_both).requests, 0) << n << " x " << p << ", " << type;
+        }
+}
+
+TEST(Memory, TransformingOneRowAllocatesNothing) {
+    Random random(1);
+    for (const Type type : all_types) {
+        const Model model = fit(input(Array(random.normal(140, 768), type)), {.components = 128});
+        const Array row(random.normal(1, 768), type);
+        Array scores(1, 128, type);
+        const auto apply = [&] {
+            require_ok(
+                prinax_transform(model.get(), input(row), output(scores), 0, PRINAX_WHITEN_YES, 0));
+        };
+        EXPECT_EQ(watch_heap(apply).requests, 0);
+    }
+}
+
+TEST(Memory, DamagedBytesAreRefusedBeforeAnyLargeAllocation) {
+    Bytes bytes = saved(fit(ordinary_data(10, 20000)).get());
+    bytes[bytes.size() / 2] ^= 1;
+    const HeapUse use = watch_heap([&] {
+        prinax_model* model = nullptr;
+        EXPECT_EQ(prinax_model_load_buffer(bytes.data(), std::ssize(bytes), &model),
+                  PRINAX_ERROR_FORMAT);
+    });
+    EXPECT_LT(use.peak, 100000);
+}
+
+// Refuses each of the call's allocations in turn: that one alone, and then all from it on.
+void expect_clean_failures(const std::function<prinax_status()>& call) {
+    const Size requests = watch_heap([&] { require_ok(call()); }).requests;
+    Size failures = 0;
+    for (Size first = 0; first < requests; ++first)
+        for (const Refusals refusals : {Refusals{first, first}, Refusals{first}}) {
+            prinax_status status = PRINAX_OK;
+            const HeapUse use = watch_heap([&] { status = call(); }, refusals);
+            ASSERT_EQ(use.kept, 0) << "request " << first;
+            if (status == PRINAX_OK) continue;
+            ++failures;
+            ASSERT_TRUE(refused(status, PRINAX_ERROR_MEMORY, {"out of memory"})) << first;
+        }
+    EXPECT_GT(failures, 0);
+}
+
+TEST(OutOfMemory, IsAStatusWithNoLeakAnywhereInAFit) {
+    Random random(2);
+    const Matrix tall = with_collinear_column(random.normal(2500, 20), 7);
+    for (const Array& x : {Array(tall), Array(transposed(tall)), Array(tall, Type::float32)})
+        for (const Settings& settings : {Settings{.threads = 3},
+                                         {.fraction = 0.3, .threads = 1},
+                                         {.threads = 1, .solver = PRINAX_ROUTE_SVD}}) {
+            const Options options = make_options(settings);
+            Array scores(x.rows(), 20);
+            expect_clean_failures([&] {
+                prinax_model* model = nullptr;
+                const prinax_status status =
+                    prinax_fit(input(x), options.get(), &model, output(scores));
+                prinax_model_free(model);
+                return status;
+            });
+        }
+}
+
+TEST(OutOfMemory, IsAStatusWithNoLeakInEveryOtherCall) {
+    const Array x(ordinary_data(3000, 12));
+    const Settings settings{.components = 5,
+                            .names = std::vector<const char*>(12, "a name that needs the heap")};
+    const Model owner = fit(input(x), settings);
+    const prinax_model* const m = owner.get();
+    Bytes bytes = saved(m);
+    Array scores = transform(m, x), rows = x, square(12, 12), densities(3000, 1);
+    expect_clean_failures([&] { return prinax_covariance(input(x), nullptr, output(square)); });
+    expect_clean_failures([&] { return prinax_transform(m, input(x), output(scores), 0, 0, 2); });
+    expect_clean_failures(
+        [&] { return prinax_inverse_transform(m, input(scores), output(rows), 0, 0, 2); });
+    expect_clean_failures([&] { return prinax_project(m, input(x), output(rows), 0, 2); });
+    expect_clean_failures([&] { return prinax_model_precision(m, output(square), 2); });
+    expect_clean_failures([&] { return prinax_log_likelihood(m, input(x), output(densities), 2); });
+    expect_clean_failures(
+        [&] { return prinax_model_save_buffer(m, bytes.data(), std::ssize(bytes)); });
+    expect_clean_failures([&] {
+        prinax_model* copy = nullptr;
+        const prinax_status status =
+            prinax_model_load_buffer(bytes.data(), std::ssize(bytes), &copy);
+        prinax_model_free(copy);
+        return status;
+    });
+    expect_clean_failures([&] {
+        prinax_options* options = nullptr;
+        prinax_status status = prinax_options_create(&options);
+        if (status == PRINAX_OK)
+            status = prinax_options_set_column_names(options, settings.names.data(), 12);
+        prinax_options_free(options);
+        return status;
+    });
+    expect_clean_failures([&] {
+        prinax_workspace* workspace = nullptr;
+        const prinax_model* model = nullptr;
+        prinax_status status = prinax_workspace_create(&workspace);
+        if (status == PRINAX_OK)
+            status = prinax_workspace_fit(workspace, input(x), nullptr, &model, nullptr);
+        prinax_workspace_free(workspace);
+        return status;
+    });
+}
+
+} // namespace
+} // namespace tests

@@ -1,0 +1,185 @@
+// The library inside someone else's program: their threads, their forks, their floating point.
+#include <omp.h>
+#include <unistd.h>
+
+#include <cfenv>
+#include <cmath>
+#include <cstdlib>
+
+#include "support/api.hpp"
+#include "support/cpu.hpp"
+#include "support/data.hpp"
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+namespace tests {
+namespace {
+
+// Data that take each route, large enough for threads, and data at the edges of the range.
+std::vector<Array> varied_data() {
+    Random random(1);
+    const Matrix tall = with_means(random.normal(3000, 24), 1e3);
+    return {Array(tall),
+            Array(tall, Type::float32),
+            Array(transposed(tall)),
+            Array(with_collinear_column(tall, 5)),
+            Array(with_constant_column(tall, 5, 0.1)),
+            Array(Matrix(5, 3, 7)),
+            Array(times(tall, 1e150)),
+            Array(times(tall, 1e-160)),
+            Array(times(b_stacked(), 1e-41), Type::float32)};
+}
+
+// Every bit that a fit and a transform give. It does no floating-point arithmetic of its own.
+using Outcome = std::vector<std::pair<Bytes, Array>>;
+Outcome outcome_of(const std::vector<Array>& data, int threads) {
+    Outcome outcome;
+    for (const Array& x : data)
+        for (const Size components : {0, 2}) {
+            const Model model =
+                fit(input(x), {.components = components, .whiten = true, .threads = threads});
+            outcome.emplace_back(saved(model.get()), transform(model.get(), x, threads));
+        }
+    return outcome;
+}
+
+class Guest : public testing::Test {
+protected:
+    const std::vector<Array> data = varied_data();
+};
+
+TEST_F(Guest, TheSameCallGivesTheSameBits) {
+    for (const int threads : {1, 2, 5, 64}) {
+        const Outcome first = outcome_of(data, threads);
+        for (int repeat = 0; repeat < 2; ++repeat)
+            EXPECT_TRUE(outcome_of(data, threads) == first) << threads;
+    }
+}
+
+TEST_F(Guest, WorksInsideTheHostsParallelRegion) {
+    const Array b(b_stacked(5000));
+    const int levels = omp_get_max_active_levels();
+    for (const int nesting : {1, 2}) {
+        omp_set_max_active_levels(nesting);
+#pragma omp parallel for num_threads(3)
+        for (int turn = 0; turn < 12; ++turn) {
+            const Model model =
+                fit(input(b), {.threads = turn % 4, .solver = all_routes[turn % 3]});
+            EXPECT_TRUE(near(transform(model.get(), b).values(), b_scores(5000), 1e-12));
+        }
+    }
+    omp_set_max_active_levels(levels);
+}
+
+TEST_F(Guest, LeavesOpenMPsSettingsAloneAndPrintsNothing) {
+    const auto settings = [] {
+        return std::array{omp_get_max_threads(), omp_get_max_active_levels(), omp_get_dynamic()};
+    };
+    const auto before = settings();
+    testing::internal::CaptureStdout();
+    testing::internal::CaptureStderr();
+    outcome_of(data, 5);
+    EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+    EXPECT_EQ(testing::internal::GetCapturedStdout(), "");
+    EXPECT_EQ(settings(), before);
+}
+
+TEST_F(Guest, AForkedChildGetsTheSameAnswerAndSoDoesItsParent) {
+    const Outcome before = outcome_of(data, 2);
+    const auto fit_again = [&] {
+        alarm(120); // turns a hang into a failure
+        _exit(outcome_of(data, 2) == before ? 0 : 1);
+    };
+    EXPECT_EXIT(fit_again(), testing::ExitedWithCode(0), "");
+    EXPECT_TRUE(outcome_of(data, 2) == before);
+}
+
+// Changes the floating-point mode of this thread and of OpenMP's, as a host's start-up code does.
+class HostMode {
+public:
+    explicit HostMode(void (*change)()) {
+#pragma omp parallel num_threads(2)
+        {
+            std::feclearexcept(FE_ALL_EXCEPT);
+            change();
+        }
+    }
+    HostMode(const HostMode&) = delete;
+    HostMode& operator=(const HostMode&) = delete;
+    ~HostMode() {
+#pragma omp parallel num_threads(2)
+        std::fesetenv(FE_DFL_ENV);
+    }
+};
+
+TEST_F(Guest, WorksWithTrapsOnAndLeavesThemOn) {
+    constexpr int traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
+    const Outcome expected = outcome_of(data, 2);
+    const Array spoilt(with_constant_column(b_stacked(9000), 1, INFINITY));
+    const Array vast(times(b_stacked(9000), 1e200));
+    const HostMode mode([] { feenableexcept(traps); });
+    const int enabled = fegetexcept(); // none on a CPU that cannot trap
+    EXPECT_TRUE(outcome_of(data, 2) == expected);
+    EXPECT_EQ(try_fit(input(spoilt)), PRINAX_ERROR_DATA);
+    EXPECT_EQ(try_fit(input(vast)), PRINAX_ERROR_DATA);
+    EXPECT_EQ(fegetexcept(), enabled);
+}
+
+TEST_F(Guest, LeavesTheHostsExceptionFlagsAsTheyWere) {
+    for (const int raised : {0, FE_UNDERFLOW}) {
+        std::feclearexcept(FE_ALL_EXCEPT);
+        std::feraiseexcept(raised);
+        const int flags = std::fetestexcept(FE_ALL_EXCEPT);
+        outcome_of(data, 2);
+        EXPECT_EQ(std::fetestexcept(FE_ALL_EXCEPT), flags);
+    }
+}
+
+TEST_F(Guest, IgnoresTheHostsExceptionFlags) {
+    const Outcome expected = outcome_of(data, 2);
+    const HostMode mode([] { std::feraiseexcept(FE_ALL_EXCEPT); });
+    EXPECT_TRUE(outcome_of(data, 2) == expected);
+}
+
+// A threaded BLAS computes in whatever mode its threads are in, so here it is given only ours.
+TEST_F(Guest, IgnoresTheHostsRounding) {
+    const int threads = omp_get_max_threads();
+    omp_set_num_threads(1);
+    const Outcome expected = outcome_of(data, 2);
+    const HostMode mode([] { std::fesetround(FE_UPWARD); });
+    EXPECT_TRUE(outcome_of(data, 2) == expected);
+    EXPECT_EQ(std::fegetround(), FE_UPWARD);
+    omp_set_num_threads(threads);
+}
+
+#ifdef __x86_64__
+TEST_F(Guest, IgnoresTheHostsFlushingOfSubnormals) {
+    constexpr unsigned flush = 0x8040; // results and operands
+    const Outcome expected = outcome_of(data, 2);
+    const HostMode mode([] { _mm_setcsr(_mm_getcsr() | flush); });
+    EXPECT_TRUE(outcome_of(data, 2) == expected);
+    EXPECT_EQ(_mm_getcsr() & flush, flush);
+}
+#endif
+
+// PRINAX_ISA is read once, so each name is tried in a new process.
+void exit_with_verdict_on(const char* name) {
+    setenv("PRINAX_ISA", name, 1);
+    const char* in_use = "";
+    const auto judge = [&](prinax_status status) -> bool {
+        if (cpu_runs(name)) return status == PRINAX_OK && std::string(in_use) == name;
+        return refused(status, PRINAX_ERROR_ENVIRONMENT, {"PRINAX_ISA", name, "scalar"});
+    };
+    _exit(judge(prinax_kernel_set(&in_use)) && judge(try_fit(input(Array(b_stacked())))) ? 0 : 1);
+}
+
+TEST(KernelSet, IsForcedByNameAndOneThatIsUnknownOrLackingIsAnError) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    for (const char* const name : {"scalar", "avx2", "avx512", "neon", "mmx"})
+        EXPECT_EXIT(exit_with_verdict_on(name), testing::ExitedWithCode(0), "") << name;
+}
+
+} // namespace
+} // namespace tests

@@ -1,0 +1,120 @@
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+#include "support/api.hpp"
+#include "support/data.hpp"
+
+namespace tests {
+namespace {
+
+namespace fs = std::filesystem;
+
+Bytes contents(const fs::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    return {std::istreambuf_iterator<char>(file), {}};
+}
+
+prinax_status try_load(const fs::path& path) {
+    prinax_model* model = nullptr;
+    const prinax_status status = prinax_model_load(path.c_str(), &model);
+    prinax_model_free(model);
+    return status;
+}
+
+fs::path new_folder() {
+    std::string name = fs::temp_directory_path() / "prinax-test-XXXXXX";
+    if (!mkdtemp(name.data())) throw std::runtime_error("cannot make a temporary folder");
+    return name;
+}
+
+class File : public testing::Test {
+protected:
+    void TearDown() override { fs::remove_all(folder); }
+
+    Size files() const { return std::distance(fs::directory_iterator(folder), {}); }
+
+    // Saves the large model in a process whose files cannot grow to hold it.
+    prinax_status save_with_little_room() const {
+        const rlimit room{100000, 100000}, no_core{0, 0};
+        setrlimit(RLIMIT_FSIZE, &room);
+        setrlimit(RLIMIT_CORE, &no_core);
+        return prinax_model_save(large.get(), path.c_str());
+    }
+
+    const fs::path folder = new_folder();
+    const fs::path path = folder / "model.prinax";
+    const Model small = fit(b_stacked());
+    const Model large = fit(ordinary_data(8, 2000));
+};
+
+TEST_F(File, HoldsTheBuffersBytesAndReplacesWhatWasThere) {
+    for (const prinax_model* const model : {large.get(), small.get()}) {
+        require_ok(prinax_model_save(model, path.c_str()));
+        EXPECT_TRUE(contents(path) == saved(model));
+        prinax_model* copy = nullptr;
+        require_ok(prinax_model_load(path.c_str(), &copy));
+        EXPECT_TRUE(saved(Model(copy).get()) == saved(model));
+        EXPECT_EQ(files(), 1);
+    }
+}
+
+TEST_F(File, ReplacingKeepsPermissionsAndSymbolicLinks) {
+    constexpr fs::perms private_file = fs::perms::owner_read | fs::perms::owner_write;
+    require_ok(prinax_model_save(large.get(), path.c_str()));
+    fs::permissions(path, private_file);
+    fs::create_symlink(path.filename(), folder / "link");
+    require_ok(prinax_model_save(small.get(), (folder / "link").c_str()));
+    EXPECT_TRUE(fs::is_symlink(folder / "link"));
+    EXPECT_EQ(contents(path), saved(small.get()));
+    EXPECT_EQ(fs::status(path).permissions(), private_file);
+}
+
+TEST_F(File, AFailedWriteLeavesTheOldFileWholeAndNoOther) {
+    require_ok(prinax_model_save(small.get(), path.c_str()));
+    const auto fail_to_save = [&] {
+        std::signal(SIGXFSZ, SIG_IGN);
+        _exit(refused(save_with_little_room(), PRINAX_ERROR_IO, {"cannot write", path}) ? 0 : 1);
+    };
+    EXPECT_EXIT(fail_to_save(), testing::ExitedWithCode(0), "");
+    EXPECT_EQ(contents(path), saved(small.get()));
+    EXPECT_EQ(files(), 1);
+}
+
+TEST_F(File, ACrashWhileWritingLeavesTheOldFileWhole) {
+    require_ok(prinax_model_save(small.get(), path.c_str()));
+    const auto crash = [&] {
+        std::signal(SIGXFSZ, SIG_DFL);
+        save_with_little_room();
+    };
+    EXPECT_EXIT(crash(), testing::KilledBySignal(SIGXFSZ), "");
+    EXPECT_EQ(contents(path), saved(small.get()));
+}
+
+TEST_F(File, AnUnusablePathIsNamedWithItsReason) {
+    const fs::path lost = folder / "missing" / "model";
+    EXPECT_TRUE(refused(try_load(lost), PRINAX_ERROR_IO, {"cannot read", lost, "No such file"}));
+    EXPECT_TRUE(refused(prinax_model_save(small.get(), lost.c_str()), PRINAX_ERROR_IO,
+                        {"cannot write", lost, "No such file"}));
+    EXPECT_TRUE(refused(try_load(folder), PRINAX_ERROR_IO, {folder, "not a regular file"}));
+    EXPECT_TRUE(refused(prinax_model_save(small.get(), folder.c_str()), PRINAX_ERROR_IO,
+                        {folder, "not a regular file"}));
+    EXPECT_EQ(files(), 0);
+}
+
+TEST_F(File, ATruncatedOrForeignFileIsNamed) {
+    require_ok(prinax_model_save(large.get(), path.c_str()));
+    for (const Size size : {100000, 10, 0}) {
+        fs::resize_file(path, size);
+        EXPECT_TRUE(refused(try_load(path), PRINAX_ERROR_FORMAT, {path, "truncated"}));
+    }
+    std::ofstream(path) << "sepal length,sepal width\n";
+    EXPECT_TRUE(refused(try_load(path), PRINAX_ERROR_FORMAT, {path, "not a saved prinax model"}));
+}
+
+} // namespace
+} // namespace tests

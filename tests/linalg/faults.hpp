@@ -1,0 +1,23 @@
+// Makes LAPACK fail. The linker sends the library's calls of LAPACKE_*_work to faults.cpp.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace tests {
+
+// The last three are dsyevr's ways of being wrong with INFO = 0.
+enum class Failure : std::uint8_t { positive_info, too_few_pairs, repeated_vector, nan_vector };
+
+using Routines = std::vector<std::string>;
+using Failures = std::map<std::string, Failure>;
+
+// From now on these routines fail, after overwriting their input as the real ones do.
+void inject(Failures failures);
+
+// The routines called since, workspace queries aside.
+const Routines& routines_called();
+
+} // namespace tests
