@@ -95,10 +95,30 @@ struct Kernels {
     void (*row_product)(const T* x, const T* b, Index b_stride, Index depth, Index columns, T* y);
 };
 
+// A whole number of float64 vectors in every set.
+constexpr Index vector_grain = 8;
+
+// Matrices are column-major. Each kernel rounds its rows up to whole vectors, so columns are padded
+// to a multiple of vector_grain.
+struct Level2Kernels {
+    // y += S x, where S is the part of a symmetric matrix that is stored in the vector_grain
+    // columns from `first` on: the whole diagonal block, and what lies above it.
+    void (*symmetric_product)(const double* a, Index stride, Index first, const double* x,
+                              double* y);
+
+    // y += A x.
+    void (*add_columns)(const double* a, Index stride, Index rows, Index columns, const double* x,
+                        double* y);
+
+    // (x, y) = (cosine x + sine y, cosine y - sine x).
+    void (*rotate)(double* x, double* y, Index rows, double cosine, double sine);
+};
+
 struct KernelSet {
     const char* name;
     Kernels<double> float64;
     Kernels<float> float32;
+    Level2Kernels level2;
 };
 
 // The sets that this CPU can run, best first.

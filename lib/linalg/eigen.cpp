@@ -1,15 +1,31 @@
 #include "linalg/eigen.hpp"
 
 #include "linalg/eigen_drivers.hpp"
+#include "linalg/small_eigen.hpp"
+#include "linalg/tridiagonal_eigen.hpp"
 
 namespace prinax {
 
-SymmetricEigen::SymmetricEigen(Matrix a, int threads) : a_(std::move(a)), threads_(threads) {}
+SymmetricEigen::SymmetricEigen(Matrix a, int threads)
+    : a_(std::move(a)), threads_(threads), reduction_(reduce_to_tridiagonal(a_, threads)) {}
 
-Buffer<double> SymmetricEigen::values() const { return lapack_eigenvalues(a_); }
+const Buffer<double>& SymmetricEigen::values() {
+    if (values_.empty()) {
+        std::optional<Buffer<double>> values = tridiagonal_eigenvalues(reduction_.t);
+        values_ = values ? std::move(*values) : lapack_eigenvalues(a_);
+    }
+    return values_;
+}
 
-Eigenpairs SymmetricEigen::leading(Index count) const {
-    return lapack_eigenpairs(a_, count, threads_);
+Eigenpairs SymmetricEigen::leading(Index count) {
+    std::optional<Eigenpairs> pairs =
+        order() <= largest_small_order
+            ? small_eigenpairs(reduction_.t, count)
+            : tridiagonal_eigenpairs(reduction_.t, count, values_, threads_);
+    if (!pairs) return lapack_eigenpairs(a_, count, threads_);
+    if (!back_) back_.emplace(reduction_, threads_);
+    back_->apply(pairs->vectors);
+    return std::move(*pairs);
 }
 
 } // namespace prinax

@@ -6,6 +6,7 @@
 #include "pca/plan.hpp"
 #include "pca/results.hpp"
 #include "pca/spectrum.hpp"
+#include "pca/tiny.hpp"
 #include "pca/transform.hpp"
 
 namespace prinax {
@@ -81,6 +82,13 @@ std::optional<Model> try_fit(Source& source, const Options& options,
 
 Model fit(Source& source, const Options& options, const std::optional<MutableView>& scores) {
     require_usable_lapack();
+    if (std::optional<Results> results = fit_tiny(source, options)) {
+        Model model(std::move(*results));
+        if (scores)
+            transform(model, source, scores->column_range(0, model.results().components()),
+                      options.whiten);
+        return model;
+    }
     const Side side = choose_side(source, options.solver);
     Precision arithmetic = choose_arithmetic(source, options, side);
     SvdDriver driver = SvdDriver::dgesdd;

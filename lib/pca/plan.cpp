@@ -58,7 +58,8 @@ Precision choose_arithmetic(const Source& source, const Options& options, Side s
         FirstPass first =
             first_pass(sample, sampled, choose_side(sample, Route::automatic), Precision::float32);
         if (first.standard.rank_bound == 0) return Precision::float64;
-        Buffer<double> values = SymmetricEigen(std::move(first.gram), source.threads()).values();
+        Buffer<double> values =
+            SymmetricEigen(std::move(first.gram), source.threads()).values().copy();
         values.truncate(std::min(choose_components(options, values.span(), a.columns),
                                  first.standard.rank_bound));
         // A sample spreads the values out, so it is judged a little more kindly than the whole.

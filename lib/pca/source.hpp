@@ -37,6 +37,7 @@ public:
     Type type() const { return type_; }
     int threads() const { return threads_; }
     int passes() const { return passes_; }
+    void count_pass() { ++passes_; }
 
     // The data, if they are one array in memory.
     virtual std::optional<View> dense() const = 0;
@@ -61,9 +62,6 @@ public:
 
     // Throws Fault::data, naming the first NaN or Inf, if there is one.
     virtual void require_finite(const char* name) const = 0;
-
-protected:
-    void count_pass() { ++passes_; }
 
 private:
     Index rows_;

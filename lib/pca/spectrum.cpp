@@ -65,9 +65,9 @@ std::optional<Spectrum> find_spectrum(Source& source, FirstPass& first, const Op
 
     std::optional<SymmetricEigen> eigen(std::in_place, std::move(first.gram), source.threads());
     const Index order = eigen->order();
-    Buffer<double> eigenvalues;
-    if (options.fraction > 0) eigenvalues = eigen->values();
-    const Index components = choose_components(options, eigenvalues.span(), most);
+    const auto eigenvalues =
+        options.fraction > 0 ? eigen->values().span() : std::span<const double>();
+    const Index components = choose_components(options, eigenvalues, most);
     const Index count = std::min(components, standard.rank_bound);
     const bool forced = options.solver == Route::svd;
 
@@ -84,8 +84,7 @@ std::optional<Spectrum> find_spectrum(Source& source, FirstPass& first, const Op
     Index span = order;
     if (pairs.values.size() < order) {
         if (tail_within(trust, pairs.values.span(), standard) && count < standard.rank_bound) {
-            if (eigenvalues.empty()) eigenvalues = eigen->values();
-            span = vectors_to_refine(eigenvalues, count, norm, contract_for(source.type()).tau);
+            span = vectors_to_refine(eigen->values(), count, norm, contract_for(source.type()).tau);
         }
         if (span > count) {
             pairs = {};

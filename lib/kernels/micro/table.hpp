@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/micro/dot_tile.hpp"
+#include "kernels/micro/level2.hpp"
 #include "kernels/micro/pack.hpp"
 #include "kernels/micro/paired_tile.hpp"
 #include "kernels/micro/row_sums.hpp"
@@ -41,7 +42,11 @@ consteval Kernels<typename S::Element> kernels_for() {
 
 template <template <class> class Primitives>
 consteval KernelSet kernel_set(const char* name) {
-    return {name, kernels_for<Primitives<double>>(), kernels_for<Primitives<float>>()};
+    using S = Primitives<double>;
+    return {name,
+            kernels_for<S>(),
+            kernels_for<Primitives<float>>(),
+            {symmetric_product<S>, add_columns<S>, rotate<S>}};
 }
 
 } // namespace prinax::micro

@@ -1,0 +1,79 @@
+// The QR iteration with Wilkinson's shift.
+#include "linalg/small_eigen.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "kernels/kernel_set.hpp"
+
+namespace prinax {
+namespace {
+
+// T - shift I = QR, then T = RQ + shift I, on the unreduced block [first, last].
+void qr_step(double* d, double* e, Index first, Index last, Matrix& z) {
+    const auto rotate = active_kernel_set().level2.rotate;
+    const double half_gap = (d[last - 1] - d[last]) / 2, square = e[last - 1] * e[last - 1];
+    const double shift =
+        d[last] -
+        square / (half_gap + std::copysign(std::sqrt(half_gap * half_gap + square), half_gap));
+
+    // Rotation k takes (pivot, e[k]) to (r, 0). The square root and the division start together,
+    // since each rotation waits for the last.
+    double pivot = d[first] - shift, last_cosine = 1, last_sine = 0, gamma = pivot;
+    for (Index k = first; k < last; ++k) {
+        const double squares = pivot * pivot + e[k] * e[k];
+        const double r = std::sqrt(squares), inverse = r * (1 / squares);
+        const double cosine = pivot * inverse, sine = e[k] * inverse;
+        if (k > first) e[k - 1] = last_sine * r;
+        const double next = d[k + 1] - shift;
+        pivot = (pivot * next - e[k] * e[k] * last_cosine) * inverse;
+        const double next_gamma = cosine * pivot;
+        d[k] = gamma + (d[k + 1] - next_gamma);
+        gamma = next_gamma;
+        last_cosine = cosine;
+        last_sine = sine;
+        rotate(z.column(k), z.column(k + 1), z.rows(), cosine, sine);
+    }
+    e[last - 1] = last_sine * pivot;
+    d[last] = gamma + shift;
+}
+
+} // namespace
+
+std::optional<Eigenpairs> small_eigenpairs(const Tridiagonal& t, Index count) {
+    const Index order = t.diagonal.size();
+    Buffer<double> d = t.diagonal.copy(), e = t.beside.copy();
+    Matrix z(round_up(order, vector_grain), order, 0.0);
+    double norm = 0;
+    for (Index j = 0; j < order; ++j) {
+        z(j, j) = 1;
+        norm = std::max({norm, std::abs(d[j]), std::abs(e[j])});
+    }
+
+    // The values are needed only to within the rounding of the largest.
+    const double negligible = norm * 0x1p-54;
+    Index steps_left = 30 * order;
+    for (Index last = order - 1; last > 0;) {
+        Index first = last;
+        while (first > 0 && std::abs(e[first - 1]) > negligible) --first;
+        if (first == last)
+            --last;
+        else if (steps_left-- == 0)
+            return {};
+        else
+            qr_step(d.data(), e.data(), first, last, z);
+    }
+
+    Buffer<Index> ranking(order);
+    std::iota(ranking.begin(), ranking.end(), 0);
+    std::ranges::sort(ranking,
+                      [&](Index a, Index b) { return d[a] != d[b] ? d[a] > d[b] : a < b; });
+    Eigenpairs pairs{Buffer<double>(count), Matrix(order, count)};
+    for (Index j = 0; j < count; ++j) {
+        pairs.values[j] = d[ranking[j]];
+        std::copy_n(z.column(ranking[j]), order, pairs.vectors.column(j));
+    }
+    return pairs;
+}
+
+} // namespace prinax
