@@ -1,0 +1,23 @@
+find_package(benchmark REQUIRED)
+
+add_executable(prinax_bench
+  covariance.cpp fit.cpp machine.cpp main.cpp one_row.cpp summary.cpp tiny_fits.cpp
+  probes/scalar.cpp)
+
+# The probes borrow the library's SIMD primitives, and the flags of its kernel sets.
+foreach(set IN ITEMS avx2 avx512 neon)
+  set(kernels ${PROJECT_SOURCE_DIR}/lib/kernels/sets/${set}.cpp)
+  get_target_property(library_sources prinax_objects SOURCES)
+  if(kernels IN_LIST library_sources)
+    get_source_file_property(flags ${kernels} TARGET_DIRECTORY prinax_objects COMPILE_OPTIONS)
+    target_sources(prinax_bench PRIVATE probes/${set}.cpp)
+    if(flags)
+      set_source_files_properties(probes/${set}.cpp PROPERTIES COMPILE_OPTIONS "${flags}")
+    endif()
+  endif()
+endforeach()
+
+target_compile_features(prinax_bench PRIVATE cxx_std_20)
+target_include_directories(prinax_bench PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(prinax_bench PRIVATE
+  prinax::prinax prinax_lapack benchmark::benchmark OpenMP::OpenMP_CXX)

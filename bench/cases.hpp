@@ -1,0 +1,71 @@
+// The benchmarks, and what they share: registration, the clock and the C API's handles.
+//
+// One repetition times prinax and then its rival, so that both meet the same noise.
+#pragma once
+
+#include <benchmark/benchmark.h>
+#include <prinax.h>
+
+#include <chrono>
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace bench {
+
+using Index = std::int64_t;
+
+void add_machine_limits(const std::string& when);
+void add_covariances();
+void add_fits();
+void add_tiny_fits();
+void add_one_row_transform();
+
+// One repetition's figures. "seconds" is its time, and the rest become counters.
+using Figures = benchmark::UserCounters;
+using Repetition = std::function<Figures()>;
+
+// Registers a benchmark. `prepare` runs only if the filter selects it; the repetition that it
+// returns runs once to warm up, and is destroyed, with its data, after the last.
+void add(const std::string& name, int repetitions, std::function<Repetition()> prepare);
+
+template <class Work>
+double seconds(const Work& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+inline void check(prinax_status status) {
+    if (status != PRINAX_OK) throw std::runtime_error(prinax_last_error());
+}
+
+// A time counts only beside a rival that did the same job.
+inline void require_agreement(double ours, double theirs) {
+    if (!(std::abs(ours - theirs) <= 1e-2 * std::abs(theirs)))
+        throw std::runtime_error("prinax gave " + std::to_string(ours) + " and its rival " +
+                                 std::to_string(theirs));
+}
+
+inline std::string kernel_set() {
+    const char* name = nullptr;
+    check(prinax_kernel_set(&name));
+    return name;
+}
+
+inline std::shared_ptr<prinax_model> fit(const prinax_view& x, Index components) {
+    prinax_options* options = nullptr;
+    check(prinax_options_create(&options));
+    const std::unique_ptr<prinax_options, void (*)(prinax_options*)> owner(options,
+                                                                           prinax_options_free);
+    check(prinax_options_set_components(options, components));
+    prinax_model* model = nullptr;
+    check(prinax_fit(&x, options, &model, nullptr));
+    return {model, prinax_model_free};
+}
+
+} // namespace bench

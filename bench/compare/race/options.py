@@ -1,0 +1,74 @@
+"""The command line, and the jobs that it chooses."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from .datasets import from_file
+from .jobs import JOBS, Job
+from .native import NATIVE_JOBS, NativeJob
+
+AnyJob = Job | NativeJob
+KNOWN: list[AnyJob] = [*JOBS, *NATIVE_JOBS]
+DEFAULT_GROUPS = ["dense", "cliffs"]
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
+    return int(text)
+
+
+def shape(text: str) -> tuple[int, int]:
+    n, _, p = text.partition("x")
+    if not (n.isdecimal() and p.isdecimal() and int(n) >= 2 and int(p) >= 1):
+        raise argparse.ArgumentTypeError(f"'{text}' is not ROWSxCOLUMNS, at least 2x1")
+    return int(n), int(p)
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="bench/compare/run BUILD_DIR", description="Races prinax against its peers."
+    )
+    add = parser.add_argument
+    add("jobs", nargs="*", metavar="JOB", help="jobs, groups or 'all' (default: dense cliffs)")
+    add("--list", action="store_true", help="list the chosen jobs (default: all), and stop")
+    add("--file", type=Path, help="race on this .npy file, whose rows are observations")
+    add("-k", type=positive, help="components to keep (default: the job's own; all for a file)")
+    add("--shape", type=shape, metavar="NxP", help="run the chosen jobs at this shape")
+    add("--order", choices=["C", "F"], help="C or Fortran order (default: C, or the file's own)")
+    add("--threads", type=positive, default=len(os.sched_getaffinity(0)), help="(default: all)")
+    add("--avx2", action="store_true", help="hold everyone to AVX2; the target is then to be ahead")
+    add("--repeats", type=positive, default=5, help="turns for each contender (default: 5)")
+    add("--prepare", action="store_true", help="cache the data and exact answers, and stop")
+    add("--output", type=Path, help="the folder for results (default: build/compare/results)")
+    add("--update-docs", action="store_true", help="fill the markers in docs/performance.md")
+    add("--bench", type=Path, required=True, help=argparse.SUPPRESS)
+    add("--work", type=Path, required=True, help=argparse.SUPPRESS)
+    return parser
+
+
+def choose_jobs(options: argparse.Namespace) -> list[AnyJob]:
+    """Raises ValueError or OSError if the options make no sense."""
+    if options.file:
+        if options.jobs or options.shape:
+            raise ValueError("--file takes the place of jobs and of --shape")
+        chosen: list[AnyJob] = [Job("own", "own", options.file.name, from_file(options.file))]
+    else:
+        names = set(options.jobs or (["all"] if options.list else DEFAULT_GROUPS))
+        if unknown := names - {"all"} - {name for job in KNOWN for name in (job.name, job.group)}:
+            raise ValueError(f"no job or group is called {', '.join(sorted(unknown))}; see --list")
+        chosen = [job for job in KNOWN if names & {"all", job.name, job.group}]
+    jobs = [job for job in chosen if isinstance(job, Job)]
+    if options.shape:
+        jobs = [job.reshaped(*options.shape) for job in jobs]
+    if options.k:
+        jobs = [replace(job, components=options.k) for job in jobs]
+    for job in jobs:
+        most = min(job.data.n, job.data.p) - job.data.sparse
+        if (options.k or job.k) > most:
+            raise ValueError(f"job {job.name} can keep at most {most} components; set -k")
+    return [*jobs, *(job for job in chosen if isinstance(job, NativeJob))]
