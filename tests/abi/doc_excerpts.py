@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from checkout import ROOT, report
 
-# The examples that examples/CMakeLists.txt and the bindings' check scripts run.
+# The examples that ctest and the bindings' check scripts run.
 EXAMPLES = {
-    "c": "c/*.c",
+    "c": "c*/*.c",
     "cpp": "cpp/*.cpp",
     "fortran": "fortran/*.f90",
     "rust": "rust/**/*.rs",
