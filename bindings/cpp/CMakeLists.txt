@@ -1,0 +1,14 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(GTest REQUIRED)
+
+add_library(prinax_cpp_test_objects OBJECT layouts_test.cpp model_test.cpp)
+target_compile_features(prinax_cpp_test_objects PRIVATE cxx_std_20)
+target_include_directories(prinax_cpp_test_objects PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(prinax_cpp_test_objects PUBLIC Eigen3::Eigen GTest::gtest_main)
+
+# With the static library, the header's names meet the library's own.
+foreach(library prinax static)
+  add_executable(cpp_test_${library})
+  target_link_libraries(cpp_test_${library} PRIVATE prinax_cpp_test_objects prinax::${library})
+  add_test(NAME cpp.${library} COMMAND cpp_test_${library})
+endforeach()
