@@ -1,0 +1,22 @@
+set(sources prinax_c.f90 prinax_interop.f90 prinax_handles.f90 prinax_models.f90 prinax.f90)
+set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
+set(installed_modules ${CMAKE_INSTALL_INCLUDEDIR}/prinax/fortran)
+
+# -frecursive keeps every local array on the stack, where threads do not share it.
+add_compile_options("$<$<Fortran_COMPILER_ID:GNU>:-std=f2018;-Wall;-Wextra;-Wpedantic;-frecursive>")
+
+add_library(prinax_fortran STATIC ${sources})
+add_library(prinax::fortran ALIAS prinax_fortran)
+target_link_libraries(prinax_fortran PUBLIC prinax::prinax)
+target_include_directories(prinax_fortran
+  PUBLIC $<BUILD_INTERFACE:${modules}> $<INSTALL_INTERFACE:${installed_modules}>)
+set_target_properties(prinax_fortran PROPERTIES
+  EXPORT_NAME fortran Fortran_MODULE_DIRECTORY ${modules} POSITION_INDEPENDENT_CODE ON)
+
+install(TARGETS prinax_fortran EXPORT prinax-targets)
+install(DIRECTORY ${modules}/ DESTINATION ${installed_modules})
+install(FILES ${sources} prinax_arrays.inc DESTINATION ${CMAKE_INSTALL_DATADIR}/prinax/fortran)
+
+if(PRINAX_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,381 @@
+! prinax.h, name for name. Its comments apply. Programs use the module prinax instead.
+module prinax_c
+    use, intrinsic :: iso_c_binding, only: c_char, c_double, c_int8_t, c_int32_t, c_int64_t, c_ptr
+    implicit none
+
+    integer(c_int32_t), parameter :: prinax_ok = 0, prinax_error_argument = 1, &
+        prinax_error_data = 2, prinax_error_memory = 3, prinax_error_solver = 4, &
+        prinax_error_environment = 5, prinax_error_io = 6, prinax_error_format = 7, &
+        prinax_error_internal = 8
+    integer(c_int32_t), parameter :: prinax_float64 = 1, prinax_float32 = 2
+    integer(c_int32_t), parameter :: prinax_route_auto = 0, prinax_route_covariance = 1, &
+        prinax_route_gram = 2, prinax_route_svd = 3
+    integer(c_int32_t), parameter :: prinax_whiten_as_fitted = 0, prinax_whiten_no = 1, &
+        prinax_whiten_yes = 2
+
+    type, bind(c) :: prinax_view
+        integer(c_int32_t) :: kind, type
+        integer(c_int64_t) :: rows, columns
+        type(c_ptr) :: data
+        integer(c_int64_t) :: row_stride, column_stride, reserved(6)
+    end type
+
+    interface
+        type(c_ptr) function prinax_last_error_one_based() bind(c)
+            import
+        end function
+
+        type(c_ptr) function prinax_version() bind(c)
+            import
+        end function
+
+        integer(c_int32_t) function prinax_kernel_set(name) bind(c)
+            import
+            type(c_ptr), intent(inout) :: name
+        end function
+
+        subroutine prinax_view_dense(view, data, type, rows, columns, row_stride, column_stride) &
+                bind(c)
+            import
+            type(prinax_view), intent(out) :: view
+            type(c_ptr), value :: data
+            integer(c_int32_t), value :: type
+            integer(c_int64_t), value :: rows, columns, row_stride, column_stride
+        end subroutine
+
+        subroutine prinax_view_output(view, data, type, rows, columns, row_stride, column_stride) &
+                bind(c)
+            import
+            type(prinax_view), intent(out) :: view
+            type(c_ptr), value :: data
+            integer(c_int32_t), value :: type
+            integer(c_int64_t), value :: rows, columns, row_stride, column_stride
+        end subroutine
+
+        integer(c_int32_t) function prinax_options_create(options) bind(c)
+            import
+            type(c_ptr), intent(inout) :: options
+        end function
+
+        subroutine prinax_options_free(options) bind(c)
+            import
+            type(c_ptr), value :: options
+        end subroutine
+
+        integer(c_int32_t) function prinax_options_set_components(options, count) bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int64_t), value :: count
+        end function
+
+        integer(c_int32_t) function prinax_options_set_fraction(options, fraction) bind(c)
+            import
+            type(c_ptr), value :: options
+            real(c_double), value :: fraction
+        end function
+
+        integer(c_int32_t) function prinax_options_set_center(options, enabled) bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int32_t), value :: enabled
+        end function
+
+        integer(c_int32_t) function prinax_options_set_center_vector(options, center, length) &
+                bind(c)
+            import
+            type(c_ptr), value :: options
+            real(c_double), intent(in) :: center(*)
+            integer(c_int64_t), value :: length
+        end function
+
+        integer(c_int32_t) function prinax_options_set_scale(options, enabled) bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int32_t), value :: enabled
+        end function
+
+        integer(c_int32_t) function prinax_options_set_scale_vector(options, scale, length) &
+                bind(c)
+            import
+            type(c_ptr), value :: options
+            real(c_double), intent(in) :: scale(*)
+            integer(c_int64_t), value :: length
+        end function
+
+        integer(c_int32_t) function prinax_options_set_ddof(options, ddof) bind(c)
+            import
+            type(c_ptr), value :: options
+            real(c_double), value :: ddof
+        end function
+
+        integer(c_int32_t) function prinax_options_set_whiten(options, enabled) bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int32_t), value :: enabled
+        end function
+
+        integer(c_int32_t) function prinax_options_set_threads(options, threads) bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int32_t), value :: threads
+        end function
+
+        integer(c_int32_t) function prinax_options_set_solver(options, route) bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int32_t), value :: route
+        end function
+
+        integer(c_int32_t) function prinax_options_set_column_names(options, names, count) bind(c)
+            import
+            type(c_ptr), value :: options
+            type(c_ptr), intent(in) :: names(*)
+            integer(c_int64_t), value :: count
+        end function
+
+        integer(c_int32_t) function prinax_fit(x, options, model, scores) bind(c)
+            import
+            type(prinax_view), intent(in) :: x
+            type(c_ptr), value :: options
+            type(c_ptr), intent(inout) :: model
+            type(prinax_view), intent(in), optional :: scores
+        end function
+
+        subroutine prinax_model_free(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end subroutine
+
+        integer(c_int32_t) function prinax_workspace_create(workspace) bind(c)
+            import
+            type(c_ptr), intent(inout) :: workspace
+        end function
+
+        subroutine prinax_workspace_free(workspace) bind(c)
+            import
+            type(c_ptr), value :: workspace
+        end subroutine
+
+        integer(c_int32_t) function prinax_workspace_fit(workspace, x, options, model, scores) &
+                bind(c)
+            import
+            type(c_ptr), value :: workspace, options
+            type(prinax_view), intent(in) :: x
+            type(c_ptr), intent(inout) :: model
+            type(prinax_view), intent(in), optional :: scores
+        end function
+
+        integer(c_int32_t) function prinax_covariance(x, options, covariance) bind(c)
+            import
+            type(prinax_view), intent(in) :: x, covariance
+            type(c_ptr), value :: options
+        end function
+
+        integer(c_int64_t) function prinax_model_rows(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        integer(c_int64_t) function prinax_model_columns(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        integer(c_int64_t) function prinax_model_components(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        integer(c_int64_t) function prinax_model_rank(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        integer(c_int32_t) function prinax_model_type(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        integer(c_int32_t) function prinax_model_route(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        integer(c_int32_t) function prinax_model_passes(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        integer(c_int32_t) function prinax_model_whitens(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        real(c_double) function prinax_model_ddof(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        real(c_double) function prinax_model_total_variance(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        real(c_double) function prinax_model_noise_variance(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_axes(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_variances(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_singular_values(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_ratios(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_cumulative_ratios(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_null_components(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_means(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_center(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_scales(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_column_variances(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_column_ratios(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_constant_columns(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        type(c_ptr) function prinax_model_column_name(model, column) bind(c)
+            import
+            type(c_ptr), value :: model
+            integer(c_int64_t), value :: column
+        end function
+
+        integer(c_int32_t) function prinax_model_copy_axes(model, axes) bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in) :: axes
+        end function
+
+        integer(c_int32_t) function prinax_transform(model, x, scores, components, whitening, &
+                threads) bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in) :: x, scores
+            integer(c_int64_t), value :: components
+            integer(c_int32_t), value :: whitening, threads
+        end function
+
+        integer(c_int32_t) function prinax_inverse_transform(model, scores, x, components, &
+                whitening, threads) bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in) :: scores, x
+            integer(c_int64_t), value :: components
+            integer(c_int32_t), value :: whitening, threads
+        end function
+
+        integer(c_int32_t) function prinax_project(model, x, projection, components, threads) &
+                bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in) :: x, projection
+            integer(c_int64_t), value :: components
+            integer(c_int32_t), value :: threads
+        end function
+
+        integer(c_int32_t) function prinax_model_covariance(model, covariance, threads) bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in) :: covariance
+            integer(c_int32_t), value :: threads
+        end function
+
+        integer(c_int32_t) function prinax_model_precision(model, precision, threads) bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in) :: precision
+            integer(c_int32_t), value :: threads
+        end function
+
+        integer(c_int32_t) function prinax_log_likelihood(model, x, log_likelihood, threads) &
+                bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in) :: x, log_likelihood
+            integer(c_int32_t), value :: threads
+        end function
+
+        integer(c_int32_t) function prinax_model_save(model, path) bind(c)
+            import
+            type(c_ptr), value :: model
+            character(kind=c_char), intent(in) :: path(*)
+        end function
+
+        integer(c_int32_t) function prinax_model_load(path, model) bind(c)
+            import
+            character(kind=c_char), intent(in) :: path(*)
+            type(c_ptr), intent(inout) :: model
+        end function
+
+        integer(c_int64_t) function prinax_model_saved_size(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        integer(c_int32_t) function prinax_model_save_buffer(model, buffer, size) bind(c)
+            import
+            type(c_ptr), value :: model
+            integer(c_int8_t), intent(out) :: buffer(*)
+            integer(c_int64_t), value :: size
+        end function
+
+        integer(c_int32_t) function prinax_model_load_buffer(buffer, size, model) bind(c)
+            import
+            integer(c_int8_t), intent(in) :: buffer(*)
+            integer(c_int64_t), value :: size
+            type(c_ptr), intent(inout) :: model
+        end function
+    end interface
+end module

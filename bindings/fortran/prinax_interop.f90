@@ -1,0 +1,128 @@
+! Fortran's arrays, strings, optional arguments and errors, in the terms of the C API.
+module prinax_interop
+    use, intrinsic :: iso_c_binding
+    use prinax_c
+    implicit none
+    private
+    public :: outcome, view_from, writable, c_string, string_at, c_strlen
+    public :: count_of, limit_of, whitening
+
+    ! The first failure among the steps of one call.
+    type :: outcome
+        integer :: status = prinax_ok
+        character(:), allocatable :: sentence
+    contains
+        procedure :: ok, check, fail, report
+    end type
+
+    interface
+        pure integer(c_size_t) function c_strlen(string) bind(c, name="strlen")
+            import
+            type(c_ptr), value :: string
+        end function
+    end interface
+
+contains
+
+    pure logical function ok(self)
+        class(outcome), intent(in) :: self
+        ok = self%status == prinax_ok
+    end function
+
+    ! Takes the status that a C call has just returned.
+    subroutine check(self, status)
+        class(outcome), intent(inout) :: self
+        integer(c_int32_t), intent(in) :: status
+        type(c_ptr) :: sentence
+        if (status == prinax_ok) return
+        sentence = prinax_last_error_one_based()
+        call self%fail(string_at(sentence), status)
+    end subroutine
+
+    subroutine fail(self, sentence, status)
+        class(outcome), intent(inout) :: self
+        character(*), intent(in) :: sentence
+        integer(c_int32_t), intent(in), optional :: status
+        if (.not. self%ok()) return
+        self%status = prinax_error_argument
+        if (present(status)) self%status = status
+        self%sentence = sentence
+    end subroutine
+
+    ! As the allocate statement does: without stat, a failure stops the program.
+    subroutine report(self, stat, errmsg)
+        class(outcome), intent(in) :: self
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        if (present(stat)) stat = self%status
+        if (self%ok()) return
+        if (.not. present(stat)) error stop "prinax: "//self%sentence
+        if (present(errmsg)) errmsg = self%sentence
+    end subroutine
+
+    pure function c_string(string)
+        character(*), intent(in) :: string
+        character(len_trim(string) + 1, c_char) :: c_string
+        c_string = trim(string)//c_null_char
+    end function
+
+    ! The length is not deferred, because gfortran keeps such a length in a static variable that
+    ! threads would share.
+    function string_at(address) result(string)
+        type(c_ptr), intent(in) :: address
+        character(c_strlen(address)) :: string
+        character(kind=c_char), pointer :: characters(:)
+        call c_f_pointer(address, characters, [len(string)])
+        if (len(string) > 0) string = transfer(characters, string)
+    end function
+
+    ! Views the array that has these corners: its first element, and that element's neighbour along
+    ! each dimension. The observations that run along dimension `dim` become the view's rows.
+    type(prinax_view) function view_from(corners, extents, element_type, dim, steps) result(view)
+        type(c_ptr), intent(in) :: corners(3)
+        integer(c_int64_t), intent(in) :: extents(2)
+        integer(c_int32_t), intent(in) :: element_type
+        integer, intent(in), optional :: dim
+        type(outcome), intent(inout) :: steps
+        integer(c_intptr_t) :: bytes(2), width
+        integer(c_int64_t) :: strides(2)
+        integer :: along
+
+        width = merge(c_sizeof(0.0_c_float), c_sizeof(0.0_c_double), element_type == prinax_float32)
+        bytes = [transfer(corners(2), width), transfer(corners(3), width)] - &
+                transfer(corners(1), width)
+        if (any(mod(bytes, width) /= 0)) call steps%fail("an array's elements are not aligned")
+        strides = bytes/width
+
+        along = 1
+        if (present(dim)) then
+            if (dim /= 1 .and. dim /= 2) call steps%fail("dim must be 1 or 2")
+            if (dim == 2) along = 2
+        end if
+        call prinax_view_dense(view, corners(1), element_type, extents(along), extents(3 - along), &
+                               strides(along), strides(3 - along))
+    end function
+
+    type(prinax_view) function writable(layout) result(view)
+        type(prinax_view), intent(in) :: layout
+        call prinax_view_output(view, layout%data, layout%type, layout%rows, layout%columns, &
+                                layout%row_stride, layout%column_stride)
+    end function
+
+    pure integer(c_int64_t) function count_of(components)
+        integer, intent(in), optional :: components
+        count_of = 0
+        if (present(components)) count_of = components
+    end function
+
+    pure integer(c_int32_t) function limit_of(threads)
+        integer, intent(in), optional :: threads
+        limit_of = int(count_of(threads), c_int32_t)
+    end function
+
+    pure integer(c_int32_t) function whitening(whiten)
+        logical, intent(in), optional :: whiten
+        whitening = prinax_whiten_as_fitted
+        if (present(whiten)) whitening = merge(prinax_whiten_yes, prinax_whiten_no, whiten)
+    end function
+end module
