@@ -1,0 +1,11 @@
+# A project of its own, which ./run builds against an installed prinax.
+cmake_minimum_required(VERSION 3.22)
+project(prinax_binding_times LANGUAGES C CXX Fortran)
+find_package(prinax REQUIRED)
+
+set(CMAKE_CXX_STANDARD 20)
+foreach(extension c cpp f90)
+  add_executable(time_fit_${extension} time_fit.${extension})
+  target_link_libraries(time_fit_${extension} PRIVATE prinax::prinax)
+endforeach()
+target_link_libraries(time_fit_f90 PRIVATE prinax::fortran)

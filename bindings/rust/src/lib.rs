@@ -1,0 +1,54 @@
+//! Exact, fast principal component analysis.
+//!
+//! The data are n x p: rows are observations, columns are variables. A model keeps k components.
+//!
+//! ```
+//! use prinax::{Options, View};
+//!
+//! let data = [6.0_f64, 23., 11., 6., -5., 25., -18., 1., -19., 6., -19., -17.];
+//! let x = View::row_major(&data, 4, 3)?;
+//! let model = Options::new().components(2).fit(x)?;
+//! assert!((model.ratios()[0] - 9. / 14.).abs() < 1e-12);
+//! assert!((model.transform(x)?[(0, 1)] - 14.).abs() < 1e-12);
+//! # Ok::<(), prinax::Error>(())
+//! ```
+//!
+//! With the feature `ndarray`, its arrays and views pass wherever a [`View`] or an [`Output`] does.
+#![warn(missing_docs)]
+
+mod apply;
+#[cfg(feature = "ndarray")]
+mod arrays;
+mod error;
+mod fit;
+mod matrix;
+mod model;
+mod options;
+mod sys;
+mod view;
+
+pub use apply::Apply;
+pub use error::{Error, Result, Status};
+pub use fit::{fit, Workspace};
+pub use matrix::Matrix;
+pub use model::Model;
+pub use options::{Options, Route};
+pub use view::{Element, Output, Type, View};
+
+use std::ffi::CStr;
+
+/// The library's version, as "MAJOR.MINOR.PATCH".
+pub fn version() -> &'static str {
+    // SAFETY: the library returns a string literal.
+    unsafe { CStr::from_ptr(sys::prinax_version()) }.to_str().unwrap_or_default()
+}
+
+/// The kernel set in use: "avx512", "avx2", "neon" or "scalar".
+pub fn kernel_set() -> Result<&'static str> {
+    let mut name = std::ptr::null();
+    // SAFETY: on success, the library sets `name` to a string literal.
+    unsafe {
+        error::check(sys::prinax_kernel_set(&mut name))?;
+        Ok(CStr::from_ptr(name).to_str().unwrap_or_default())
+    }
+}

@@ -1,0 +1,214 @@
+//! `prinax.h`, name for name. Its comments apply.
+#![allow(non_camel_case_types)]
+
+use std::os::raw::{c_char, c_void};
+
+pub type prinax_status = i32;
+pub const PRINAX_OK: prinax_status = 0;
+pub const PRINAX_ERROR_ARGUMENT: prinax_status = 1;
+pub const PRINAX_ERROR_DATA: prinax_status = 2;
+pub const PRINAX_ERROR_MEMORY: prinax_status = 3;
+pub const PRINAX_ERROR_SOLVER: prinax_status = 4;
+pub const PRINAX_ERROR_ENVIRONMENT: prinax_status = 5;
+pub const PRINAX_ERROR_IO: prinax_status = 6;
+pub const PRINAX_ERROR_FORMAT: prinax_status = 7;
+
+pub type prinax_type = i32;
+pub const PRINAX_FLOAT64: prinax_type = 1;
+pub const PRINAX_FLOAT32: prinax_type = 2;
+
+pub type prinax_route = i32;
+pub const PRINAX_ROUTE_AUTO: prinax_route = 0;
+pub const PRINAX_ROUTE_COVARIANCE: prinax_route = 1;
+pub const PRINAX_ROUTE_GRAM: prinax_route = 2;
+pub const PRINAX_ROUTE_SVD: prinax_route = 3;
+
+pub type prinax_whitening = i32;
+pub const PRINAX_WHITEN_AS_FITTED: prinax_whitening = 0;
+pub const PRINAX_WHITEN_NO: prinax_whitening = 1;
+pub const PRINAX_WHITEN_YES: prinax_whitening = 2;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct prinax_view {
+    pub kind: i32,
+    pub element_type: prinax_type,
+    pub rows: i64,
+    pub columns: i64,
+    pub data: *const c_void,
+    pub row_stride: i64,
+    pub column_stride: i64,
+    pub reserved: [i64; 6],
+}
+
+#[repr(C)]
+pub struct prinax_options {
+    _opaque: [u8; 0],
+}
+
+#[repr(C)]
+pub struct prinax_model {
+    _opaque: [u8; 0],
+}
+
+#[repr(C)]
+pub struct prinax_workspace {
+    _opaque: [u8; 0],
+}
+
+extern "C" {
+    pub fn prinax_last_error() -> *const c_char;
+    pub fn prinax_version() -> *const c_char;
+    pub fn prinax_kernel_set(name: *mut *const c_char) -> prinax_status;
+    pub fn prinax_view_dense(
+        view: *mut prinax_view,
+        data: *const c_void,
+        element_type: prinax_type,
+        rows: i64,
+        columns: i64,
+        row_stride: i64,
+        column_stride: i64,
+    );
+    pub fn prinax_view_output(
+        view: *mut prinax_view,
+        data: *mut c_void,
+        element_type: prinax_type,
+        rows: i64,
+        columns: i64,
+        row_stride: i64,
+        column_stride: i64,
+    );
+    pub fn prinax_options_create(options: *mut *mut prinax_options) -> prinax_status;
+    pub fn prinax_options_free(options: *mut prinax_options);
+    pub fn prinax_options_set_components(options: *mut prinax_options, count: i64)
+        -> prinax_status;
+    pub fn prinax_options_set_fraction(
+        options: *mut prinax_options,
+        fraction: f64,
+    ) -> prinax_status;
+    pub fn prinax_options_set_center(options: *mut prinax_options, enabled: i32) -> prinax_status;
+    pub fn prinax_options_set_center_vector(
+        options: *mut prinax_options,
+        center: *const f64,
+        length: i64,
+    ) -> prinax_status;
+    pub fn prinax_options_set_scale(options: *mut prinax_options, enabled: i32) -> prinax_status;
+    pub fn prinax_options_set_scale_vector(
+        options: *mut prinax_options,
+        scale: *const f64,
+        length: i64,
+    ) -> prinax_status;
+    pub fn prinax_options_set_ddof(options: *mut prinax_options, ddof: f64) -> prinax_status;
+    pub fn prinax_options_set_whiten(options: *mut prinax_options, enabled: i32) -> prinax_status;
+    pub fn prinax_options_set_threads(options: *mut prinax_options, threads: i32) -> prinax_status;
+    pub fn prinax_options_set_solver(
+        options: *mut prinax_options,
+        route: prinax_route,
+    ) -> prinax_status;
+    pub fn prinax_options_set_column_names(
+        options: *mut prinax_options,
+        names: *const *const c_char,
+        count: i64,
+    ) -> prinax_status;
+    pub fn prinax_fit(
+        x: *const prinax_view,
+        options: *const prinax_options,
+        model: *mut *mut prinax_model,
+        scores: *const prinax_view,
+    ) -> prinax_status;
+    pub fn prinax_model_free(model: *mut prinax_model);
+    pub fn prinax_workspace_create(workspace: *mut *mut prinax_workspace) -> prinax_status;
+    pub fn prinax_workspace_free(workspace: *mut prinax_workspace);
+    pub fn prinax_workspace_fit(
+        workspace: *mut prinax_workspace,
+        x: *const prinax_view,
+        options: *const prinax_options,
+        model: *mut *const prinax_model,
+        scores: *const prinax_view,
+    ) -> prinax_status;
+    pub fn prinax_covariance(
+        x: *const prinax_view,
+        options: *const prinax_options,
+        covariance: *const prinax_view,
+    ) -> prinax_status;
+    pub fn prinax_model_rows(model: *const prinax_model) -> i64;
+    pub fn prinax_model_columns(model: *const prinax_model) -> i64;
+    pub fn prinax_model_components(model: *const prinax_model) -> i64;
+    pub fn prinax_model_rank(model: *const prinax_model) -> i64;
+    pub fn prinax_model_type(model: *const prinax_model) -> prinax_type;
+    pub fn prinax_model_route(model: *const prinax_model) -> prinax_route;
+    pub fn prinax_model_passes(model: *const prinax_model) -> i32;
+    pub fn prinax_model_whitens(model: *const prinax_model) -> i32;
+    pub fn prinax_model_ddof(model: *const prinax_model) -> f64;
+    pub fn prinax_model_total_variance(model: *const prinax_model) -> f64;
+    pub fn prinax_model_noise_variance(model: *const prinax_model) -> f64;
+    pub fn prinax_model_axes(model: *const prinax_model) -> *const f64;
+    pub fn prinax_model_variances(model: *const prinax_model) -> *const f64;
+    pub fn prinax_model_singular_values(model: *const prinax_model) -> *const f64;
+    pub fn prinax_model_ratios(model: *const prinax_model) -> *const f64;
+    pub fn prinax_model_cumulative_ratios(model: *const prinax_model) -> *const f64;
+    pub fn prinax_model_null_components(model: *const prinax_model) -> *const u8;
+    pub fn prinax_model_means(model: *const prinax_model) -> *const f64;
+    pub fn prinax_model_center(model: *const prinax_model) -> *const f64;
+    pub fn prinax_model_scales(model: *const prinax_model) -> *const f64;
+    pub fn prinax_model_column_variances(model: *const prinax_model) -> *const f64;
+    pub fn prinax_model_column_ratios(model: *const prinax_model) -> *const f64;
+    pub fn prinax_model_constant_columns(model: *const prinax_model) -> *const u8;
+    pub fn prinax_model_column_name(model: *const prinax_model, column: i64) -> *const c_char;
+    pub fn prinax_model_copy_axes(
+        model: *const prinax_model,
+        axes: *const prinax_view,
+    ) -> prinax_status;
+    pub fn prinax_transform(
+        model: *const prinax_model,
+        x: *const prinax_view,
+        scores: *const prinax_view,
+        components: i64,
+        whitening: prinax_whitening,
+        threads: i32,
+    ) -> prinax_status;
+    pub fn prinax_inverse_transform(
+        model: *const prinax_model,
+        scores: *const prinax_view,
+        x: *const prinax_view,
+        components: i64,
+        whitening: prinax_whitening,
+        threads: i32,
+    ) -> prinax_status;
+    pub fn prinax_project(
+        model: *const prinax_model,
+        x: *const prinax_view,
+        projection: *const prinax_view,
+        components: i64,
+        threads: i32,
+    ) -> prinax_status;
+    pub fn prinax_model_covariance(
+        model: *const prinax_model,
+        covariance: *const prinax_view,
+        threads: i32,
+    ) -> prinax_status;
+    pub fn prinax_model_precision(
+        model: *const prinax_model,
+        precision: *const prinax_view,
+        threads: i32,
+    ) -> prinax_status;
+    pub fn prinax_log_likelihood(
+        model: *const prinax_model,
+        x: *const prinax_view,
+        log_likelihood: *const prinax_view,
+        threads: i32,
+    ) -> prinax_status;
+    pub fn prinax_model_save(model: *const prinax_model, path: *const c_char) -> prinax_status;
+    pub fn prinax_model_load(path: *const c_char, model: *mut *mut prinax_model) -> prinax_status;
+    pub fn prinax_model_saved_size(model: *const prinax_model) -> i64;
+    pub fn prinax_model_save_buffer(
+        model: *const prinax_model,
+        buffer: *mut c_void,
+        size: i64,
+    ) -> prinax_status;
+    pub fn prinax_model_load_buffer(
+        buffer: *const c_void,
+        size: i64,
+        model: *mut *mut prinax_model,
+    ) -> prinax_status;
+}

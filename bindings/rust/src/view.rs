@@ -1,0 +1,155 @@
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+use crate::error::{c_integer, Error, Result};
+use crate::sys;
+
+/// The type of a matrix's elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(i32)]
+pub enum Type {
+    /// `f64`
+    Float64 = sys::PRINAX_FLOAT64,
+    /// `f32`
+    Float32 = sys::PRINAX_FLOAT32,
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for f64 {}
+    impl Sealed for f32 {}
+}
+
+/// What a matrix may hold: `f64` or `f32`.
+pub trait Element: sealed::Sealed + Copy + Send + Sync + 'static {
+    /// The library's name for this type.
+    const TYPE: Type;
+}
+
+impl Element for f64 {
+    const TYPE: Type = Type::Float64;
+}
+
+impl Element for f32 {
+    const TYPE: Type = Type::Float32;
+}
+
+/// Where a matrix's elements lie, relative to its first.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    shape: [i64; 2],
+    strides: [i64; 2],
+}
+
+impl Layout {
+    /// For a shape that is known to fit in `isize`, as that of an existing array does.
+    pub(crate) fn new(shape: [usize; 2], strides: [isize; 2]) -> Self {
+        Self { shape: shape.map(|n| n as i64), strides: strides.map(|n| n as i64) }
+    }
+
+    /// A layout that starts at `first` and stays within a slice of this length.
+    fn within(length: usize, first: usize, shape: [usize; 2], strides: [isize; 2]) -> Result<Self> {
+        let [rows, columns] = shape;
+        c_integer::<isize>(rows, "rows")?;
+        c_integer::<isize>(columns, "columns")?;
+        let inside = if rows == 0 || columns == 0 {
+            first <= length
+        } else {
+            let reach = [0, 1].map(|d| (shape[d] as i128 - 1) * strides[d] as i128);
+            let lowest = first as i128 + reach[0].min(0) + reach[1].min(0);
+            let highest = first as i128 + reach[0].max(0) + reach[1].max(0);
+            lowest >= 0 && highest < length as i128
+        };
+        if !inside {
+            return Err(Error::argument(format!(
+                "a {rows} x {columns} matrix from index {first} with strides {strides:?} \
+                 does not fit in {length} values"
+            )));
+        }
+        Ok(Self::new(shape, strides))
+    }
+}
+
+pub(crate) fn check_length(length: usize, rows: usize, columns: usize) -> Result<()> {
+    if rows.checked_mul(columns) == Some(length) {
+        return Ok(());
+    }
+    Err(Error::argument(format!(
+        "{length} values do not make a matrix of shape {rows} x {columns}"
+    )))
+}
+
+/// Defines a view over a shared or an exclusive borrow.
+macro_rules! view {
+    ($(#[$attribute:meta])* $name:ident, $slice:ty, $pointer:ty, $as_ptr:ident, $fill:ident) => {
+        $(#[$attribute])*
+        pub struct $name<'a, T> {
+            pub(crate) raw: sys::prinax_view,
+            borrow: PhantomData<$slice>,
+        }
+
+        // SAFETY: a view grants what the slice that it borrows grants.
+        unsafe impl<T: Element> Send for $name<'_, T> {}
+        unsafe impl<T: Element> Sync for $name<'_, T> {}
+
+        impl<'a, T: Element> $name<'a, T> {
+            /// Exactly `rows * columns` values, one row after another.
+            pub fn row_major(values: $slice, rows: usize, columns: usize) -> Result<Self> {
+                check_length(values.len(), rows, columns)?;
+                Self::strided(values, 0, [rows, columns], [columns as isize, 1])
+            }
+
+            /// Exactly `rows * columns` values, one column after another.
+            pub fn column_major(values: $slice, rows: usize, columns: usize) -> Result<Self> {
+                check_length(values.len(), rows, columns)?;
+                Self::strided(values, 0, [rows, columns], [1, rows as isize])
+            }
+
+            /// Element (i, j) is `values[first + i * strides[0] + j * strides[1]]`. It is an error
+            /// if any lies outside the slice.
+            pub fn strided(
+                values: $slice,
+                first: usize,
+                shape: [usize; 2],
+                strides: [isize; 2],
+            ) -> Result<Self> {
+                let layout = Layout::within(values.len(), first, shape, strides)?;
+                // SAFETY: every element lies in the slice.
+                Ok(unsafe { Self::from_raw(values.$as_ptr().add(first), layout) })
+            }
+
+            /// # Safety
+            /// Every element must be borrowed for `'a`, as the slice's would be.
+            pub(crate) unsafe fn from_raw(first: $pointer, layout: Layout) -> Self {
+                let Layout { shape: [rows, columns], strides: [down, across] } = layout;
+                let mut raw = MaybeUninit::uninit();
+                let element_type = T::TYPE as sys::prinax_type;
+                sys::$fill(raw.as_mut_ptr(), first.cast(), element_type, rows, columns, down, across);
+                Self { raw: raw.assume_init(), borrow: PhantomData }
+            }
+
+            /// The number of rows.
+            pub fn rows(&self) -> usize {
+                self.raw.rows as usize
+            }
+
+            /// The number of columns.
+            pub fn columns(&self) -> usize {
+                self.raw.columns as usize
+            }
+        }
+    };
+}
+
+view! {
+    /// A matrix to read, borrowed in place.
+    #[derive(Clone, Copy, Debug)]
+    View, &'a [T], *const T, as_ptr, prinax_view_dense
+}
+
+view! {
+    /// A matrix to write, borrowed in place.
+    #[derive(Debug)]
+    Output, &'a mut [T], *mut T, as_mut_ptr, prinax_view_output
+}

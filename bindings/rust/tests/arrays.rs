@@ -1,0 +1,21 @@
+use crate::*;
+use ndarray::{s, Array2, ArrayView2};
+use prinax::fit;
+
+#[test]
+fn arrays_and_their_slices_pass_in_any_layout() -> Result<()> {
+    let b = ArrayView2::from_shape((4, 3), &B).unwrap();
+    let expected = ArrayView2::from_shape((4, 3), &B_SCORES).unwrap();
+    let mut storage = Array2::from_elem((6, 8), f64::NAN);
+    storage.slice_mut(s![..;-2, ..;2]).assign(&b.t());
+    let model = fit(storage.slice(s![..;-2, ..;2]).t())?;
+    assert_b(&model);
+
+    let mut scores = Array2::from(model.transform(&b.to_owned())?);
+    assert!((&scores - &expected).iter().all(|error| error.abs() < 1e-11));
+    model.apply().transform_into(b, scores.slice_mut(s![..;-1, ..]))?;
+    assert_near(&scores.row(3).to_vec(), &B_SCORES[..3]);
+    model.apply().project_into(b, &mut scores)?;
+    assert_near(scores.as_slice().unwrap(), &B);
+    Ok(())
+}
