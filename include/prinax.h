@@ -69,7 +69,18 @@ PRINAX_API prinax_status prinax_kernel_set(const char** name);
 /* ---- Views: the caller's matrices, described in place ---------------------------------------- */
 
 typedef int32_t prinax_type;
-enum { PRINAX_FLOAT64 = 1, PRINAX_FLOAT32 = 2 };
+enum {
+    PRINAX_FLOAT64 = 1,
+    PRINAX_FLOAT32 = 2,
+    PRINAX_INT8 = 3,
+    PRINAX_UINT8 = 4,
+    PRINAX_INT16 = 5,
+    PRINAX_UINT16 = 6,
+    PRINAX_INT32 = 7,
+    PRINAX_FLOAT16 = 8,  /* IEEE binary16 */
+    PRINAX_BFLOAT16 = 9, /* the upper half of a float32 */
+    PRINAX_INT64 = 10    /* for sparse indices only */
+};
 
 /* Keep a view on the stack and fill it with a constructor below. It owns nothing. Its size and
  * layout never change. Constructors cannot fail: a view is checked by the call that uses it. */
@@ -91,8 +102,23 @@ PRINAX_API void prinax_view_dense(prinax_view* view, const void* data, prinax_ty
                                   int64_t rows, int64_t columns, int64_t row_stride,
                                   int64_t column_stride);
 
-/* A matrix to write, float64 or float32, laid out likewise. Its elements are distinct, and none is
- * also an element of the call's input. It can be read by a later call. */
+/* A sparse matrix to read, in compressed rows; prinax_fit, prinax_workspace_fit, prinax_covariance
+ * and prinax_transform take one. `indices` and `values` have room for `entries` elements, and
+ * `offsets` has rows + 1. Row i holds the entries from offsets[i] up to offsets[i + 1], and entry e
+ * is values[e] in column indices[e]. Indices may come in any order, and duplicates are summed.
+ * `index_type`, PRINAX_INT32 or PRINAX_INT64, is that of indices and offsets, and both count from
+ * `index_base`, 0 or 1. An index out of range is PRINAX_ERROR_ARGUMENT, naming it. */
+PRINAX_API void prinax_view_csr(prinax_view* view, const void* values, prinax_type type,
+                                int64_t rows, int64_t columns, int64_t entries, const void* indices,
+                                const void* offsets, prinax_type index_type, int32_t index_base);
+
+/* The same in compressed columns: `offsets` has columns + 1 elements, and the indices are rows. */
+PRINAX_API void prinax_view_csc(prinax_view* view, const void* values, prinax_type type,
+                                int64_t rows, int64_t columns, int64_t entries, const void* indices,
+                                const void* offsets, prinax_type index_type, int32_t index_base);
+
+/* A dense matrix to write, float64 or float32, laid out as for prinax_view_dense. Its elements are
+ * distinct, and none is also an element of the call's input. It can be read by a later call. */
 PRINAX_API void prinax_view_output(prinax_view* view, void* data, prinax_type type, int64_t rows,
                                    int64_t columns, int64_t row_stride, int64_t column_stride);
 
@@ -140,11 +166,12 @@ enum {
     PRINAX_ROUTE_AUTO = 0,
     PRINAX_ROUTE_COVARIANCE = 1, /* eigenvectors of the p x p matrix X'X */
     PRINAX_ROUTE_GRAM = 2,       /* eigenvectors of the n x n matrix XX' */
-    PRINAX_ROUTE_SVD = 3         /* the SVD of a small, accurate factor of X */
+    PRINAX_ROUTE_SVD = 3,        /* the SVD of a small, accurate factor of X */
+    PRINAX_ROUTE_KRYLOV = 4      /* block Lanczos, for a few components of large or sparse data */
 };
 
 /* The route on which the fit starts; the default is PRINAX_ROUTE_AUTO. Every choice is equally
- * accurate: the fit moves to another route when accuracy or memory demands it. */
+ * accurate: the fit moves to another route when accuracy, memory or slow convergence demands it. */
 PRINAX_API prinax_status prinax_options_set_solver(prinax_options* options, prinax_route route);
 
 /* Names for the model to keep and save: `count` = p strings in UTF-8. A count of 0 removes them. */

@@ -14,9 +14,10 @@ class DefaultFloatEnvironment {
 public:
     DefaultFloatEnvironment() noexcept {
 #ifdef __x86_64__
-        // Saving the x87 state too takes longer than a tiny fit, so the usual host is spared it.
+        // Saving the whole x87 state takes longer than a tiny fit, so the usual host is spared it.
         status_ = _mm_getcsr();
-        if (host_is_default()) return;
+        usual_host_ = (status_ & ~unsigned{_MM_EXCEPT_MASK}) == _MM_MASK_MASK && x87_flags() == 0;
+        if (usual_host_) return;
 #endif
         std::fegetenv(&host_);
         std::fesetenv(FE_DFL_ENV);
@@ -24,7 +25,8 @@ public:
 
     ~DefaultFloatEnvironment() {
 #ifdef __x86_64__
-        if (host_is_default()) {
+        if (usual_host_) {
+            if (x87_flags() != 0) __asm__ volatile("fnclex");
             if (_mm_getcsr() != status_) _mm_setcsr(status_);
             return;
         }
@@ -37,8 +39,14 @@ public:
 
 private:
 #ifdef __x86_64__
-    bool host_is_default() const { return (status_ & ~unsigned{_MM_EXCEPT_MASK}) == _MM_MASK_MASK; }
+    static unsigned x87_flags() {
+        unsigned short word = 0;
+        __asm__ volatile("fnstsw %0" : "=a"(word));
+        return word & unsigned{_MM_EXCEPT_MASK};
+    }
+
     unsigned status_;
+    bool usual_host_;
 #endif
     std::fenv_t host_{};
 };

@@ -3,27 +3,9 @@
 
 #include <type_traits>
 
-#include "base/index.hpp"
+#include "base/type.hpp"
 
 namespace prinax {
-
-// Numbered as in the C API.
-enum class Type { float64 = 1, float32 };
-
-constexpr bool is_type(int code) { return code >= 1 && code <= static_cast<int>(Type::float32); }
-
-// Calls visit(T{}) with the C++ type that `type` names. This is the one list of element types.
-template <class Visitor>
-[[gnu::always_inline]] constexpr decltype(auto) with_type(Type type, Visitor&& visit) {
-    return type == Type::float32 ? visit(float{}) : visit(double{});
-}
-
-template <class T>
-constexpr Type type_of = std::is_same_v<T, float> ? Type::float32 : Type::float64;
-
-constexpr Index bytes_in(Type type) {
-    return with_type(type, []<class T>(T) { return bytes_of<T>; });
-}
 
 template <class Byte>
 struct BasicView {

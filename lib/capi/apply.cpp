@@ -1,7 +1,7 @@
 #include "capi/handles.hpp"
+#include "capi/input.hpp"
 #include "capi/status.hpp"
 #include "capi/views.hpp"
-#include "pca/dense_source.hpp"
 #include "pca/transform.hpp"
 #include "stats/probabilistic.hpp"
 
@@ -24,11 +24,15 @@ bool whitens(const Model& model, prinax_whitening whitening) {
                                                 : whitening == PRINAX_WHITEN_YES;
 }
 
+void check_columns(const Model& model, Index columns) {
+    if (columns != model.results().columns())
+        fail(Fault::argument, "x has ", columns, " columns, but the model has ",
+             model.results().columns());
+}
+
 View rows_for(const Model& model, const prinax_view* view) {
     const View x = input_view(view, "x");
-    if (x.columns != model.results().columns())
-        fail(Fault::argument, "x has ", x.columns, " columns, but the model has ",
-             model.results().columns());
+    check_columns(model, x.columns);
     return x;
 }
 
@@ -47,11 +51,12 @@ prinax_status prinax_transform(const prinax_model* model, const prinax_view* x,
                                const prinax_view* scores, int64_t components,
                                prinax_whitening whitening, int32_t threads) {
     return with_model(model, [&](const Model& m) {
-        const View rows = rows_for(m, x);
-        const MutableView out =
-            output_view(scores, "scores", rows.rows, components_to_use(m, components), rows);
-        DenseSource source(rows, threads_within(threads));
-        transform(m, source, out, whitens(m, whitening));
+        Input input(x, "x", threads_within(threads));
+        Source& rows = input.source();
+        check_columns(m, rows.columns());
+        transform(m, rows,
+                  input.output(scores, "scores", rows.rows(), components_to_use(m, components)),
+                  whitens(m, whitening));
     });
 }
 

@@ -1,10 +1,9 @@
 #include "pca/fit.hpp"
 
 #include "capi/handles.hpp"
+#include "capi/input.hpp"
 #include "capi/status.hpp"
-#include "capi/views.hpp"
 #include "pca/covariance.hpp"
-#include "pca/dense_source.hpp"
 
 using namespace prinax;
 using namespace prinax::capi;
@@ -31,32 +30,33 @@ void check_length(std::size_t length, const char* name, Index columns) {
         fail(Fault::argument, name, " has length ", length, ", but x has ", columns, " columns");
 }
 
-View checked_data(const prinax_view* view, const Options& options) {
-    const View x = input_view(view, "x");
-    if (x.rows == 0) fail(Fault::argument, "x has no rows");
-    if (x.columns == 0) fail(Fault::argument, "x has no columns");
-    if (static_cast<double>(x.rows) <= options.ddof)
-        fail(Fault::argument, "x has too few rows: ", x.rows, x.rows == 1 ? " row" : " rows",
+void check_shape(const Source& x, const Options& options) {
+    const Index n = x.rows();
+    if (n == 0) fail(Fault::argument, "x has no rows");
+    if (x.columns() == 0) fail(Fault::argument, "x has no columns");
+    if (static_cast<double>(n) <= options.ddof)
+        fail(Fault::argument, "x has too few rows: ", n, n == 1 ? " row" : " rows",
              " with ddof = ", options.ddof, " leaves no degree of freedom");
-    check_length(options.center.size(), "center", x.columns);
-    check_length(options.scale.size(), "scale", x.columns);
-    return x;
+    check_length(options.center.size(), "center", x.columns());
+    check_length(options.scale.size(), "scale", x.columns());
 }
 
 Model checked_fit(const prinax_view* view, const Options& options, const prinax_view* scores,
                   int threads) {
-    const View x = checked_data(view, options);
-    check_length(options.names ? options.names->size() : 0, "the list of column names", x.columns);
-    const Index most = std::min(x.rows, x.columns);
+    Input input(view, "x", threads);
+    Source& x = input.source();
+    check_shape(x, options);
+    check_length(options.names ? options.names->size() : 0, "the list of column names",
+                 x.columns());
+    const Index most = std::min(x.rows(), x.columns());
     if (options.components > most)
-        fail(Fault::argument, "components is ", options.components, ", but x, being ", x.rows,
-             " x ", x.columns, ", has at most ", most);
+        fail(Fault::argument, "components is ", options.components, ", but x, being ", x.rows(),
+             " x ", x.columns(), ", has at most ", most);
     std::optional<MutableView> out;
     if (scores)
-        out = output_view(scores, "scores", x.rows,
-                          options.components > 0 ? options.components : most, x);
-    DenseSource source(x, threads);
-    return fit(source, options, out);
+        out = input.output(scores, "scores", x.rows(),
+                           options.components > 0 ? options.components : most);
+    return fit(x, options, out);
 }
 
 } // namespace
@@ -100,10 +100,10 @@ prinax_status prinax_covariance(const prinax_view* x, const prinax_options* opti
                                 const prinax_view* covariance) {
     return guarded([&] {
         const Options& chosen = options_or_defaults(options);
-        const View data = checked_data(x, chosen);
-        const MutableView out =
-            output_view(covariance, "covariance", data.columns, data.columns, data);
-        DenseSource source(data, threads_within(chosen.threads));
-        prinax::covariance(source, chosen, out);
+        Input input(x, "x", threads_within(chosen.threads));
+        Source& data = input.source();
+        check_shape(data, chosen);
+        prinax::covariance(data, chosen,
+                           input.output(covariance, "covariance", data.columns(), data.columns()));
     });
 }

@@ -12,7 +12,8 @@ namespace {
 static_assert(static_cast<int>(Route::automatic) == PRINAX_ROUTE_AUTO &&
               static_cast<int>(Route::covariance) == PRINAX_ROUTE_COVARIANCE &&
               static_cast<int>(Route::gram) == PRINAX_ROUTE_GRAM &&
-              static_cast<int>(Route::svd) == PRINAX_ROUTE_SVD);
+              static_cast<int>(Route::svd) == PRINAX_ROUTE_SVD &&
+              static_cast<int>(Route::krylov) == PRINAX_ROUTE_KRYLOV);
 
 // OpenMP ends the process if it cannot start a thread, so an absurd count must not reach it.
 constexpr int most_threads = 4096;

@@ -9,14 +9,12 @@
 namespace prinax::capi {
 namespace {
 
-static_assert(static_cast<int>(Type::float64) == PRINAX_FLOAT64 &&
-              static_cast<int>(Type::float32) == PRINAX_FLOAT32);
-
-// Unlikely values, so that a view that no constructor filled is noticed.
-enum Kind : std::int32_t { dense_input = 0x70780001, dense_output = 0x70780002 };
-
-// The most elements in a matrix, and the farthest that one may lie from the first.
-constexpr Index most_elements = Index{1} << 48;
+constexpr bool same(Type type, prinax_type code) { return static_cast<int>(type) == code; }
+static_assert(same(Type::float64, PRINAX_FLOAT64) && same(Type::float32, PRINAX_FLOAT32) &&
+              same(Type::int8, PRINAX_INT8) && same(Type::uint8, PRINAX_UINT8) &&
+              same(Type::int16, PRINAX_INT16) && same(Type::uint16, PRINAX_UINT16) &&
+              same(Type::int32, PRINAX_INT32) && same(Type::float16, PRINAX_FLOAT16) &&
+              same(Type::bfloat16, PRINAX_BFLOAT16));
 
 bool product_within_limit(Index a, Index b) {
     Index product = 0;
@@ -83,17 +81,36 @@ void fill(prinax_view* view, Kind kind, const void* data, prinax_type type, Inde
 
 } // namespace
 
-View input_view(const prinax_view* view, const char* name) {
-    const prinax_view& v = required(view, name);
-    if (v.kind != dense_input && v.kind != dense_output)
-        fail(Fault::argument, name, " was not filled by a prinax_view constructor");
+void check_type_and_size(const prinax_view& v, const char* name) {
+    if (v.type == PRINAX_INT64)
+        fail(Fault::argument, name, " has the element type int64, which is for indices only");
     if (!is_type(v.type)) fail(Fault::argument, name, " has the unknown element type ", v.type);
     if (v.rows < 0 || v.columns < 0)
         fail(Fault::argument, name, " has a negative size: ", v.rows, " x ", v.columns);
     if (v.rows > most_elements || v.columns > most_elements ||
-        !product_within_limit(v.rows, v.columns))
+        !(is_sparse(v) || product_within_limit(v.rows, v.columns)))
         fail(Fault::argument, name, " is too large: ", v.rows, " x ", v.columns,
              " is more than 2^48 elements");
+}
+
+void check_array(const void* array, Index alignment, const char* name, const char* part) {
+    if (!array) fail(Fault::argument, name, " has a null ", part, " pointer");
+    if ((reinterpret_cast<std::intptr_t>(array) & (alignment - 1)) != 0)
+        fail(Fault::argument, name, " has ", part, " that are not aligned to ", alignment,
+             " bytes");
+}
+
+void check_apart(const View& output, const char* name, const View& input) {
+    if (!is_empty(output) && !is_empty(input) && overlap(output, input))
+        fail(Fault::argument, name, " overlaps the input");
+}
+
+View input_view(const prinax_view* view, const char* name) {
+    const prinax_view& v = required(view, name);
+    if (is_sparse(v)) fail(Fault::argument, name, " is sparse, but must be dense in this call");
+    if (v.kind != dense_input && v.kind != dense_output)
+        fail(Fault::argument, name, " was not filled by a prinax_view constructor");
+    check_type_and_size(v, name);
 
     // A stride that is never used may hold anything.
     View result{
@@ -105,10 +122,7 @@ View input_view(const prinax_view* view, const char* name) {
         !product_within_limit(v.columns - 1, result.column_stride))
         fail(Fault::argument, name, " has strides too large for its size: (", v.row_stride, ", ",
              v.column_stride, ") for ", v.rows, " x ", v.columns);
-    if (!v.data) fail(Fault::argument, name, " has a null data pointer");
-    if ((reinterpret_cast<std::intptr_t>(v.data) & (bytes_in(result.type) - 1)) != 0)
-        fail(Fault::argument, name, " has data that are not aligned to ", bytes_in(result.type),
-             " bytes");
+    check_array(v.data, bytes_in(result.type), name, "data");
     return result;
 }
 
@@ -120,13 +134,12 @@ MutableView output_view(const prinax_view* view, const char* name, Index rows, I
     if (v.rows != rows || v.columns != columns)
         fail(Fault::argument, name, " has shape ", v.rows, " x ", v.columns, ", but must be ", rows,
              " x ", columns);
-    if (!is_empty(v)) {
-        if (repeats_elements(v))
-            fail(Fault::argument, name, " has strides (", view->row_stride, ", ",
-                 view->column_stride, ") that make its elements overlap");
-        if (!is_empty(input) && overlap(v, input))
-            fail(Fault::argument, name, " overlaps the input");
-    }
+    if (v.type != Type::float64 && v.type != Type::float32)
+        fail(Fault::argument, name, " must be float64 or float32");
+    if (!is_empty(v) && repeats_elements(v))
+        fail(Fault::argument, name, " has strides (", view->row_stride, ", ", view->column_stride,
+             ") that make its elements overlap");
+    check_apart(v, name, input);
     return {const_cast<char*>(v.data), v.type, v.rows, v.columns, v.row_stride, v.column_stride};
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 // The depth of a tile. A panel of this depth stays in the first-level cache, and a float32 sum of
 // this length stays within the bound that pca/accuracy.hpp assumes.
-constexpr Index rows_per_block = 96;
+constexpr Index block_depth = 96;
 
 // Below this order, balancing a block costs more than pairing saves.
 constexpr Index least_paired_order = 96;
@@ -35,8 +35,8 @@ BlockedGram<T>::BlockedGram(const Operand<T>& like, int threads, const Kernels<T
     : kernels_(kernels), threads_(threads),
       paired_(kernels.paired_columns > 0 && like.columns() >= least_paired_order),
       order_(like.columns()), width_(kernels.panel_width), panel_count_(ceil_div(order_, width_)),
-      block_rows_(std::clamp<Index>(like.rows(), 1, rows_per_block)),
-      panel_stride_((block_rows_ + balance_depth) * width_),
+      block_rows_(std::clamp<Index>(like.rows(), 1, block_depth * columns_per_step<T>)),
+      panel_stride_((depth_of(block_rows_) + balance_depth) * width_),
       slab_rows_(threads == 1 && order_ < least_patched_order
                      ? block_rows_
                      : round_up(std::clamp<Index>(like.rows(), 1, blocks_per_slab * block_rows_),
@@ -48,17 +48,18 @@ BlockedGram<T>::BlockedGram(const Operand<T>& like, int threads, const Kernels<T
     const Index columns = paired_ ? kernels.paired_columns : kernels.tile_columns;
     Index tiles = 0;
     for (Index i = 0; i < order_; i += width_) tiles += ceil_div(order_ - i, columns);
-    prefetcher_ =
-        Prefetcher(like.view.row_range(0, slab_rows_), tiles * slab_rows_ / depth_per_prefetch);
+    prefetcher_ = Prefetcher(like.view.row_range(0, slab_rows_),
+                             tiles * depth_of(slab_rows_) / depth_per_prefetch);
 }
 
 template <class T>
 void BlockedGram<T>::pack(const Operand<T>& slab, Range columns) {
     const Index end = columns.first + columns.count;
     for (Index block = 0; block * block_rows_ < slab.rows(); ++block) {
-        const Index depth = std::min(block_rows_, slab.rows() - block * block_rows_);
+        const Index rows = std::min(block_rows_, slab.rows() - block * block_rows_);
+        const Index depth = depth_of(rows);
         const Operand<T> part =
-            slab.row_range(block * block_rows_, depth).column_range(columns.first, columns.count);
+            slab.row_range(block * block_rows_, rows).column_range(columns.first, columns.count);
         kernels_.pack(part.transposed(), panel(block, columns.first), panel_stride_);
         for (Index j = columns.first; j < end; j += width_) {
             const auto vectors =
@@ -81,7 +82,7 @@ void BlockedGram<T>::update(Index slab_rows, Range rows, Range columns, Lookahea
     tile.b_depth_stride = tile.c_stride = width_;
     tile.b_column_stride = 1;
     for (Index block = 0; block * block_rows_ < slab_rows; ++block) {
-        tile.depth = std::min(block_rows_, slab_rows - block * block_rows_);
+        tile.depth = depth_of(std::min(block_rows_, slab_rows - block * block_rows_));
         for (Index i = rows.first; i < rows.first + rows.count; i += width_) {
             const Index start = std::max(i, columns.first);
             const T* b = panel(block, start);
@@ -131,5 +132,6 @@ void BlockedGram<T>::add_column_to(Index j, double* products, double& sum) const
 
 template class BlockedGram<float>;
 template class BlockedGram<double>;
+template class BlockedGram<std::int32_t>;
 
 } // namespace prinax

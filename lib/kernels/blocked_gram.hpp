@@ -19,6 +19,8 @@ private:
     void pack(const Operand<T>& slab, Range columns);
     void update(Index slab_rows, Range rows, Range columns, Lookahead& ahead);
 
+    static Index depth_of(Index rows) { return ceil_div(rows, columns_per_step<T>); }
+
     // The panel that holds a column, in one block of the slab.
     T* panel(Index block, Index column) {
         return panels_.data() + (block * panel_count_ + column / width_) * panel_stride_;

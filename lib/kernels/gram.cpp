@@ -15,7 +15,8 @@ constexpr Index largest_private_order = 900;
 template <class T>
 std::variant<NarrowGram<T>, BlockedGram<T>> choose_scheme(const Operand<T>& like, int threads,
                                                           const Kernels<T>& kernels) {
-    if (like.columns() <= widest_narrow_gram * kernels.lanes) return NarrowGram<T>(like, kernels);
+    if (kernels.dot_tile && like.columns() <= widest_narrow_gram * kernels.lanes)
+        return NarrowGram<T>(like, kernels);
     return BlockedGram<T>(like, threads, kernels);
 }
 
@@ -74,6 +75,7 @@ Gram gram(const Operand<T>& a, int threads, const Kernels<T>& kernels) {
 template class GramSum<float>;
 template class GramSum<double>;
 template Gram collect(std::span<const std::optional<GramSum<double>>>, Index, int);
+template Gram gram(const Operand<std::int32_t>&, int, const Kernels<std::int32_t>&);
 template Gram gram(const Operand<float>&, int, const Kernels<float>&);
 template Gram gram(const Operand<double>&, int, const Kernels<double>&);
 

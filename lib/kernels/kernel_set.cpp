@@ -1,6 +1,10 @@
 // Run-time dispatch: which sets this CPU can run, and which of them is in use.
 #include "kernels/kernel_set.hpp"
 
+#if defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
+#endif
+
 #include <array>
 #include <cstdlib>
 #include <string>
@@ -12,6 +16,7 @@ namespace prinax {
 
 // Each is defined in sets/, which the build compiles with that set's flags.
 extern const KernelSet scalar_set, avx2_set, avx512_set, neon_set;
+extern const ByteKernels avx512_vnni_set, neon_dot_set;
 
 namespace {
 
@@ -28,11 +33,15 @@ struct SupportedSets {
             // Pairing needs adders beside the FMA units. Intel's share their ports.
             if (!__builtin_cpu_is("amd"))
                 set.float64.paired_columns = set.float32.paired_columns = 0;
+            if (__builtin_cpu_supports("avx512vnni")) set.bytes = &avx512_vnni_set;
         }
         if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
             sets[count++] = avx2_set;
 #elif defined(__aarch64__)
         sets[count++] = neon_set;
+#ifdef HWCAP_ASIMDDP
+        if (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) sets[0].bytes = &neon_dot_set;
+#endif
 #endif
         sets[count++] = scalar_set;
     }

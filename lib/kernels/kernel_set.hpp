@@ -114,11 +114,43 @@ struct Level2Kernels {
     void (*rotate)(double* x, double* y, Index rows, double cosine, double sine);
 };
 
+// Entry e lies at indices[e] - base, and no two lie together.
+struct SparseLine {
+    const void* indices;
+    const void* values;
+    Index count;
+    Index base;
+    bool int32;   // else the indices are int64
+    bool float32; // else the values are float64
+};
+
+// The table is row-major with no gaps, and `columns` is a multiple of vector_grain.
+struct SparseKernels {
+    // y += line * table.
+    void (*gather)(const SparseLine& line, const double* table, Index columns, double* y);
+
+    // table += line' * y.
+    void (*scatter)(const SparseLine& line, double* table, Index columns, const double* y);
+};
+
+// For 8-bit data, with only pack, gram_tile and add_rows; see micro/bytes.hpp. The tile gives
+// (a + bias) b for a b.
+struct ByteKernels {
+    Kernels<std::int32_t> kernels;
+    int bias;
+};
+
+// The columns of an operand that one step of a panel holds.
+template <class T>
+constexpr Index columns_per_step = std::is_integral_v<T> ? bytes_of<T> : 1;
+
 struct KernelSet {
     const char* name;
     Kernels<double> float64;
     Kernels<float> float32;
     Level2Kernels level2;
+    SparseKernels sparse;
+    const ByteKernels* bytes = nullptr; // if the CPU has integer dot products
 };
 
 // The sets that this CPU can run, best first.

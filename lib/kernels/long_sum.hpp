@@ -1,7 +1,7 @@
 // An array of sums whose error does not grow with the number of terms.
 #pragma once
 
-#include "base/buffer.hpp"
+#include "base/matrix.hpp"
 #include "base/parallel.hpp"
 
 namespace prinax {
@@ -56,5 +56,12 @@ private:
     Buffer<double> total_;
     Index terms_ = 0;
 };
+
+// The total of several teams' sums, always added in the same order.
+inline Matrix collect(std::span<const std::optional<LongSum>> sums, Index rows, Index columns) {
+    Matrix total(rows, columns, 0.0);
+    for (const auto& sum : sums) sum->add_to(total.data(), 0, rows * columns);
+    return total;
+}
 
 } // namespace prinax

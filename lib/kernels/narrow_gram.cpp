@@ -56,5 +56,6 @@ void NarrowGram<T>::add_column_to(Index j, double* products, double& sum) const 
 
 template class NarrowGram<float>;
 template class NarrowGram<double>;
+template class NarrowGram<std::int32_t>;
 
 } // namespace prinax

@@ -17,14 +17,14 @@ constexpr Index private_elements = Index{1} << 20;
 
 // One team's share of the pass.
 void project_rows(const Operand<double>& a, const Matrix& v, int threads,
-                  std::optional<GramSum<double>>& sum, Matrix& cross) {
+                  std::optional<GramSum<double>>& sum, LongSum* cross) {
     const Index grains = std::max<Index>(threads == 1 ? 1 : 4,
                                          threads * elements_per_slab / a.columns() / slab_grain);
     Matrix y(std::min(a.rows(), grains * slab_grain), v.columns());
     sum.emplace(Operand<double>{y.view()}, threads);
     Multiplier<double> forward(a.view, v.columns(), threads);
     std::optional<Multiplier<double>> backward;
-    if (cross.rows() > 0)
+    if (cross)
         backward.emplace(a.view.row_range(0, y.rows()).transposed(), v.columns(), threads,
                          Cached::yes);
     for (Index first = 0; first < a.rows(); first += y.rows()) {
@@ -32,7 +32,11 @@ void project_rows(const Operand<double>& a, const Matrix& v, int threads,
         const MutableView scores = y.view().row_range(0, slab.rows());
         forward(slab, v.view(), {scores});
         sum->add({scores});
-        if (backward) (*backward)(slab.transposed(), scores, {.view = cross.view(), .add = true});
+        if (!cross) continue;
+        cross->expect(1, threads);
+        (*backward)(slab.transposed(), scores,
+                    {.view = view_of(cross->partial(), a.columns(), v.columns(), 1, a.columns()),
+                     .add = true});
     }
 }
 
@@ -44,22 +48,19 @@ Projection project(const Operand<double>& a, const Matrix& v, bool with_cross, i
                               static_cast<double>(q + 8),
                           threads);
     const bool split_rows =
-        q * (2 * q + p) <= private_elements && a.rows() >= threads * std::max(q, slab_grain);
+        2 * q * (q + p) <= private_elements && a.rows() >= threads * std::max(q, slab_grain);
     const int teams = split_rows ? threads : 1;
 
     PerThread<GramSum<double>> sums(teams);
-    PerThread<Matrix> crosses(teams);
+    PerThread<LongSum> crosses(teams);
     parallel_for(teams, teams, [&](Index team, int) {
         const auto [first, count] = share(a.rows(), team, teams);
         project_rows(a.row_range(first, count), v, threads / teams, sums[team],
-                     crosses[team].emplace(with_cross ? p : 0, q, 0.0));
+                     with_cross ? &crosses[team].emplace(p * q) : nullptr);
     });
 
-    Projection result{collect(sums.span(), q, threads), std::move(*crosses[0])};
-    for (Index team = 1; team < teams; ++team)
-        for (Index i = 0; i < result.cross.rows() * q; ++i)
-            result.cross.data()[i] += crosses[team]->data()[i];
-    return result;
+    return {collect(sums.span(), q, threads),
+            with_cross ? collect(crosses.span(), p, q) : Matrix()};
 }
 
 } // namespace prinax

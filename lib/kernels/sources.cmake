@@ -20,8 +20,13 @@ function(prinax_add_kernel_sets target)
     set_source_files_properties(${kernels}/sets/avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
     set_source_files_properties(${kernels}/sets/avx512.cpp PROPERTIES
       COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512bw;-mavx512vl;-mfma")
+    target_sources(${target} PRIVATE ${kernels}/sets/avx512_vnni.cpp)
+    set_source_files_properties(${kernels}/sets/avx512_vnni.cpp PROPERTIES
+      COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512bw;-mavx512vl;-mavx512vnni")
   elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-    target_sources(${target} PRIVATE ${kernels}/sets/neon.cpp)
+    target_sources(${target} PRIVATE ${kernels}/sets/neon.cpp ${kernels}/sets/neon_dot.cpp)
+    set_source_files_properties(${kernels}/sets/neon_dot.cpp PROPERTIES
+      COMPILE_OPTIONS "-march=armv8.2-a+dotprod")
   endif()
 
   # Compensated sums need every operation rounded as written, whatever flags the host project uses.

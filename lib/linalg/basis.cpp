@@ -39,6 +39,15 @@ Matrix product(const View& a, const View& b, int threads) {
     return result;
 }
 
+Matrix remove_span(const View& q, Matrix& w, int threads) {
+    Matrix coefficients = product(q.transposed(), w.view(), threads);
+    for (Index i = 0; i < q.columns * w.columns(); ++i)
+        coefficients.data()[i] = -coefficients.data()[i];
+    if (q.columns > 0)
+        multiply<double>({q}, coefficients.view(), {.view = w.view(), .add = true}, threads);
+    return coefficients;
+}
+
 void orthonormalise(Matrix& v, Index count, int threads) {
     const MutableView columns = v.view().column_range(0, count);
     const Matrix inverse = inverse_cholesky_factor(gram<double>({columns}, threads).products);

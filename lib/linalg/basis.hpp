@@ -9,6 +9,9 @@ namespace prinax {
 
 Matrix product(const View& a, const View& b, int threads);
 
+// W -= Q Q'W, for orthonormal Q. Returns -Q'W.
+Matrix remove_span(const View& q, Matrix& w, int threads);
+
 // Orthonormalises the first `count` columns in place, in order, by Cholesky QR. They must be
 // nearly orthonormal already. Throws Fault::solver if they turn out to be dependent.
 void orthonormalise(Matrix& v, Index count, int threads);

@@ -5,7 +5,7 @@
 
 namespace prinax {
 
-// The arithmetic of a pass over the data. float32 is for float32 data only.
+// The arithmetic of a pass over the data. float32 is for float32 and narrower floats only.
 enum class Precision { float64, float32 };
 
 struct Contract {
@@ -14,7 +14,7 @@ struct Contract {
 };
 
 constexpr Contract contract_for(Type data) {
-    return data == Type::float32 ? Contract{1e-4, 0x1p-24} : Contract{1e-9, 0x1p-53};
+    return is_short_float(data) ? Contract{1e-4, 0x1p-24} : Contract{1e-9, 0x1p-53};
 }
 
 // A singular value below this share of the largest is rounding noise in any data.
@@ -34,7 +34,7 @@ constexpr Trust full_trust{1e-5, 1e-10};
 
 constexpr Trust trust_in(Precision arithmetic, Type data) {
     if (arithmetic == Precision::float32) return {1e-2, 1e-3};
-    return data == Type::float32 ? Trust{1e-10, 1e-11} : full_trust;
+    return is_short_float(data) ? Trust{1e-10, 1e-11} : full_trust;
 }
 
 } // namespace prinax

@@ -25,7 +25,7 @@ void write_symmetric(Matrix upper, const MutableView& out, const char* name) {
 
 void covariance(Source& source, const Options& options, const MutableView& out) {
     const bool narrow =
-        source.type() == Type::float32 && out.type == Type::float32 && source.dense();
+        is_short_float(source.type()) && out.type == Type::float32 && source.dense();
     Moments moments = measure_moments(source, narrow ? Precision::float32 : Precision::float64);
     const Standardisation standard =
         standardise(std::move(moments.columns), source.rows(), options);

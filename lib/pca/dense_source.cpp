@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "kernels/byte_gram.hpp"
 #include "kernels/multiply.hpp"
 #include "kernels/survey.hpp"
 
@@ -35,16 +36,9 @@ void describe_slab(const View& x, Surveyor& surveyor, Columns& columns, Index fi
         frame.scale[j] = normaliser(surveyor.peak(j));
     }
     surveyor.survey({x, frame.map()});
-    for (Index j = 0; j < x.columns; ++j) {
-        const double mean = surveyor.sum(j) / n;
-        const double spread =
-            std::sqrt(std::abs(surveyor.squares(j) / n - mean * mean)) / frame.scale[j];
-        columns.origin[first + j] = frame.origin[j];
-        columns.offset[first + j] = mean / frame.scale[j];
-        columns.spread[first + j] =
-            surveyor.peak(j) > 0 ? std::max(spread, std::numeric_limits<double>::denorm_min())
-                                 : spread;
-    }
+    for (Index j = 0; j < x.columns; ++j)
+        columns.set(first + j, frame.origin[j], frame.scale[j], surveyor.sum(j) / n,
+                    surveyor.squares(j) / n);
 }
 
 } // namespace
@@ -57,7 +51,7 @@ View sample_rows(const View& x, Index count, double phase) {
 }
 
 // The median of three samples' means, which one outlier cannot move. Few rows are simply averaged.
-Buffer<double> DenseSource::guess_centre() const {
+Buffer<double> DenseSource::guess_centre() {
     const Index p = columns();
     const bool few = rows() <= 12 * rows_per_sample;
     Frame frame = first_row_frame(x_);
@@ -93,15 +87,12 @@ Columns DenseSource::describe() {
         const Index first = slab * width;
         describe_slab(x_.column_range(first, std::min(width, p - first)), *surveyor, result, first);
     });
-    for (Index j = 0; j < p; ++j)
-        if (!std::isfinite(result.spread[j])) {
-            require_finite("x");
-            fail_variance_overflow(j);
-        }
+    require_finite_spreads(result);
     return result;
 }
 
 Gram DenseSource::gram(const Affine<double>& frame, Side side, Precision arithmetic) {
+    if (side == Side::columns && has_byte_gram(x_)) return byte_gram(read(frame, side), threads());
     if (arithmetic == Precision::float32)
         return prinax::gram(read(narrowed(frame, columns()).map(), side), threads());
     return prinax::gram(read(frame, side), threads());
@@ -112,7 +103,7 @@ Projection DenseSource::project(const Affine<double>& frame, Side side, const Ma
     return prinax::project(read(frame, side), v, with_cross, threads());
 }
 
-bool DenseSource::multiply(const Affine<double>& frame, Side side, const View& b,
+bool DenseSource::multiply(const Affine<double>& frame, double, Side side, const View& b,
                            const Destination<double>& out) {
     return prinax::multiply(read(frame, side), b, out, threads());
 }

@@ -10,12 +10,13 @@ public:
     DenseSource(const View& x, int threads) : Source(x.rows, x.columns, x.type, threads), x_(x) {}
 
     std::optional<View> dense() const override { return x_; }
-    Buffer<double> guess_centre() const override;
+    Index entries() const override { return rows() * columns(); }
+    Buffer<double> guess_centre() override;
     Columns describe() override;
     Gram gram(const Affine<double>& frame, Side side, Precision arithmetic) override;
     Projection project(const Affine<double>& frame, Side side, const Matrix& v,
                        bool with_cross) override;
-    bool multiply(const Affine<double>& frame, Side side, const View& b,
+    bool multiply(const Affine<double>& frame, double size, Side side, const View& b,
                   const Destination<double>& out) override;
     void require_finite(const char* name) const override;
 

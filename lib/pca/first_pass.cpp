@@ -1,23 +1,9 @@
 #include "pca/first_pass.hpp"
 
-#include <cmath>
+#include "kernels/byte_gram.hpp"
 
 namespace prinax {
 namespace {
-
-void copy_live(const double* from, Index count, double* to, const Standardisation& standard) {
-    for (Index i = 0; i < count; ++i)
-        if (!standard.empty[i]) *to++ = from[i];
-}
-
-// An eigensolver would smear rounding noise over the empty columns, whose loadings must be 0.
-Matrix without_empty_columns(Matrix gram, const Standardisation& standard) {
-    if (standard.live_columns == gram.rows()) return gram;
-    Matrix live(standard.live_columns, standard.live_columns);
-    for (Index j = 0, next = 0; j < gram.columns(); ++j)
-        if (!standard.empty[j]) copy_live(gram.column(j), j + 1, live.column(next++), standard);
-    return live;
-}
 
 FirstPass covariance_pass(Source& source, const Options& options, Precision arithmetic) {
     Moments moments = measure_moments(source, arithmetic);
@@ -29,7 +15,9 @@ FirstPass covariance_pass(Source& source, const Options& options, Precision arit
         miss += distance * distance;
     }
     Matrix gram = without_empty_columns(std::move(moments.scatter), standard);
-    return {std::move(standard), Side::columns, moments.arithmetic, std::move(gram),
+    return {{source, std::move(standard), Side::columns, options.center_on_mean},
+            moments.arithmetic,
+            std::move(gram),
             miss * static_cast<double>(source.rows())};
 }
 
@@ -41,35 +29,34 @@ bool fits_float32(const Standardisation& standard) {
     return true;
 }
 
+// Columns centred on their means, and not scaled, let 8-bit data stay integers.
+Matrix products_of_rows(Source& source, const Standardisation& standard, const Options& options,
+                        Precision arithmetic) {
+    const std::optional<View> x = source.dense();
+    if (!x || !has_byte_gram(x->transposed()) || !options.center_on_mean || options.unit_variance ||
+        !options.scale.empty())
+        return source.gram(standard.frame.map(), Side::rows, arithmetic).products;
+    source.count_pass();
+    Matrix gram = row_centred_byte_gram(x->transposed(), source.threads());
+    for (Index j = 0; j < gram.columns(); ++j)
+        for (Index i = 0; i <= j; ++i) gram(i, j) *= standard.unit * standard.unit;
+    return gram;
+}
+
 FirstPass gram_pass(Source& source, const Options& options, Precision arithmetic) {
     Standardisation standard = standardise(source.describe(), source.rows(), options);
     if (!fits_float32(standard)) arithmetic = Precision::float64;
-    Matrix gram = source.gram(standard.frame.map(), Side::rows, arithmetic).products;
-    return {std::move(standard), Side::rows, arithmetic, std::move(gram), 0};
+    Matrix gram = products_of_rows(source, standard, options, arithmetic);
+    return {{source, std::move(standard), Side::rows, options.center_on_mean},
+            arithmetic,
+            std::move(gram),
+            0};
 }
 
 } // namespace
 
 FirstPass first_pass(Source& source, const Options& options, Side side, Precision arithmetic) {
     return (side == Side::columns ? covariance_pass : gram_pass)(source, options, arithmetic);
-}
-
-Matrix with_empty_rows(Matrix vectors, const Standardisation& standard, Index columns) {
-    const Index p = standard.empty.size();
-    if (vectors.rows() == p && vectors.columns() >= columns) return vectors;
-    Matrix full(p, std::max(columns, vectors.columns()));
-    for (Index j = 0; j < vectors.columns(); ++j)
-        for (Index i = 0, next = 0; i < p; ++i)
-            full(i, j) = standard.empty[i] ? 0 : vectors(next++, j);
-    return full;
-}
-
-Matrix without_empty_rows(Matrix vectors, const Standardisation& standard) {
-    if (vectors.rows() == standard.live_columns) return vectors;
-    Matrix live(standard.live_columns, vectors.columns());
-    for (Index j = 0; j < vectors.columns(); ++j)
-        copy_live(vectors.column(j), vectors.rows(), live.column(j), standard);
-    return live;
 }
 
 } // namespace prinax

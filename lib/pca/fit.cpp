@@ -3,26 +3,23 @@
 #include "kernels/copy.hpp"
 #include "linalg/basis.hpp"
 #include "linalg/lapack_check.hpp"
+#include "pca/cost.hpp"
+#include "pca/krylov.hpp"
 #include "pca/plan.hpp"
 #include "pca/results.hpp"
-#include "pca/spectrum.hpp"
 #include "pca/tiny.hpp"
 #include "pca/transform.hpp"
 
 namespace prinax {
 namespace {
 
-// On the side of the columns, the vectors are the axes.
-Decomposition from_right_vectors(Spectrum spectrum, const FirstPass& first) {
-    return {with_empty_rows(std::move(spectrum.vectors), first.standard, spectrum.components),
-            std::move(spectrum.values),
-            {},
-            spectrum.tail,
-            spectrum.refined ? Route::svd : Route::covariance};
-}
+struct Fitted {
+    Results results;
+    Matrix left; // the left singular vectors, if the route gives them accurately enough for scores
+};
 
-// On the side of the rows they are U, and one more pass gives the axes X'U / s.
-Decomposition from_left_vectors(Spectrum spectrum, const FirstPass& first, Source& source) {
+// On the side of the rows the vectors are U, and one more pass gives the axes X'U / s.
+Matrix axes_from_left_vectors(Spectrum& spectrum, const Problem& problem) {
     // Below the resolution, X'u is all rounding error.
     Buffer<double>& values = spectrum.values;
     const Index count = std::ranges::count_if(
@@ -30,22 +27,60 @@ Decomposition from_left_vectors(Spectrum spectrum, const FirstPass& first, Sourc
     values.truncate(count);
     spectrum.vectors.keep_columns(count);
 
+    Source& source = problem.source;
     Matrix axes(source.columns(), spectrum.components);
-    if (count > 0) {
-        Frame divide{Buffer<double>(count, 0.0), Buffer<double>(count, 0.0), Buffer<double>(count)};
-        for (Index j = 0; j < count; ++j) divide.scale[j] = 1 / values[j];
-        source.multiply(first.standard.frame.map(), Side::rows, spectrum.vectors.view(),
-                        {axes.view().column_range(0, count), divide.map()});
-        // Dividing by a small value magnifies the error along the larger axes.
-        if (first.arithmetic == Precision::float32 || values[count - 1] < values[0] / 16)
-            orthonormalise(axes, count, source.threads());
+    if (count == 0) return axes;
+    Frame divide{Buffer<double>(count, 0.0), Buffer<double>(count, 0.0), Buffer<double>(count)};
+    for (Index j = 0; j < count; ++j) divide.scale[j] = 1 / values[j];
+    source.multiply(problem.standard.frame.map(), 1, Side::rows, spectrum.vectors.view(),
+                    {axes.view().column_range(0, count), divide.map()});
+    // Dividing by a small value magnifies the error along the larger axes.
+    if (is_short_float(source.type()) || spectrum.route == Route::krylov ||
+        values[count - 1] < values[0] / 16)
+        orthonormalise(axes, count, source.threads());
+    return axes;
+}
+
+Fitted finish(Spectrum spectrum, Problem problem, const Options& options) {
+    Matrix axes = problem.side == Side::columns
+                      ? with_empty_rows(std::exchange(spectrum.vectors, {}), problem.standard,
+                                        spectrum.components)
+                      : axes_from_left_vectors(spectrum, problem);
+    Decomposition found{std::move(axes), std::move(spectrum.values),
+                        spectrum.route == Route::gram ? std::move(spectrum.vectors) : Matrix(),
+                        spectrum.tail, spectrum.route};
+    Results results = make_results(found, std::move(problem.standard), problem.source, options);
+    return {std::move(results), std::move(found.left)};
+}
+
+Fitted run_routes(Source& source, const Options& options, SvdDriver driver) {
+    const Side side = choose_side(source, options.solver);
+    if (const double budget = krylov_allowance(source, options, side); budget > 0) {
+        Problem problem{source, standardise(source.describe(), source.rows(), options), side,
+                        options.center_on_mean};
+        if (std::optional<Spectrum> spectrum = krylov_spectrum(problem, options, budget, driver))
+            return finish(std::move(*spectrum), std::move(problem), options);
     }
-    return {std::move(axes), std::move(values), std::move(spectrum.vectors), spectrum.tail,
-            spectrum.refined ? Route::svd : Route::gram};
+    for (Precision arithmetic = choose_arithmetic(source, options, side);;
+         arithmetic = Precision::float64) {
+        FirstPass first = first_pass(source, options, side, arithmetic);
+        if (std::optional<Spectrum> spectrum = find_spectrum(first, options, driver))
+            return finish(std::move(*spectrum), std::move(first.problem), options);
+    }
+}
+
+Fitted find_components(Source& source, const Options& options) {
+    if (std::optional<Results> results = fit_tiny(source, options))
+        return {std::move(*results), {}};
+    try {
+        return run_routes(source, options, SvdDriver::dgesdd);
+    } catch (const DgesddFailed&) {
+        return run_routes(source, options, SvdDriver::dgesvd);
+    }
 }
 
 // The scores are U S, which needs no pass over the data.
-void scores_from_left_vectors(const Model& model, Matrix left, const MutableView& scores) {
+void scores_from_left_vectors(const Model& model, const Matrix& left, const MutableView& scores) {
     const Results& results = model.results();
     const Affine<double> whitening = model.maps().whitening;
     Matrix all(scores.rows, scores.columns, 0.0);
@@ -57,50 +92,20 @@ void scores_from_left_vectors(const Model& model, Matrix left, const MutableView
     if (!copy({all.view()}, {scores})) fail_output_overflow("scores", scores);
 }
 
-std::optional<Model> try_fit(Source& source, const Options& options,
-                             const std::optional<MutableView>& scores, Side side,
-                             Precision arithmetic, SvdDriver driver) {
-    FirstPass first = first_pass(source, options, side, arithmetic);
-    std::optional<Spectrum> spectrum = find_spectrum(source, first, options, driver);
-    if (!spectrum) return {};
-    Decomposition found = side == Side::columns
-                              ? from_right_vectors(std::move(*spectrum), first)
-                              : from_left_vectors(std::move(*spectrum), first, source);
-    std::optional<Model> model(std::in_place,
-                               make_results(found, std::move(first.standard), source, options));
-    if (scores) {
-        const MutableView kept = scores->column_range(0, model->results().components());
-        if (found.route == Route::gram)
-            scores_from_left_vectors(*model, std::move(found.left), kept);
-        else
-            transform(*model, source, kept, options.whiten);
-    }
-    return model;
-}
-
 } // namespace
 
 Model fit(Source& source, const Options& options, const std::optional<MutableView>& scores) {
     require_usable_lapack();
-    if (std::optional<Results> results = fit_tiny(source, options)) {
-        Model model(std::move(*results));
-        if (scores)
-            transform(model, source, scores->column_range(0, model.results().components()),
-                      options.whiten);
-        return model;
+    Fitted fitted = find_components(source, options);
+    Model model(std::move(fitted.results));
+    if (scores) {
+        const MutableView kept = scores->column_range(0, model.results().components());
+        if (model.results().route == Route::gram)
+            scores_from_left_vectors(model, fitted.left, kept);
+        else
+            transform(model, source, kept, options.whiten);
     }
-    const Side side = choose_side(source, options.solver);
-    Precision arithmetic = choose_arithmetic(source, options, side);
-    SvdDriver driver = SvdDriver::dgesdd;
-    for (;; arithmetic = Precision::float64) {
-        try {
-            if (std::optional<Model> model =
-                    try_fit(source, options, scores, side, arithmetic, driver))
-                return std::move(*model);
-        } catch (const DgesddFailed&) {
-            driver = SvdDriver::dgesvd;
-        }
-    }
+    return model;
 }
 
 } // namespace prinax

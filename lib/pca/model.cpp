@@ -37,7 +37,7 @@ Model::Factors<T> Model::make_factors() const {
 }
 
 bool Model::suits_float32() const {
-    if (results_.type != Type::float32 || !moderate(factors_.deviations[0])) return false;
+    if (!is_short_float(results_.type) || !moderate(factors_.deviations[0])) return false;
     return std::ranges::all_of(results_.scales, moderate) &&
            std::ranges::all_of(results_.center,
                                [](double center) { return std::abs(center) < 0x1p100; });

@@ -51,11 +51,8 @@ Moments measure_moments(Source& source, Precision arithmetic) {
     for (Index j = 0; j < p; ++j) {
         const double mean = sums[j] / n;
         double* const column = moments.scatter.column(j);
+        moments.columns.set(j, moments.columns.origin[j], moments.unit[j], mean, column[j] / n);
         for (Index i = 0; i <= j; ++i) column[i] -= sums[i] * mean;
-        const double spread = std::sqrt(std::max(column[j], 0.0) / n) / moments.unit[j];
-        moments.columns.offset[j] = mean / moments.unit[j];
-        moments.columns.spread[j] =
-            column[j] > 0 ? std::max(spread, std::numeric_limits<double>::denorm_min()) : 0;
     }
     return moments;
 }

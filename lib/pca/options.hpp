@@ -11,9 +11,9 @@
 namespace prinax {
 
 // Numbered as in the C API.
-enum class Route { automatic, covariance, gram, svd };
+enum class Route { automatic, covariance, gram, svd, krylov };
 
-constexpr bool is_route(int code) { return code >= 0 && code <= static_cast<int>(Route::svd); }
+constexpr bool is_route(int code) { return code >= 0 && code <= static_cast<int>(Route::krylov); }
 
 using ColumnNames = std::shared_ptr<const std::vector<std::string>>;
 

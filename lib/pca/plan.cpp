@@ -1,6 +1,7 @@
 #include "pca/plan.hpp"
 
 #include "linalg/eigen.hpp"
+#include "pca/cost.hpp"
 #include "pca/dense_source.hpp"
 #include "pca/spectrum.hpp"
 
@@ -31,9 +32,21 @@ Side choose_side(const Source& source, Route solver) {
     return source.order(named) <= std::max(small_order, source.order(smaller)) ? named : smaller;
 }
 
+double krylov_allowance(const Source& source, const Options& options, Side side) {
+    if (options.solver != Route::automatic && options.solver != Route::krylov) return 0;
+    // A fraction may need only a few components, and the route soon sees if it does not.
+    const Index components = options.fraction > 0 ? krylov_block : options.components;
+    if (components == 0) return 0;
+    const double budget = krylov_budget(source, side, components);
+    return options.solver == Route::krylov ||
+                   expected_krylov_cost(source, side, components) <= budget
+               ? budget
+               : 0;
+}
+
 Precision choose_arithmetic(const Source& source, const Options& options, Side side) {
     const std::optional<View> x = source.dense();
-    if (source.type() != Type::float32 || !x || options.solver == Route::svd)
+    if (!is_short_float(source.type()) || !x || options.solver == Route::svd)
         return Precision::float64;
     const View a = side == Side::columns ? *x : x->transposed();
 
@@ -57,11 +70,11 @@ Precision choose_arithmetic(const Source& source, const Options& options, Side s
     try {
         FirstPass first =
             first_pass(sample, sampled, choose_side(sample, Route::automatic), Precision::float32);
-        if (first.standard.rank_bound == 0) return Precision::float64;
+        if (first.problem.standard.rank_bound == 0) return Precision::float64;
         Buffer<double> values =
             SymmetricEigen(std::move(first.gram), source.threads()).values().copy();
         values.truncate(std::min(choose_components(options, values.span(), a.columns),
-                                 first.standard.rank_bound));
+                                 first.problem.standard.rank_bound));
         // A sample spreads the values out, so it is judged a little more kindly than the whole.
         Trust trust = trust_in(Precision::float32, Type::float32);
         trust.value *= 0.75;

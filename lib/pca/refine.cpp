@@ -18,51 +18,44 @@ struct WindowMoments {
     Matrix cross;         // A'Y
 };
 
-WindowMoments project_window(Source& source, const FirstPass& first, bool centred,
-                             const Matrix& window, bool with_cross) {
-    const Standardisation& standard = first.standard;
-    const bool padded = first.side == Side::columns && window.rows() < source.columns();
-    const Matrix full = padded ? with_empty_rows(window.copy(), standard) : Matrix();
-    auto [gram, cross] =
-        source.project(standard.frame.map(), first.side, padded ? full : window, with_cross);
-
+WindowMoments project_window(const Problem& problem, const Matrix& window, bool with_cross) {
+    auto [gram, cross] = problem.project(window, with_cross);
     Buffer<double> norms(window.columns());
     for (Index j = 0; j < norms.size(); ++j) norms[j] = std::sqrt(gram.products(j, j));
     // The mean's own rounding error would otherwise pass for a small component.
-    if (centred && first.side == Side::columns)
+    if (problem.centred && problem.side == Side::columns)
         for (Index j = 0; j < norms.size(); ++j) {
-            const double mean = gram.sums[j] / static_cast<double>(source.rows());
+            const double mean = gram.sums[j] / static_cast<double>(problem.source.rows());
             for (Index i = 0; i <= j; ++i) gram.products(i, j) -= gram.sums[i] * mean;
         }
-    if (padded && with_cross) cross = without_empty_rows(std::move(cross), standard);
+
     return {std::move(gram.products), std::move(norms), std::move(cross)};
 }
 
 // With Y'Y = L L' and W orthonormal, the right vectors are W times the left vectors of L.
-LeftSvd refine_all(Source& source, const FirstPass& first, bool centred, Matrix basis,
-                   SvdDriver driver) {
-    WindowMoments y = project_window(source, first, centred, basis, false);
+LeftSvd refine_all(const Problem& problem, Matrix basis, SvdDriver driver) {
+    WindowMoments y = project_window(problem, basis, false);
     Matrix factor = semidefinite_factor(std::move(y.products), y.norms);
     // Multiplying first frees the basis, which would not fit beside dgesdd's workspace. The null
     // vectors of the product stay in the span of the basis only if that is the whole space.
     const bool whole_space = basis.rows() == basis.columns();
     if (whole_space)
-        factor = product(std::exchange(basis, {}).view(), factor.view(), source.threads());
+        factor = product(std::exchange(basis, {}).view(), factor.view(), problem.source.threads());
     LeftSvd svd = left_svd(std::move(factor), driver);
-    if (!whole_space) svd.vectors = product(basis.view(), svd.vectors.view(), source.threads());
+    if (!whole_space)
+        svd.vectors = product(basis.view(), svd.vectors.view(), problem.source.threads());
     return svd;
 }
 
 // Only the window W after the trusted vectors V is multiplied by A. It leaks a little of V, by the
 // angles T = D^-1 V'A'Y with D the trusted values, and the leak can outweigh a tiny singular value.
 // So rotate it out, W - V T and V + W T', which turns Y'Y into its Schur complement Y'Y - T'D T.
-LeftSvd refine_window(Source& source, const FirstPass& first, bool centred, Eigenpairs pairs,
-                      Index trusted, SvdDriver driver) {
-    const int threads = source.threads();
+LeftSvd refine_window(const Problem& problem, Eigenpairs pairs, Index trusted, SvdDriver driver) {
+    const int threads = problem.source.threads();
     const Index width = pairs.vectors.columns() - trusted;
     const MutableView leading = pairs.vectors.view().column_range(0, trusted);
     Matrix window = pairs.vectors.copy_columns(trusted, width);
-    WindowMoments y = project_window(source, first, centred, window, true);
+    WindowMoments y = project_window(problem, window, true);
 
     const Matrix coupling =
         product(leading.transposed(), std::exchange(y.cross, {}).view(), threads);
@@ -89,12 +82,11 @@ LeftSvd refine_window(Source& source, const FirstPass& first, bool centred, Eige
 
 } // namespace
 
-LeftSvd refine(Source& source, const FirstPass& first, bool centred, Eigenpairs pairs,
-               Index trusted, SvdDriver driver) {
+LeftSvd refine(const Problem& problem, Eigenpairs pairs, Index trusted, SvdDriver driver) {
     // A window reads each column of Y twice, so it pays only when it is the smaller part.
     if (2 * trusted <= pairs.values.size())
-        return refine_all(source, first, centred, std::move(pairs.vectors), driver);
-    return refine_window(source, first, centred, std::move(pairs), trusted, driver);
+        return refine_all(problem, std::move(pairs.vectors), driver);
+    return refine_window(problem, std::move(pairs), trusted, driver);
 }
 
 } // namespace prinax

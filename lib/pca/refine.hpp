@@ -3,13 +3,12 @@
 
 #include "linalg/eigenpairs.hpp"
 #include "linalg/svd.hpp"
-#include "pca/first_pass.hpp"
+#include "pca/problem.hpp"
 
 namespace prinax {
 
-// Takes leading eigenpairs of the first pass's A'A, of which the first `trusted` are accurate, and
+// Takes approximate leading eigenpairs of A'A, of which the first `trusted` are accurate, and
 // returns as many singular values of A with their right vectors.
-LeftSvd refine(Source& source, const FirstPass& first, bool centred, Eigenpairs pairs,
-               Index trusted, SvdDriver driver);
+LeftSvd refine(const Problem& problem, Eigenpairs pairs, Index trusted, SvdDriver driver);
 
 } // namespace prinax

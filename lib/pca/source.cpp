@@ -6,6 +6,21 @@
 
 namespace prinax {
 
+void Columns::set(Index j, double about, double unit, double mean, double mean_square) {
+    origin[j] = about;
+    offset[j] = mean / unit;
+    spread[j] = std::sqrt(std::abs(mean_square - mean * mean)) / unit;
+    if (spread[j] == 0 && mean_square > 0) spread[j] = std::numeric_limits<double>::denorm_min();
+}
+
+void Source::require_finite_spreads(const Columns& columns) const {
+    for (Index j = 0; j < columns_; ++j)
+        if (!std::isfinite(columns.spread[j])) {
+            require_finite("x");
+            fail_variance_overflow(j);
+        }
+}
+
 void fail_not_finite(const char* name, double value, Index row, Index column) {
     fail(Fault::data, name, std::isnan(value) ? " holds NaN" : " holds Inf", " at row ",
          Position{row}, ", column ", Position{column});

@@ -21,6 +21,9 @@ struct Columns {
     Buffer<double> origin; // the mean is origin + offset
     Buffer<double> offset;
     Buffer<double> spread; // the root mean square about the mean; 0 only for a constant column
+
+    // From the means of z and z^2, where z = (x - origin) * unit.
+    void set(Index j, double about, double unit, double mean, double mean_square);
 };
 
 class Source {
@@ -42,9 +45,12 @@ public:
     // The data, if they are one array in memory.
     virtual std::optional<View> dense() const = 0;
 
-    // A point that is probably near the mean, for much less than a pass. For a constant column it
+    // The elements that a pass reads.
+    virtual Index entries() const = 0;
+
+    // A point that is probably near the mean, for little cost. For a constant column it
     // is the column's value.
-    virtual Buffer<double> guess_centre() const = 0;
+    virtual Buffer<double> guess_centre() = 0;
 
     // Accurate at any magnitude. Throws Fault::data on NaN, Inf or overflow.
     virtual Columns describe() = 0;
@@ -56,12 +62,17 @@ public:
     virtual Projection project(const Affine<double>& frame, Side side, const Matrix& v,
                                bool with_cross) = 0;
 
-    // Writes A B, in float64. Returns whether every result is finite.
-    virtual bool multiply(const Affine<double>& frame, Side side, const View& b,
+    // Writes A B, in float64. Returns whether every result is finite. `size` is the usual magnitude
+    // of A's elements, which for the passes above is 1.
+    virtual bool multiply(const Affine<double>& frame, double size, Side side, const View& b,
                           const Destination<double>& out) = 0;
 
     // Throws Fault::data, naming the first NaN or Inf, if there is one.
     virtual void require_finite(const char* name) const = 0;
+
+protected:
+    // Names the cause if describing a column gave NaN or Inf.
+    void require_finite_spreads(const Columns& columns) const;
 
 private:
     Index rows_;

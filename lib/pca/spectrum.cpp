@@ -39,8 +39,7 @@ Index vectors_to_refine(const Buffer<double>& eigenvalues, Index count, double n
 
 Index choose_components(const Options& options, std::span<const double> eigenvalues, Index most) {
     if (options.fraction == 0) return options.components > 0 ? options.components : most;
-    // The slack lets a fraction that the exact ratios just reach be reached after rounding.
-    const double enough = (options.fraction - 1e-14) * sum(eigenvalues);
+    const double enough = enough_variance(options.fraction, sum(eigenvalues));
     Index count = 0;
     double reached = 0;
     for (const double value : eigenvalues)
@@ -53,15 +52,16 @@ Index choose_components(const Options& options, std::span<const double> eigenval
 
 bool within(const Trust& trust, std::span<const double> leading, const FirstPass& first) {
     return leading.back() >= trust.value * (leading.front() + first.excess_norm) &&
-           tail_within(trust, leading, first.standard);
+           tail_within(trust, leading, first.problem.standard);
 }
 
-std::optional<Spectrum> find_spectrum(Source& source, FirstPass& first, const Options& options,
-                                      SvdDriver driver) {
-    const Standardisation& standard = first.standard;
+std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, SvdDriver driver) {
+    const Source& source = first.problem.source;
+    const Standardisation& standard = first.problem.standard;
+    const Route direct = first.problem.side == Side::columns ? Route::covariance : Route::gram;
     const Index most = std::min(source.rows(), source.columns());
     if (standard.rank_bound == 0)
-        return Spectrum{choose_components(options, {}, most), {}, {}, 0, false};
+        return Spectrum{choose_components(options, {}, most), {}, {}, 0, direct};
 
     std::optional<SymmetricEigen> eigen(std::in_place, std::move(first.gram), source.threads());
     const Index order = eigen->order();
@@ -76,7 +76,8 @@ std::optional<Spectrum> find_spectrum(Source& source, FirstPass& first, const Op
     if (!forced && within(trust, pairs.values.span(), first)) {
         const double tail = tail_after(pairs.values.span(), standard);
         for (double& value : pairs.values) value = std::sqrt(value);
-        return Spectrum{components, std::move(pairs.values), std::move(pairs.vectors), tail, false};
+        return Spectrum{components, std::move(pairs.values), std::move(pairs.vectors), tail,
+                        direct};
     }
     if (first.arithmetic == Precision::float32) return {};
 
@@ -96,8 +97,7 @@ std::optional<Spectrum> find_spectrum(Source& source, FirstPass& first, const Op
     const auto accurate = [&](double value) { return value >= full_trust.value * norm; };
     const Index trusted =
         forced ? 0 : std::min<Index>(span - 1, std::ranges::count_if(pairs.values, accurate));
-    auto [values, vectors] =
-        refine(source, first, options.center_on_mean, std::move(pairs), trusted, driver);
+    auto [values, vectors] = refine(first.problem, std::move(pairs), trusted, driver);
 
     Buffer<double> squares = values.copy();
     for (double& value : squares) value *= value;
@@ -107,7 +107,7 @@ std::optional<Spectrum> find_spectrum(Source& source, FirstPass& first, const Op
                             : tail_after(kept, standard);
     values.truncate(count);
     vectors.keep_columns(count);
-    return Spectrum{components, std::move(values), std::move(vectors), tail, true};
+    return Spectrum{components, std::move(values), std::move(vectors), tail, Route::svd};
 }
 
 } // namespace prinax

@@ -9,10 +9,16 @@ namespace prinax {
 struct Spectrum {
     Index components;      // k, of which those past the values are null
     Buffer<double> values; // singular values of the framed data, falling
-    Matrix vectors;        // of the order of FirstPass::gram
+    Matrix vectors;        // of the problem's order
     double tail;           // the sum of the squares of the singular values left out
-    bool refined;
+    Route route;
 };
+
+// The part of the total that reaches a fraction. The slack lets one that the exact ratios just
+// reach be reached after rounding.
+constexpr double enough_variance(double fraction, double total) {
+    return (fraction - 1e-14) * total;
+}
 
 // The k that the options ask for. `eigenvalues` are all of them, and are read only for a fraction.
 Index choose_components(const Options& options, std::span<const double> eigenvalues, Index most);
@@ -22,7 +28,6 @@ Index choose_components(const Options& options, std::span<const double> eigenval
 bool within(const Trust& trust, std::span<const double> leading, const FirstPass& first);
 
 // Consumes first.gram. Empty if float32 arithmetic proved too coarse.
-std::optional<Spectrum> find_spectrum(Source& source, FirstPass& first, const Options& options,
-                                      SvdDriver driver);
+std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, SvdDriver driver);
 
 } // namespace prinax

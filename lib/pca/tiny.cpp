@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "linalg/eigenpairs.hpp"
-#include "pca/first_pass.hpp"
+#include "pca/problem.hpp"
 #include "pca/spectrum.hpp"
 
 namespace prinax {

@@ -7,12 +7,12 @@
 namespace prinax {
 namespace {
 
-// Tries float32 arithmetic if the model, the input and the output are all float32. Returns whether
+// Tries float32 arithmetic if the model, the input and the output are no wider. Returns whether
 // that gave finite results.
 template <class Apply>
 bool done_in_float32(const Model& model, const View& input, const View& output,
                      const Apply& apply) {
-    if (input.type != Type::float32 || output.type != Type::float32) return false;
+    if (!is_short_float(input.type) || output.type != Type::float32) return false;
     const std::optional<Maps<float>> maps = model.float_maps();
     return maps && apply(*maps);
 }
@@ -48,7 +48,7 @@ void transform(const Model& model, Source& x, const MutableView& scores, bool wh
         if (done_in_float32(model, *dense, scores, apply)) return;
     }
     const Maps<double> maps = model.maps();
-    if (!x.multiply(maps.to_model, Side::columns, axes(maps), out(maps)))
+    if (!x.multiply(maps.to_model, model.size(), Side::columns, axes(maps), out(maps)))
         blame(x, "x", "scores", scores);
 }
 

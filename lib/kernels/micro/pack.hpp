@@ -10,7 +10,7 @@ namespace prinax::micro {
 using simd::least;
 
 // Which neighbours in the source are neighbours in memory.
-enum class Adjacent { rows, columns, neither };
+enum class Adjacent { rows, columns };
 enum class MapBy { nothing, row, column };
 
 template <class S, class From, Adjacent adjacent, MapBy map_by>
@@ -21,39 +21,31 @@ struct Packer {
     static constexpr Index width = S::panel_vectors * lanes;
 
     const From* data;
-    Index row_stride;
-    Index column_stride;
+    Index stride; // the one that is not 1
     Affine<T> map;
 
-    // v[d] = column d of the square at x, which has `rows` rows and at most Depth columns.
+    // v[d] = column d of the square at (i, j), which has `rows` rows and at most Depth columns.
     template <int Depth, bool whole>
-    PRINAX_INLINE void load(const From* x, int rows, int depth, Vector* v) const {
+    PRINAX_INLINE void load(Index i, Index j, int rows, int depth, Vector* v) const {
         const auto run = [](const From* p, int count) {
             return whole ? S::load(p) : S::load_first(p, count);
         };
         if constexpr (adjacent == Adjacent::rows) {
             PRINAX_UNROLL
-            for (int d = 0; d < Depth; ++d, x += column_stride)
-                v[d] = d < depth ? run(x, rows) : S::splat(0);
-        } else if constexpr (adjacent == Adjacent::columns) {
-            PRINAX_UNROLL
-            for (int i = 0; i < lanes; ++i, x += row_stride)
-                v[i] = i < rows ? run(x, depth) : S::splat(0);
-            simd::transpose<S, Depth>(v);
+            for (int d = 0; d < Depth; ++d)
+                v[d] = d < depth ? run(data + i + (j + d) * stride, rows) : S::splat(0);
         } else {
-            T staged[Depth][lanes] = {};
-            for (int i = 0; i < rows; ++i)
-                for (int d = 0; d < depth; ++d)
-                    staged[d][i] = static_cast<T>(x[i * row_stride + d * column_stride]);
             PRINAX_UNROLL
-            for (int d = 0; d < Depth; ++d) v[d] = S::load(staged[d]);
+            for (int r = 0; r < lanes; ++r)
+                v[r] = r < rows ? run(data + (i + r) * stride + j, depth) : S::splat(0);
+            simd::transpose<S, Depth>(v);
         }
     }
 
     template <int Depth, bool whole>
     PRINAX_INLINE void square(Index i, Index j, int rows, int depth, T* out) const {
         Vector v[lanes];
-        load<Depth, whole>(data + i * row_stride + j * column_stride, rows, depth, v);
+        load<Depth, whole>(i, j, rows, depth, v);
         if constexpr (map_by == MapBy::row) {
             const auto part = [&](const T* p) {
                 return whole ? S::load(p + i) : S::load_first(p + i, rows);
@@ -91,10 +83,10 @@ struct Packer {
 
     // Walks the source in the order in which it lies in memory.
     [[gnu::noinline]] static void pack(const Operand<T>& a, T* panels, Index panel_stride) {
-        const Packer packer{reinterpret_cast<const From*>(a.view.data), a.view.row_stride,
-                            a.view.column_stride, a.map};
-        const Index rows = a.view.rows, depth = a.view.columns;
         constexpr bool down = adjacent == Adjacent::rows;
+        const Packer packer{reinterpret_cast<const From*>(a.view.data),
+                            down ? a.view.column_stride : a.view.row_stride, a.map};
+        const Index rows = a.view.rows, depth = a.view.columns;
         for (Index outer = 0; outer < (down ? depth : rows); outer += lanes)
             for (Index inner = 0; inner < (down ? rows : depth); inner += lanes) {
                 const Index i = down ? inner : outer, j = down ? outer : inner;
@@ -115,18 +107,67 @@ void pack_mapped(const Operand<typename S::Element>& a, typename S::Element* pan
         Packer<S, From, adjacent, MapBy::column>::pack(a, panels, stride);
 }
 
-// The arithmetic is never narrower than the data.
+// Every other type and stride goes through a plain loop into a small array, which is then packed.
+template <class S, class From, Adjacent adjacent>
+[[gnu::noinline]] void pack_converted(const Operand<typename S::Element>& a,
+                                      typename S::Element* panels, Index panel_stride) {
+    constexpr bool wide = std::is_same_v<From, double> || std::is_same_v<From, std::int32_t>;
+    using Staged = std::conditional_t<wide, double, float>;
+    constexpr bool down = adjacent == Adjacent::rows;
+    constexpr Index width = S::panel_vectors * S::lanes;
+    constexpr Index most_rows = down ? 192 : 48, most_depth = down ? 16 : 64,
+                    run = down ? most_rows : most_depth;
+    static_assert(most_rows % width == 0);
+    alignas(cache_line) Staged staged[most_rows * most_depth];
+
+    const View& x = a.view;
+    const Index step = down ? x.row_stride : x.column_stride,
+                gap = down ? x.column_stride : x.row_stride;
+    for (Index outer = 0; outer < (down ? x.columns : x.rows);
+         outer += down ? most_depth : most_rows)
+        for (Index inner = 0; inner < (down ? x.rows : x.columns); inner += run) {
+            const Index i = down ? inner : outer, j = down ? outer : inner;
+            const Index rows = least(most_rows, x.rows - i),
+                        depth = least(most_depth, x.columns - j), length = down ? rows : depth;
+            for (Index k = 0; k < (down ? depth : rows); ++k) {
+                const From* __restrict const from =
+                    reinterpret_cast<const From*>(x.data) + (outer + k) * gap + inner * step;
+                Staged* __restrict const to = staged + k * run;
+                if (step == 1)
+                    for (Index e = 0; e < length; ++e) to[e] = from[e];
+                else
+                    for (Index e = 0; e < length; ++e) to[e] = from[e * step];
+            }
+            auto part = a;
+            part.view = {reinterpret_cast<const char*>(staged),
+                         type_of<Staged>,
+                         rows,
+                         depth,
+                         down ? 1 : run,
+                         down ? run : 1};
+            if (const Index first = a.map_by_row ? i : j; a.map.origin)
+                part.map = {a.map.origin + first, a.map.offset + first, a.map.scale + first};
+            pack_mapped<S, Staged, adjacent>(part, panels + i / width * panel_stride + j * width,
+                                             panel_stride);
+        }
+}
+
+// The arithmetic holds every value of the data's type.
 template <class S>
 void pack(const Operand<typename S::Element>& a, typename S::Element* panels, Index stride) {
     with_type(a.view.type, [&]<class From>(From) {
-        if constexpr (sizeof(From) > sizeof(typename S::Element))
-            __builtin_unreachable();
-        else if (a.view.row_stride == 1)
-            pack_mapped<S, From, Adjacent::rows>(a, panels, stride);
-        else if (a.view.column_stride == 1)
-            pack_mapped<S, From, Adjacent::columns>(a, panels, stride);
-        else
-            pack_mapped<S, From, Adjacent::neither>(a, panels, stride);
+        constexpr bool short_float = !std::is_same_v<From, double> && !std::is_integral_v<From>;
+        if constexpr (std::is_same_v<typename S::Element, double> || short_float) {
+            const Index down = a.view.row_stride, across = a.view.column_stride;
+            if constexpr (std::is_floating_point_v<From>) {
+                if (down == 1) return pack_mapped<S, From, Adjacent::rows>(a, panels, stride);
+                if (across == 1) return pack_mapped<S, From, Adjacent::columns>(a, panels, stride);
+            }
+            if (across == 0 || (down != 0 && __builtin_llabs(down) <= __builtin_llabs(across)))
+                pack_converted<S, From, Adjacent::rows>(a, panels, stride);
+            else
+                pack_converted<S, From, Adjacent::columns>(a, panels, stride);
+        }
     });
 }
 

@@ -6,6 +6,7 @@
 #include "kernels/micro/pack.hpp"
 #include "kernels/micro/paired_tile.hpp"
 #include "kernels/micro/row_sums.hpp"
+#include "kernels/micro/sparse_line.hpp"
 #include "kernels/micro/unpack.hpp"
 
 namespace prinax::micro {
@@ -46,7 +47,8 @@ consteval KernelSet kernel_set(const char* name) {
     return {name,
             kernels_for<S>(),
             kernels_for<Primitives<float>>(),
-            {symmetric_product<S>, add_columns<S>, rotate<S>}};
+            {symmetric_product<S>, add_columns<S>, rotate<S>},
+            {gather<S>, scatter<S>}};
 }
 
 } // namespace prinax::micro

@@ -1,0 +1,33 @@
+#include "capi/input.hpp"
+
+#include "capi/sparse_views.hpp"
+#include "capi/status.hpp"
+#include "capi/views.hpp"
+
+namespace prinax::capi {
+
+Input::Input(const prinax_view* view, const char* name, int threads) {
+    if (!is_sparse(required(view, name))) {
+        arrays_[0] = input_view(view, name);
+        source_ = &storage_.emplace<DenseSource>(arrays_[0], threads);
+        return;
+    }
+    const SparseView x = sparse_view(*view, name, threads);
+    source_ = &storage_.emplace<SparseSource>(x, threads);
+    const auto bytes = [](const void* data, Index count) {
+        return View{static_cast<const char*>(data), Type::uint8, count, 1, 1, 0};
+    };
+    const Index index_bytes = x.int32 ? 4 : 8;
+    arrays_[0] = bytes(x.values, x.entries() * bytes_in(x.type));
+    arrays_[1] = bytes(x.indices, x.entries() * index_bytes);
+    arrays_[2] = bytes(x.offsets, (x.lines() + 1) * index_bytes);
+}
+
+MutableView Input::output(const prinax_view* view, const char* name, Index rows,
+                          Index columns) const {
+    const MutableView out = output_view(view, name, rows, columns);
+    for (const View& array : arrays_) check_apart(out, name, array);
+    return out;
+}
+
+} // namespace prinax::capi

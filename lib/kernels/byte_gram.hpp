@@ -1,0 +1,20 @@
+// Exact Gram matrices of 8-bit data, on the CPU's integer dot products.
+#pragma once
+
+#include "kernels/gram.hpp"
+
+namespace prinax {
+
+// Whether the data are 8-bit, the kernel set has byte kernels, and no sum can pass 2^53.
+bool has_byte_gram(const View& a, const KernelSet& set = active_kernel_set());
+
+// As gram(). The sums are exact about the integers nearest the map's origins, so the result is as
+// accurate as centring first.
+Gram byte_gram(const Operand<double>& a, int threads, const KernelSet& set = active_kernel_set());
+
+// The upper triangle of A'A after each row of A is centred on its own mean, correctly rounded but
+// for a division.
+Matrix row_centred_byte_gram(const View& a, int threads,
+                             const KernelSet& set = active_kernel_set());
+
+} // namespace prinax

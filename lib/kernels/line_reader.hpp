@@ -1,0 +1,51 @@
+// What packing is to dense data: presents any sparse line in the form that the kernels take.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "base/sparse_view.hpp"
+#include "kernels/kernel_set.hpp"
+
+namespace prinax {
+
+// Columns that are centred element by element, and so become full.
+struct FullColumns {
+    std::vector<Index> list;          // rising
+    std::vector<std::uint8_t> marked; // for each column; empty if the list is
+    Affine<double> map;               // of which only the shift is used
+};
+
+class LineReader {
+public:
+    LineReader(const SparseView& x, const FullColumns& full) : x_(x), full_(full) {}
+
+    // A line's entries within a range of indices, which count from the start of the range.
+    // Duplicates are summed and full columns are centred. It is valid until the next call, and is
+    // the caller's own memory whenever that will do.
+    SparseLine read(Index line, Range within);
+
+private:
+    const SparseView& x_;
+    const FullColumns& full_;
+    std::vector<Index> indices_;
+    std::vector<double> values_;
+    std::vector<Index> places_; // where each index is in indices_, or -1
+};
+
+// Calls visit(index, value) for each entry.
+template <class Visitor>
+void for_each_entry(const SparseLine& line, const Visitor& visit) {
+    const auto run = [&](const auto* indices, const auto* values) {
+        for (Index e = 0; e < line.count; ++e) visit(indices[e] - line.base, double{values[e]});
+    };
+    const auto with_values = [&](const auto* indices) {
+        line.float32 ? run(indices, static_cast<const float*>(line.values))
+                     : run(indices, static_cast<const double*>(line.values));
+    };
+    line.int32 ? with_values(static_cast<const std::int32_t*>(line.indices))
+               : with_values(static_cast<const Index*>(line.indices));
+}
+
+} // namespace prinax

@@ -1,0 +1,16 @@
+// gram(), project() and multiply() for sparse data.
+#pragma once
+
+#include "kernels/projection.hpp"
+#include "kernels/sparse_operand.hpp"
+
+namespace prinax {
+
+// Spreads a slab at a time into a dense array, for the dense kernel.
+Gram gram(const SparseView& x, const Affine<double>& map, bool transposed, int threads);
+
+Projection project(const SparseOperand& a, const Matrix& v, bool with_cross, int threads);
+
+bool multiply(const SparseOperand& a, const View& b, const Destination<double>& out, int threads);
+
+} // namespace prinax

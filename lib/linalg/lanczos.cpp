@@ -1,0 +1,117 @@
+#include "linalg/lanczos.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "base/error.hpp"
+
+#include "linalg/basis.hpp"
+#include "linalg/eigen.hpp"
+
+namespace prinax {
+namespace {
+
+double dot(const double* x, const double* y, Index count) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (Index i = 0; i < count; ++i) sum += x[i] * y[i];
+    return sum;
+}
+
+} // namespace
+
+void fill_random(double* values, Index count, std::mt19937_64& random) {
+    for (Index i = 0; i < count; ++i)
+        values[i] = static_cast<double>(static_cast<std::int64_t>(random())) * 0x1p-63 *
+                    std::numbers::sqrt3;
+}
+
+BlockLanczos::BlockLanczos(const Matrix& locked, Index block, Index capacity,
+                           std::mt19937_64& random, int threads)
+    : locked_(locked.columns()), block_(block), random_(random), threads_(threads),
+      basis_(locked.rows(), locked_ + capacity + block), projected_(capacity, capacity) {
+    std::ranges::copy(locked.span(), basis_.data());
+    append_block(Matrix(locked.rows(), block, 0.0));
+}
+
+Matrix BlockLanczos::remove_basis(Matrix& w) const {
+    return remove_span(basis_.view().column_range(0, locked_ + size_), w, threads_);
+}
+
+// Modified Gram-Schmidt. A column that vanishes, as when the space is invariant, is replaced by a
+// random one. Returns the least norm that a column was left with.
+double BlockLanczos::orthonormalise(Matrix& w) {
+    const Index m = w.rows();
+    double least = HUGE_VAL;
+    for (Index j = 0; j < block_; ++j) {
+        double* const column = w.column(j);
+        for (Index k = 0; k < j; ++k) {
+            const double along = dot(w.column(k), column, m);
+            for (Index i = 0; i < m; ++i) column[i] -= along * w(i, k);
+        }
+        double norm = std::sqrt(dot(column, column, m));
+        least = std::min(least, norm);
+        if (norm < 0x1p-400) {
+            fill_random(column, m, random_);
+            norm = std::sqrt(dot(column, column, m));
+        }
+        for (Index i = 0; i < m; ++i) column[i] *= 1 / norm;
+    }
+    return least;
+}
+
+// A sweep that keeps most of each unit column has made them orthogonal to working accuracy.
+void BlockLanczos::append_block(Matrix w) {
+    constexpr int most_sweeps = 16;
+    orthonormalise(w);
+    for (int sweep = 0;; ++sweep) {
+        remove_basis(w);
+        if (orthonormalise(w) > 0.7) break;
+        if (sweep == most_sweeps)
+            fail(Fault::solver, "the Krylov basis could not be kept orthogonal");
+    }
+    std::ranges::copy(w.span(), basis_.column(locked_ + size_));
+}
+
+void BlockLanczos::extend(const Matrix& product) {
+    size_ += block_;
+    Matrix w = product.copy();
+    const Matrix coefficients = remove_basis(w);
+    for (Index j = 0; j < block_; ++j)
+        for (Index i = 0; i < size_; ++i)
+            projected_(i, size_ - block_ + j) = -coefficients(locked_ + i, j);
+    append_block(w.copy());
+    coupling_ = prinax::product(basis_.view().column_range(locked_ + size_, block_).transposed(),
+                                w.view(), 1);
+}
+
+Ritz BlockLanczos::ritz(Index count) const {
+    Matrix h(size_, size_);
+    for (Index j = 0; j < size_; ++j) std::copy_n(projected_.column(j), j + 1, h.column(j));
+    Ritz result{SymmetricEigen(std::move(h), threads_).leading(count), Buffer<double>(count)};
+    // C Q = Q H + (next block) coupling E', so only a vector's last coordinates leave a residual.
+    const Matrix leftovers =
+        product(coupling_.view(), result.pairs.vectors.view().row_range(size_ - block_, block_), 1);
+    for (Index j = 0; j < count; ++j)
+        result.residuals[j] = std::sqrt(dot(leftovers.column(j), leftovers.column(j), block_));
+    return result;
+}
+
+Matrix BlockLanczos::vectors(const Ritz& ritz, Index count) const {
+    return product(basis_.view().column_range(locked_, size_),
+                   ritz.pairs.vectors.view().column_range(0, count), threads_);
+}
+
+void BlockLanczos::restart(const Ritz& ritz) {
+    const Index kept = ritz.pairs.values.size();
+    std::ranges::copy(vectors(ritz, kept).span(), basis_.column(locked_));
+    std::copy(basis_.column(locked_ + size_), basis_.column(locked_ + size_ + block_),
+              basis_.column(locked_ + kept));
+    for (Index j = 0; j < kept; ++j) {
+        std::fill_n(projected_.column(j), j, 0.0);
+        projected_(j, j) = ritz.pairs.values[j];
+    }
+    size_ = kept;
+}
+
+} // namespace prinax

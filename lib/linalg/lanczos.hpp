@@ -1,0 +1,60 @@
+// Block Lanczos for the largest eigenpairs of a positive semidefinite operator, with full
+// reorthogonalisation, thick restarts (Wu and Simon, 2000) and locking.
+#pragma once
+
+#include <random>
+
+#include "linalg/eigenpairs.hpp"
+
+namespace prinax {
+
+struct Ritz {
+    Eigenpairs pairs;         // with the vectors in the coordinates of the basis
+    Buffer<double> residuals; // |C v - value v|
+};
+
+// The caller drives it: multiply block() by the operator, pass that to extend(), and look at
+// ritz(). Everything stays orthogonal to the locked vectors, so the operator is in effect deflated.
+class BlockLanczos {
+public:
+    // Room for `capacity` vectors and a block beside the locked ones, which must leave the order at
+    // least that much.
+    BlockLanczos(const Matrix& locked, Index block, Index capacity, std::mt19937_64& random,
+                 int threads);
+
+    Index size() const { return size_; }
+    bool full() const { return size_ + block_ > projected_.rows(); }
+
+    // The next vectors, orthonormal.
+    Matrix block() const { return basis_.copy_columns(locked_ + size_, block_); }
+
+    void extend(const Matrix& product);
+
+    // The `count` largest Ritz pairs.
+    Ritz ritz(Index count) const;
+
+    // The first `count` Ritz vectors.
+    Matrix vectors(const Ritz& ritz, Index count) const;
+
+    // Shrinks the basis to these Ritz vectors.
+    void restart(const Ritz& ritz);
+
+private:
+    Matrix remove_basis(Matrix& w) const;
+    double orthonormalise(Matrix& w);
+    void append_block(Matrix w);
+
+    Index locked_;
+    Index block_;
+    Index size_ = 0;
+    std::mt19937_64& random_;
+    int threads_;
+    Matrix basis_;     // the locked vectors, size_ others, and the next block
+    Matrix projected_; // the upper triangle of Q'C Q
+    Matrix coupling_;  // of the last block to the next
+};
+
+// Independent entries of mean 0 and variance 1, the same on every platform.
+void fill_random(double* values, Index count, std::mt19937_64& random);
+
+} // namespace prinax

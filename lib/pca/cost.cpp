@@ -1,0 +1,63 @@
+#include "pca/cost.hpp"
+
+#include <unistd.h>
+
+#include <cmath>
+
+#include "kernels/byte_gram.hpp"
+
+namespace prinax {
+namespace {
+
+// Each is per element of the data, or per stored entry, and was fitted to timings on Zen 4.
+constexpr double describe_cost = 40;
+constexpr double dense_step_cost = 3 * krylov_block + 4;
+constexpr double sparse_step_cost = 100;
+
+// Per cube of the order. The reduction slows when its matrix no longer fits in the cache.
+double eigen_cost(double order, double components) {
+    return (order < 2500 ? 1.3 : 2.6) + 2.5 * components / order;
+}
+
+double physical_memory() {
+    static const double bytes =
+        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    return bytes;
+}
+
+} // namespace
+
+double direct_cost(const Source& source, Side side, Index components) {
+    const auto order = static_cast<double>(source.order(side));
+    if (4 * 8 * order * order > physical_memory() / 2) return HUGE_VAL;
+    const std::optional<View> x = source.dense();
+    const double rate = x && has_byte_gram(*x) ? 6 : x && is_short_float(x->type) ? 2 : 1;
+    const double elements =
+        static_cast<double>(source.rows()) * static_cast<double>(source.columns());
+    return elements * (order / 2 / rate + 8) +
+           order * order * order * eigen_cost(order, static_cast<double>(components));
+}
+
+double krylov_step_cost(const Source& source, Side side, Index basis) {
+    const auto order = static_cast<double>(source.order(side)), size = static_cast<double>(basis);
+    const double pass = static_cast<double>(source.entries()) *
+                        (source.dense() ? dense_step_cost : sparse_step_cost);
+    const double edges =
+        source.dense() ? 0
+                       : 40 * krylov_block * static_cast<double>(source.rows() + source.columns());
+    return pass + edges + 8 * krylov_block * order * (size + 4 * krylov_block) +
+           12 * size * size * size + 3e5;
+}
+
+double expected_krylov_cost(const Source& source, Side side, Index components) {
+    const double digits = is_short_float(source.type()) ? 0.7 : 1;
+    const double steps = digits * (10 + 3.5 * static_cast<double>(components) / krylov_block);
+    return steps * krylov_step_cost(source, side, 2 * components + 6 * krylov_block);
+}
+
+double krylov_budget(const Source& source, Side side, Index components) {
+    return 0.45 * direct_cost(source, side, components) -
+           describe_cost * static_cast<double>(source.entries());
+}
+
+} // namespace prinax

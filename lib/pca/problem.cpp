@@ -1,0 +1,43 @@
+#include "pca/problem.hpp"
+
+namespace prinax {
+namespace {
+
+void copy_live(const double* from, Index count, double* to, const Standardisation& standard) {
+    for (Index i = 0; i < count; ++i)
+        if (!standard.empty[i]) *to++ = from[i];
+}
+
+} // namespace
+
+Projection Problem::project(const Matrix& v, bool with_cross) const {
+    if (order() == source.order(side))
+        return source.project(standard.frame.map(), side, v, with_cross);
+    Projection result =
+        source.project(standard.frame.map(), side, with_empty_rows(v.copy(), standard), with_cross);
+    Matrix live(order(), with_cross ? v.columns() : 0);
+    for (Index j = 0; j < live.columns(); ++j)
+        copy_live(result.cross.column(j), source.columns(), live.column(j), standard);
+    result.cross = std::move(live);
+    return result;
+}
+
+Matrix with_empty_rows(Matrix vectors, const Standardisation& standard, Index columns) {
+    const Index p = standard.empty.size();
+    if (vectors.rows() == p && vectors.columns() >= columns) return vectors;
+    Matrix full(p, std::max(columns, vectors.columns()));
+    for (Index j = 0; j < vectors.columns(); ++j)
+        for (Index i = 0, next = 0; i < p; ++i)
+            full(i, j) = standard.empty[i] ? 0 : vectors(next++, j);
+    return full;
+}
+
+Matrix without_empty_columns(Matrix gram, const Standardisation& standard) {
+    if (standard.live_columns == gram.rows()) return gram;
+    Matrix live(standard.live_columns, standard.live_columns);
+    for (Index j = 0, next = 0; j < gram.columns(); ++j)
+        if (!standard.empty[j]) copy_live(gram.column(j), j + 1, live.column(next++), standard);
+    return live;
+}
+
+} // namespace prinax
