@@ -6,7 +6,7 @@ namespace {
 
 template <class T>
 Repetition covariance(const Matrix<T>& x) {
-    return [x, result = Matrix<double>{x.p, x.p}] {
+    return [x, result = Matrix<T>{x.p, x.p}] {
         const prinax_view input = x.view();
         const prinax_view output = result.view();
         const double time = seconds([&] { check(prinax_covariance(&input, nullptr, &output)); });

@@ -221,8 +221,10 @@ class Svds(ByHand):
             rmatvec=lambda u: x.T @ u - np.multiply.outer(means, u.sum(axis=0)),
             dtype=x.dtype,
         )
+        # PROPACK does not restart, and gives up after 10 k steps unless it is allowed more.
+        steps = min(*x.shape, 10 * k + 300) if self.solver == "propack" else None
         _, values, axes = scipy.sparse.linalg.svds(
-            centred, k, solver=self.solver, return_singular_vectors="vh", rng=0
+            centred, k, solver=self.solver, maxiter=steps, return_singular_vectors="vh", rng=0
         )
         self.model = values[::-1] ** 2 / (x.shape[0] - 1), axes[::-1]
 
