@@ -178,7 +178,7 @@ TEST(Contract, HoldsForLongFloat32DataOnEitherSideOfTheLimitOfFloat32Arithmetic)
 
 TEST(Contract, HoldsForLongFloat32DataOnThePairedTile) {
     Random random(10);
-    Vector values = geometric(8, 9.5);
+    Vector values = geometric(8, 7);
     values.resize(97, 0.05);
     const Matrix x = with_spectrum(1500, 97, values, random);
     for (const Matrix& data : {with_means(x, 50), transposed(x)})
@@ -189,6 +189,14 @@ TEST(Contract, HoldsForLongFloat32DataThatASampleMisjudges) {
     const Matrix x = ordinary_data(5000, 6);
     for (const Real distance : {1e3L, 1e6L, 1e25L})
         expect_contract_in(Type::float32, with_outlier(x, 1, distance));
+}
+
+// The noise variance is a small difference from the total, which is a sum over all the columns.
+TEST(Contract, HoldsForTheNoiseVarianceOfVeryWideData) {
+    const Matrix column{{5e4}, {0.3}, {-0.4}}, other{{5e4}, {-0.4}, {0.3}};
+    const Matrix x =
+        tabulate(3, 20000, [&](Size i, Size j) { return (j % 2 == 0 ? column : other)(i, 0); });
+    expect_contract_in(Type::float64, x, {.components = 1});
 }
 
 TEST(ContractAtLargeOrders, HoldsForTallData) {
