@@ -19,7 +19,7 @@ TEST(Reference, FindsTheKnownComponentsOfBUnderAHugeMean) {
 
 TEST(Reference, RecoversEveryPlantedSpectrumFarBelowTheContractsResolution) {
     Random random(1);
-    for (auto [name, values] : catalogue_of_spectra(12))
+    for (const auto& [name, values] : catalogue_of_spectra(12))
         for (const Size columns : {12, 40}) {
             const Matrix x = times(with_spectrum(25, columns, values, random), 0.2L);
             const Vector found = reference::pca(x).singular_values;
