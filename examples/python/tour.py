@@ -1,6 +1,7 @@
 """The code of docs/python.md. It writes model.prinax in the current folder."""
 
 import numpy as np
+from scipy import sparse
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 
@@ -21,6 +22,10 @@ pca.transform_array(x, 2, whiten=True, n_threads=1, out=leading)
 restored = pca.inverse_transform(leading, 2, whiten=True)
 denoised = pca.project(x, 2)  # the same rows, in one call
 np.testing.assert_allclose(restored, denoised, atol=1e-5)
+
+counts = sparse.csr_array(np.random.default_rng(0).poisson(0.05, size=(2000, 300)))
+embedding = prinax.PCA(10).fit_transform(counts)  # centred, though never densified
+print(embedding.shape)
 
 pca.save("model.prinax")
 loaded = prinax.PCA.load("model.prinax")

@@ -9,7 +9,7 @@ from sklearn.exceptions import NotFittedError
 from prinax._library import lib
 from prinax._model import Model
 from prinax._options import ROUTES
-from prinax._views import Floats
+from prinax._types import Floats
 
 
 class FittedAttributes:
@@ -61,7 +61,7 @@ class FittedAttributes:
 
     @property
     def route_(self) -> str:
-        """The route that gave the result: "covariance", "gram" or "svd"."""
+        """The route that gave the result: "covariance", "gram", "svd" or "krylov"."""
         return ROUTES[int(lib.prinax_model_route(self._model.handle))]
 
     @property

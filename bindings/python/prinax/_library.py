@@ -19,7 +19,9 @@ class Status(c_int32):
 
 
 _HANDLE, _NEW_HANDLE, _VIEW = c_void_p, POINTER(c_void_p), POINTER(View)
-_DENSE = (_VIEW, c_void_p, c_int32, c_int64, c_int64, c_int64, c_int64)
+_MATRIX = (_VIEW, c_void_p, c_int32, c_int64, c_int64)
+_DENSE = (*_MATRIX, c_int64, c_int64)
+_SPARSE = (*_MATRIX, c_int64, c_void_p, c_void_p, c_int32, c_int32)
 
 # Each function's result, then its arguments.
 SIGNATURES: dict[str, tuple[Any, ...]] = {
@@ -27,6 +29,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "prinax_version": (c_char_p,),
     "prinax_kernel_set": (Status, POINTER(c_char_p)),
     "prinax_view_dense": (None, *_DENSE),
+    "prinax_view_csr": (None, *_SPARSE),
+    "prinax_view_csc": (None, *_SPARSE),
     "prinax_view_output": (None, *_DENSE),
     "prinax_options_create": (Status, _NEW_HANDLE),
     "prinax_options_free": (None, _HANDLE),

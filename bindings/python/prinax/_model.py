@@ -13,9 +13,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from prinax import _arguments as arguments
+from prinax._inputs import Matrix
 from prinax._library import lib
 from prinax._options import Options
-from prinax._views import TYPES, Floats, input_view, output_view
+from prinax._types import Floats, result_type
+from prinax._views import input_view, output_view
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
@@ -37,7 +39,7 @@ class Model:
         self._results: dict[str, NDArray[Any]] = {}
 
     @classmethod
-    def fit(cls, x: Floats, options: Options, scores: Floats | None = None) -> Model:
+    def fit(cls, x: Matrix, options: Options, scores: Floats | None = None) -> Model:
         handle = _Handle()
         scores_view = None if scores is None else output_view(scores)
         lib.prinax_fit(input_view(x), options, byref(handle), scores_view)
@@ -72,9 +74,8 @@ class Model:
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        """The type of the fitted data."""
-        code = lib.prinax_model_type(self.handle)
-        return next(dtype for dtype in TYPES if TYPES[dtype] == code)
+        """The type of results, which follows from that of the fitted data."""
+        return result_type(lib.prinax_model_type(self.handle))
 
     @cached_property
     def column_names(self) -> NDArray[np.object_] | None:
@@ -94,7 +95,7 @@ class Model:
         return np.asarray(SimpleNamespace(__array_interface__=interface, owner=self.handle))
 
     def result(self, getter: Any, *shape: int) -> Floats:
-        """A borrowed array in the type of the fitted data, converted once if need be."""
+        """A borrowed array in the type of results, converted once if need be."""
         if getter.__name__ not in self._results:
             converted = self.borrow(getter, *shape).astype(self.dtype, copy=False)
             self._results[getter.__name__] = _read_only(converted)

@@ -9,7 +9,7 @@ from prinax import _arguments as arguments
 from prinax._library import lib
 
 # In the order of prinax_route.
-ROUTES = ("auto", "covariance", "gram", "svd")
+ROUTES = ("auto", "covariance", "gram", "svd", "krylov")
 
 # The route on which each svd_solver starts.
 _SOLVERS = {
@@ -17,8 +17,9 @@ _SOLVERS = {
     "full": "svd",
     "covariance_eigh": "covariance",
     "gram": "gram",
-    "arpack": "auto",
-    "randomized": "auto",
+    "krylov": "krylov",
+    "arpack": "krylov",
+    "randomized": "krylov",
 }
 
 

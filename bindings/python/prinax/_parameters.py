@@ -9,7 +9,7 @@ import numpy as np
 
 from prinax._library import lib
 from prinax._model import Model
-from prinax._views import Floats
+from prinax._types import Floats
 
 
 def parameters_of(model: Model) -> dict[str, Any]:

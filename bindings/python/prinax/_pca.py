@@ -11,11 +11,13 @@ from sklearn.utils.validation import validate_data
 
 from prinax import _arguments as arguments
 from prinax._attributes import FittedAttributes
+from prinax._inputs import Data, Matrix, as_matrix, require_dense
 from prinax._library import lib
 from prinax._model import Model, Path
 from prinax._options import Options, is_fraction
 from prinax._parameters import parameters_of
-from prinax._views import Floats, as_matrix, as_output, input_view, output_view
+from prinax._types import Floats
+from prinax._views import as_output, input_view, output_view
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -26,7 +28,8 @@ _WHITEN_NO, _WHITEN_YES = 1, 2  # prinax_whitening
 class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Exact principal component analysis, in place of `sklearn.decomposition.PCA`.
 
-    The data are n x p: rows are observations, and columns are variables.
+    The data are n x p: rows are observations, and columns are variables. `fit`, `fit_transform`,
+    `transform` and `transform_array` also take SciPy's sparse matrices, and never densify them.
 
     Parameters
     ----------
@@ -46,9 +49,10 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     ddof : float, default=1
         Variances and standard deviations divide by n - ddof.
 
-    svd_solver : {"auto", "full", "covariance_eigh", "gram", "arpack", "randomized"}, default="auto"
-        The route on which the fit starts; "arpack" and "randomized" mean "auto". Every choice is
-        equally accurate, because the fit moves to another route when it must.
+    svd_solver : {"auto", "full", "covariance_eigh", "gram", "krylov"}, default="auto"
+        The route on which the fit starts; "arpack" and "randomized" mean "krylov". Every choice is
+        equally accurate, because the fit moves to another route when it must, and it leaves the
+        Krylov route when a direct one is cheaper. `route_` tells which gave the result.
 
     n_threads : int or None, default=None
         The most threads that prinax's kernels use. None takes OpenMP's default.
@@ -89,30 +93,30 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         self.power_iteration_normalizer = power_iteration_normalizer
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
+    def fit(self, X: Data, y: object = None) -> Self:
         """Fit the n x p matrix X; y is ignored. A fit that fails leaves the estimator as it was."""
         self._fitted_model = Model.fit(as_matrix(X), self._options_for(X))
         return self
 
-    def fit_transform(self, X: ArrayLike, y: object = None) -> Floats:
+    def fit_transform(self, X: Data, y: object = None) -> Floats:
         """Fit X and return its n x k scores; y is ignored."""
         x, options = as_matrix(X), self._options_for(X)
         if is_fraction(self.n_components):
             # With k unknown, the fit would need room for the scores on all min(n, p) components.
             self._fitted_model = Model.fit(x, options)
             return self._transform(x)
-        k = min(arguments.components(self.n_components) or len(x), *x.shape)
-        scores = np.empty((len(x), k), x.dtype)
+        k = min(arguments.components(self.n_components) or x.shape[0], *x.shape)
+        scores = as_output(None, (x.shape[0], k), x)
         self._fitted_model = Model.fit(x, options, scores)
         return scores
 
-    def transform(self, X: ArrayLike) -> Floats:
+    def transform(self, X: Data) -> Floats:
         """Return the scores of the rows of X, in the container that `set_output` chose."""
         return self._transform(self._rows(X))
 
     def transform_array(
         self,
-        X: ArrayLike,
+        X: Data,
         n_components: int | None = None,
         *,
         whiten: bool | None = None,
@@ -139,8 +143,9 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
 
         The other arguments are those of the `transform_array` that this undoes.
         """
+        require_dense(X, "inverse_transform")
         model, scores = self._model, as_matrix(X)
-        rows = as_output(out, (len(scores), model.columns), scores.dtype)
+        rows = as_output(out, (scores.shape[0], model.columns), scores)
         choices = self._choices(n_components, whiten, n_threads)
         lib.prinax_inverse_transform(model.handle, input_view(scores), output_view(rows), *choices)
         return rows
@@ -154,8 +159,9 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         out: Floats | None = None,
     ) -> Floats:
         """Return X denoised: its projection onto the leading axes, in the data's units."""
+        require_dense(X, "project")
         x = self._rows(X)
-        rows = as_output(out, (len(x), self.n_features_in_), x.dtype)
+        rows = as_output(out, (x.shape[0], self.n_features_in_), x)
         choices = arguments.components(n_components), self._threads(n_threads)
         lib.prinax_project(self._model.handle, input_view(x), output_view(rows), *choices)
         return rows
@@ -170,8 +176,9 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
 
     def score_samples(self, X: ArrayLike, *, n_threads: int | None = None) -> Floats:
         """Return the log-likelihood of each row of X under the probabilistic PCA model."""
+        require_dense(X, "the log-likelihood")
         x = self._rows(X)
-        column = np.empty((len(x), 1), x.dtype)
+        column = as_output(None, (x.shape[0], 1), x)
         threads = self._threads(n_threads)
         lib.prinax_log_likelihood(self._model.handle, input_view(x), output_view(column), threads)
         return column.ravel()
@@ -199,6 +206,7 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
@@ -206,7 +214,7 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     def _n_features_out(self) -> int:
         return self.n_components_
 
-    def _options_for(self, X: ArrayLike) -> Options:
+    def _options_for(self, X: Data) -> Options:
         options = Options(
             center=self.center, scale=self.scale, ddof=self.ddof, n_threads=self.n_threads
         )
@@ -220,7 +228,7 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
             options.set_column_names(getattr(recorder, "feature_names_in_", ()))
         return options
 
-    def _rows(self, X: ArrayLike) -> Floats:
+    def _rows(self, X: Data) -> Matrix:
         """X as a matrix, once its columns are known to be those of the fit."""
         model, x = self._model, as_matrix(X)
         if x is not X or x.shape[1] != model.columns or model.column_names is not None:
@@ -229,7 +237,7 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
 
     def _transform(
         self,
-        x: Floats,
+        x: Matrix,
         n_components: int | None = None,
         whiten: bool | None = None,
         n_threads: int | None = None,
@@ -237,7 +245,7 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     ) -> Floats:
         model, choices = self._model, self._choices(n_components, whiten, n_threads)
         width = min(n_components or model.components, model.components)
-        scores = as_output(out, (len(x), width), x.dtype)
+        scores = as_output(out, (x.shape[0], width), x)
         lib.prinax_transform(model.handle, input_view(x), output_view(scores), *choices)
         return scores
 

@@ -1,59 +1,46 @@
-"""NumPy arrays as the C API's views."""
+"""Inputs and results as the C API's views."""
 
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import check_array
+from numpy.typing import NDArray
 
+from prinax._inputs import Compressed, Matrix
 from prinax._library import View, lib
-
-Floats = NDArray[np.floating[Any]]
-
-# Each type that the library reads in place, with its prinax_type. Others become the first.
-TYPES: dict[np.dtype[Any], int] = {np.dtype(np.float64): 1, np.dtype(np.float32): 2}
+from prinax._types import INDEX_TYPES, RESULT_TYPES, Floats, element_type, result_type
 
 
-def _is_viewable(array: NDArray[Any]) -> bool:
-    return array.ndim == 2 and array.dtype in TYPES and array.flags.aligned
-
-
-def as_matrix(data: ArrayLike) -> Floats:
-    """The data as an array that a view can describe, copied only if no view can describe them.
-
-    Their values are not read: the library finds NaN and Inf in the sums that it forms anyway.
-    """
-    # On small data, check_array takes longer than the fit.
-    if type(data) is np.ndarray and _is_viewable(data) and data.size > 0:
-        return data
-    if isinstance(data, np.ma.MaskedArray) and data.mask.any():
-        raise ValueError("X has masked values: fill them, or leave out their rows or columns")
-    matrix: Floats = check_array(
-        data, dtype=list(TYPES), ensure_all_finite=False, ensure_min_samples=0, input_name="X"
-    )
-    return matrix if matrix.flags.aligned else matrix.copy()
-
-
-def as_output(out: Floats | None, shape: tuple[int, int], dtype: np.dtype[Any]) -> Floats:
-    """A new array for a result, or the caller's own, whose shape the library will check."""
+def as_output(out: Floats | None, shape: tuple[int, int], x: Matrix) -> Floats:
+    """A new array for a result from x, or the caller's own, whose shape the library will check."""
     if out is None:
-        return np.empty(shape, dtype)
-    if not (isinstance(out, np.ndarray) and _is_viewable(out) and out.flags.writeable):
+        return np.empty(shape, result_type(element_type(x.dtype)))
+    is_floats = isinstance(out, np.ndarray) and out.ndim == 2 and out.dtype in RESULT_TYPES
+    if not (is_floats and out.flags.aligned and out.flags.writeable):
         raise ValueError("out must be a writable, aligned, 2-D NumPy array of float64 or float32")
     return out
 
 
-def _view(constructor: Any, matrix: Floats) -> View:
-    view = View()
-    strides = (stride // matrix.itemsize for stride in matrix.strides)
-    constructor(view, matrix.ctypes.data, TYPES[matrix.dtype], *matrix.shape, *strides)
-    view.owner = matrix  # the memory must outlive the view
-    return view
-
-
-def input_view(matrix: Floats) -> View:
-    return _view(lib.prinax_view_dense, matrix)
+def input_view(x: Matrix) -> View:
+    return _sparse_view(x) if isinstance(x, Compressed) else _dense_view(lib.prinax_view_dense, x)
 
 
 def output_view(matrix: Floats) -> View:
-    return _view(lib.prinax_view_output, matrix)
+    return _dense_view(lib.prinax_view_output, matrix)
+
+
+def _dense_view(constructor: Any, matrix: NDArray[Any]) -> View:
+    strides = (stride // matrix.itemsize for stride in matrix.strides)
+    return _view(constructor, matrix, matrix.ctypes.data, *strides)
+
+
+def _sparse_view(x: Compressed) -> View:
+    constructor = lib.prinax_view_csr if x.by_rows else lib.prinax_view_csc
+    structure = x.values.size, x.indices.ctypes, x.offsets.ctypes, INDEX_TYPES[x.indices.dtype], 0
+    return _view(constructor, x, x.values.ctypes.data, *structure)
+
+
+def _view(constructor: Any, matrix: Matrix, address: int, *layout: object) -> View:
+    view = View()
+    constructor(view, address, element_type(matrix.dtype), *matrix.shape, *layout)
+    view.owner = matrix  # the memory must outlive the view
+    return view

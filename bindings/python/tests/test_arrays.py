@@ -1,14 +1,13 @@
 import gc
 import sys
 import threading
-import tracemalloc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
-from cases import AXES, COVARIANCE, SCORES, B, assert_close, decaying, stacked
+from cases import AXES, COVARIANCE, SCORES, B, assert_close, decaying, peak_bytes, stacked
 
 from prinax import PCA, covariance
 from prinax._model import Model
@@ -40,11 +39,7 @@ LAYOUTS = {
 def test_no_layout_is_copied(layout, dtype):
     x = LAYOUTS[layout](stacked(B, 25_000).astype(dtype))
     scores = np.empty(x.shape)
-    PCA().fit(x)  # lets scikit-learn finish its lazy imports
-    tracemalloc.start()
-    PCA().fit(x).transform_array(x, out=scores)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
+    peak = peak_bytes(lambda: PCA().fit(x).transform_array(x, out=scores))
     assert peak < x.size / 2  # even a mask of the finite values would take a byte each
     assert_close(scores, stacked(SCORES, 25_000), 1e-4 if dtype == np.float32 else 1e-9)
 
@@ -59,7 +54,7 @@ def test_well_conditioned_data_are_read_once():
         unaligned,
         np.ndarray.tolist,
         np.ma.masked_invalid,
-        lambda x: x.astype(np.int8),
+        lambda x: x.astype(np.int64),
         lambda x: x.astype(object),
         lambda x: x.astype(x.dtype.newbyteorder()),
         lambda x: pd.DataFrame(x).astype({0: "int32", 1: "Float64"}),

@@ -1,0 +1,40 @@
+"""NumPy's element types as the C API's."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+
+_FLOAT32, _FLOAT16, _BFLOAT16 = 2, 8, 9
+
+# The types that the library reads in place, with their prinax_types. Others become the first.
+ELEMENT_TYPES: dict[np.dtype[Any], int] = {
+    np.dtype(np.float64): 1,
+    np.dtype(np.float32): _FLOAT32,
+    np.dtype(np.int8): 3,
+    np.dtype(np.uint8): 4,
+    np.dtype(np.bool_): 4,
+    np.dtype(np.int16): 5,
+    np.dtype(np.uint16): 6,
+    np.dtype(np.int32): 7,
+    np.dtype(np.float16): _FLOAT16,
+}
+INDEX_TYPES: dict[np.dtype[Any], int] = {np.dtype(np.int32): 7, np.dtype(np.int64): 10}
+RESULT_TYPES = (np.dtype(np.float64), np.dtype(np.float32))
+
+
+def is_bfloat16(dtype: object) -> bool:
+    """NumPy has no such type. That of ml_dtypes is known by name, so that we need not import it."""
+    return isinstance(dtype, np.dtype) and dtype.type.__name__ == "bfloat16" and dtype.isnative
+
+
+def element_type(dtype: np.dtype[Any]) -> int | None:
+    """The prinax_type, or None if the library cannot read such elements."""
+    return ELEMENT_TYPES.get(dtype) or (_BFLOAT16 if is_bfloat16(dtype) else None)
+
+
+def result_type(element: int | None) -> np.dtype[Any]:
+    """The type of the results for data of this prinax_type."""
+    return np.dtype(np.float32 if element in (_FLOAT32, _FLOAT16, _BFLOAT16) else np.float64)

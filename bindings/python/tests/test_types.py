@@ -1,0 +1,109 @@
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from cases import assert_close, assert_meets_the_contract, decaying, peak_bytes
+from ml_dtypes import bfloat16
+
+from prinax import PCA, covariance
+
+INTEGERS = [np.int8, np.uint8, np.int16, np.uint16, np.int32]
+SHORT_FLOATS = [np.float16, bfloat16]
+each_type = pytest.mark.parametrize("dtype", [*INTEGERS, bool, *SHORT_FLOATS])
+
+
+def sample(rows, columns, dtype):
+    """Integers span their type's whole range, so that a wrong sign or width would show."""
+    x = decaying(rows, columns)
+    if dtype is bool:
+        return x > x.mean(axis=0)
+    if dtype in INTEGERS:
+        x = np.interp(x, (x.min(), x.max()), (np.iinfo(dtype).min, np.iinfo(dtype).max))
+    return x.astype(dtype)
+
+
+@each_type
+@pytest.mark.parametrize("shape", [(500, 12), (30, 70)])
+@pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray, np.flip])
+def test_a_fit_meets_the_contract(dtype, shape, layout):
+    x, pca = layout(sample(*shape, dtype)), PCA(5)
+    assert_meets_the_contract(pca, x, pca.fit_transform(x))
+
+
+@each_type
+def test_every_call_reads_the_type_and_returns_floats(dtype):
+    result_type, tolerance = (np.float32, 1e-4) if dtype in SHORT_FLOATS else (np.float64, 1e-9)
+    x = sample(200, 6, dtype)
+    exact, pca = x.astype(np.float64), PCA(3).fit(x)
+    centred, axes = exact - exact.mean(axis=0), pca.components_.astype(np.float64)
+    for actual, expected in [
+        (pca.mean_, exact.mean(axis=0)),
+        (pca.transform(x), centred @ axes.T),
+        (pca.project(x), centred @ axes.T @ axes + exact.mean(axis=0)),
+        (pca.inverse_transform(x[:, :3]), exact[:, :3] @ axes + exact.mean(axis=0)),
+        (pca.score_samples(x), pca.score_samples(exact)),
+        (pca.get_covariance() @ pca.get_precision(), np.eye(6)),
+        (covariance(x), np.cov(exact.T)),
+    ]:
+        assert actual.dtype == result_type
+        assert_close(actual, expected, tolerance)
+
+
+@each_type
+@pytest.mark.parametrize("container", ["array", "memory map"])
+def test_no_call_copies_the_data(dtype, container, tmp_path):
+    x = sample(20_000, 40, dtype)
+    if container == "memory map":
+        x.tofile(tmp_path / "x")
+        x = np.memmap(tmp_path / "x", dtype, "r", shape=x.shape)
+    out = np.empty(x.shape)
+
+    def calls():
+        pca = PCA().fit(x)
+        for call in (pca.transform_array, pca.inverse_transform, pca.project):
+            call(x, out=out)
+        pca.score_samples(x)
+        covariance(x)
+
+    assert peak_bytes(calls) < x.size / 2
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int32, np.float16])
+def test_a_data_frame_keeps_its_type(dtype):
+    frame = pd.DataFrame(sample(20_000, 40, dtype))
+    assert peak_bytes(lambda: PCA().fit(frame)) < frame.size / 2
+
+
+@each_type
+def test_a_model_survives_saving_and_pickling(dtype, tmp_path):
+    x = sample(100, 6, dtype)
+    pca = PCA(3).fit(x)
+    pca.save(tmp_path / "model")
+    for restored in (PCA.load(tmp_path / "model"), pickle.loads(pickle.dumps(pca))):
+        np.testing.assert_array_equal(restored.components_, pca.components_, strict=True)
+        np.testing.assert_array_equal(restored.transform(x), pca.transform(x), strict=True)
+
+
+def test_true_is_one_whatever_byte_holds_it():
+    x, pca = sample(100, 6, bool), PCA(3)
+    bitmap = (x * np.uint8(255)).view(bool)
+    assert_meets_the_contract(pca, x, pca.fit_transform(bitmap))
+
+
+@pytest.mark.parametrize("dtype", SHORT_FLOATS)
+def test_a_short_nan_is_located(dtype):
+    x = sample(10, 3, dtype)
+    x[7, 2] = np.nan
+    with pytest.raises(ValueError, match="x holds NaN at row 7, column 2"):
+        PCA().fit(x)
+
+
+def test_ml_dtypes_is_not_needed():
+    program = (
+        "import sys; sys.modules['ml_dtypes'] = None;"
+        "import prinax; prinax.PCA().fit([[0, 1], [2, 5]])"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
