@@ -14,4 +14,6 @@ the loaded model has 2 components
 patch 0 has rank 2
 patch 1 has rank 2
 x holds NaN at row 1, column 0
+the pixels' first variance is 21675
+the sparse PC1 explains 0.9000
 $")

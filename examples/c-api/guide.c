@@ -62,5 +62,19 @@ int main(void) {
 
     data[1][0] = NAN;
     if (prinax_fit(&x, NULL, &model, NULL) == PRINAX_ERROR_DATA) puts(prinax_last_error());
+
+    uint8_t pixels[4][2] = {{0, 0}, {0, 128}, {255, 0}, {255, 128}};
+    prinax_view_dense(&x, pixels, PRINAX_UINT8, 4, 2, 2, 1);
+    check(prinax_fit(&x, NULL, &model, NULL));
+    printf("the pixels' first variance is %.0f\n", prinax_model_variances(model)[0]);
+    prinax_model_free(model);
+
+    /* The rows are (3, 0), (0, 1), (0, -1) and (-3, 0). */
+    double values[] = {3, 1, -1, -3};
+    int32_t indices[] = {0, 1, 1, 0}, offsets[] = {0, 1, 2, 3, 4};
+    prinax_view_csr(&x, values, PRINAX_FLOAT64, 4, 2, 4, indices, offsets, PRINAX_INT32, 0);
+    check(prinax_fit(&x, NULL, &model, NULL));
+    printf("the sparse PC1 explains %.4f\n", prinax_model_ratios(model)[0]);
+    prinax_model_free(model);
     return EXIT_SUCCESS;
 }

@@ -3,6 +3,7 @@
 #include "heap.hpp"
 #include "support/contract.hpp"
 #include "support/data.hpp"
+#include "support/sparse.hpp"
 
 namespace tests {
 namespace {
@@ -78,6 +79,42 @@ TEST(Memory, ThePromiseHoldsAt64Threads) {
     expect_promise_kept(Windows(57600, 900, Type::float32), settings, PRINAX_ROUTE_COVARIANCE);
     expect_promise_kept(Windows(1000, 3000, Type::float64), settings, PRINAX_ROUTE_GRAM);
     expect_promise_kept(Windows(20000, 300, Type::float64, 2), settings, PRINAX_ROUTE_SVD);
+}
+
+TEST(Memory, NarrowDataAreNeverWidened) {
+    for (const Type type : {Type::int8, Type::int16, Type::float16}) {
+        expect_promise_kept(Windows(60000, 150, type), {.components = 4, .threads = 1},
+                            PRINAX_ROUTE_COVARIANCE);
+        expect_promise_kept(Windows(150, 60000, type), {.components = 4, .threads = 1},
+                            PRINAX_ROUTE_GRAM);
+    }
+}
+
+TEST(Memory, SparseDataAreNeverMadeDense) {
+    constexpr Size length = 60000, k = 3;
+    for (const auto& [order, solver] :
+         {std::pair<Size, prinax_route>(200, PRINAX_ROUTE_SVD), {5000, PRINAX_ROUTE_KRYLOV}})
+        for (const bool tall : {true, false}) {
+            std::vector<Entry> entries;
+            for (Size i = 0; i < length; ++i) {
+                const Size j = i % order;
+                entries.push_back({tall ? i : j, tall ? j : i, 1 / Real(1 + j)});
+            }
+            const Size n = tall ? length : order, p = tall ? order : length;
+            Array scores(n, k);
+            for (const bool by_rows : {true, false}) {
+                Sparse x(n, p, entries, Type::float64, {.by_rows = by_rows});
+                const View view = x.view();
+                Model model;
+                const HeapUse use = watch_heap([&, route = solver] {
+                    model =
+                        fit(view, {.components = k, .threads = 1, .solver = route}, output(scores));
+                });
+                EXPECT_EQ(prinax_model_route(model.get()), solver);
+                // A dense copy would take 96 MB or 2.4 GB.
+                EXPECT_LE(use.peak, 2 * per_thread) << n << " x " << p << ", by rows " << by_rows;
+            }
+        }
 }
 
 TEST(Memory, ApplyingAModelNeverCopiesTheRows) {

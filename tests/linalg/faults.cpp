@@ -25,6 +25,11 @@ lapack_int outcome(const char* routine, lapack_int work_size, lapack_int info, d
     return 1;
 }
 
+void spoil_vectors(std::optional<Failure> failure, double* z, lapack_int n, lapack_int ldz) {
+    if (failure == Failure::repeated_vector) std::copy_n(z, n, z + ldz);
+    if (failure == Failure::nan_vector) z[1] = NAN;
+}
+
 } // namespace
 
 void inject(Failures failures) {
@@ -37,6 +42,10 @@ const Routines& routines_called() { return called; }
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
 extern "C" {
 
+decltype(LAPACKE_dsterf_work) __real_LAPACKE_dsterf_work;
+decltype(LAPACKE_dstebz_work) __real_LAPACKE_dstebz_work;
+decltype(LAPACKE_dstein_work) __real_LAPACKE_dstein_work;
+decltype(LAPACKE_dstedc_work) __real_LAPACKE_dstedc_work;
 decltype(LAPACKE_dsyevr_work) __real_LAPACKE_dsyevr_work;
 decltype(LAPACKE_dsyevd_work) __real_LAPACKE_dsyevd_work;
 decltype(LAPACKE_dsyev_work) __real_LAPACKE_dsyev_work;
@@ -44,6 +53,38 @@ decltype(LAPACKE_dgesdd_work) __real_LAPACKE_dgesdd_work;
 decltype(LAPACKE_dgesvd_work) __real_LAPACKE_dgesvd_work;
 
 using Int = lapack_int;
+
+Int __wrap_LAPACKE_dsterf_work(Int n, double* d, double* e) {
+    return outcome("dsterf", 0, __real_LAPACKE_dsterf_work(n, d, e), d);
+}
+
+Int __wrap_LAPACKE_dstebz_work(char range, char order, Int n, double vl, double vu, Int il, Int iu,
+                               double tolerance, const double* d, const double* e, Int* found,
+                               Int* split_count, double* w, Int* blocks, Int* splits, double* work,
+                               Int* iwork) {
+    const Int info = __real_LAPACKE_dstebz_work(range, order, n, vl, vu, il, iu, tolerance, d, e,
+                                                found, split_count, w, blocks, splits, work, iwork);
+    const std::optional<Failure> failure = failure_of("dstebz", 0);
+    if (failure == Failure::too_few_pairs) w[--*found] = 0;
+    return failure == Failure::positive_info ? 1 : info;
+}
+
+Int __wrap_LAPACKE_dstein_work(int layout, Int n, const double* d, const double* e, Int m,
+                               const double* w, const Int* blocks, const Int* splits, double* z,
+                               Int ldz, double* work, Int* iwork, Int* failed) {
+    const Int info = __real_LAPACKE_dstein_work(layout, n, d, e, m, w, blocks, splits, z, ldz, work,
+                                                iwork, failed);
+    const std::optional<Failure> failure = failure_of("dstein", 0);
+    spoil_vectors(failure, z, n, ldz);
+    return failure == Failure::positive_info ? 1 : info;
+}
+
+Int __wrap_LAPACKE_dstedc_work(int layout, char job, Int n, double* d, double* e, double* z,
+                               Int ldz, double* work, Int lwork, Int* iwork, Int liwork) {
+    const Int info =
+        __real_LAPACKE_dstedc_work(layout, job, n, d, e, z, ldz, work, lwork, iwork, liwork);
+    return outcome("dstedc", lwork, info, d);
+}
 
 Int __wrap_LAPACKE_dsyevr_work(int layout, char job, char range, char uplo, Int n, double* a,
                                Int lda, double vl, double vu, Int il, Int iu, double tolerance,
@@ -55,8 +96,7 @@ Int __wrap_LAPACKE_dsyevr_work(int layout, char job, char range, char uplo, Int 
     const std::optional<Failure> failure = failure_of("dsyevr", lwork);
     if (failure == Failure::positive_info) return 1;
     if (failure == Failure::too_few_pairs) w[--*found] = 0;
-    if (failure == Failure::repeated_vector) std::copy_n(z, n, z + ldz);
-    if (failure == Failure::nan_vector) z[1] = NAN;
+    spoil_vectors(failure, z, n, ldz);
     return info;
 }
 

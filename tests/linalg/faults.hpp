@@ -8,7 +8,8 @@
 
 namespace tests {
 
-// The last three are dsyevr's ways of being wrong with INFO = 0.
+// The last three are the ways of being wrong that dsyevr, dstebz and dstein have
+// with INFO = 0.
 enum class Failure : std::uint8_t { positive_info, too_few_pairs, repeated_vector, nan_vector };
 
 using Routines = std::vector<std::string>;

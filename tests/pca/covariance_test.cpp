@@ -6,27 +6,15 @@
 namespace tests {
 namespace {
 
-Matrix covariance(const Array& x, const Settings& settings, Layout layout = Layout::c) {
-    Array out(x.columns(), x.columns(), x.type(), layout);
+Matrix covariance(const Array& x, const Settings& settings) {
+    Array out(x.columns(), x.columns(), x.type());
     require_ok(prinax_covariance(input(x), make_options(settings).get(), output(out)));
-    EXPECT_TRUE(out.gaps_untouched());
     return out.values();
 }
 
-// Each element is judged by the deviations of its own two columns.
-void expect_covariance(const Matrix& data, Type type, const Settings& s, Layout layout) {
-    const Array x(data, type, layout);
-    const reference::Pca exact =
-        reference::pca(x.values(), {s.center, s.center_vector, s.scale, s.scale_vector, s.ddof});
-    const Matrix expected =
-        times(inner_products(exact.standardised, exact.standardised), 1 / exact.divisor);
-    const Matrix found = covariance(x, s, layout);
-    EXPECT_TRUE(near(found, transposed(found), 0));
-    for (Size j = 0; j < found.columns(); ++j)
-        for (Size i = 0; i <= j; ++i)
-            ASSERT_LE(std::abs(found(i, j) - expected(i, j)),
-                      100 * unit_roundoff(type) * std::sqrt(expected(i, i) * expected(j, j)))
-                << i << ", " << j << "; " << type << ", " << layout << ", " << s;
+void expect_covariance(const Matrix& x, Type type, const Settings& settings, Layout layout) {
+    EXPECT_TRUE(Oracle(x, type, settings)
+                    .accepts_covariance(input(Array(x, type, layout)), settings, layout));
 }
 
 TEST(Covariance, OfBIsRebuiltFromItsAxes) {

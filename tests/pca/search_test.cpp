@@ -1,81 +1,40 @@
-// A seeded search for data that are hard in several ways at once. PRINAX_SEARCH_CASES sets the
-// number of cases, and PRINAX_SEARCH_FIRST the first of them, to run a failure again.
-#include <cmath>
-#include <cstdlib>
+#include "support/search.hpp"
+
+#include <algorithm>
 
 #include "support/contract.hpp"
 #include "support/data.hpp"
+#include "support/sparse.hpp"
 
 namespace tests {
 namespace {
 
-Size from_environment(const char* name, Size otherwise) {
-    const char* const text = std::getenv(name);
-    return text ? std::stoll(text) : otherwise;
-}
-
-Size log_uniform(double least, double most, Random& random) {
-    return std::llround(least * std::pow(most / least, random.uniform()));
-}
-
-Matrix draw_data(Type type, Random& random) {
-    const double digits = type == Type::float32 ? 7 : 15;
-    const auto power_of_ten = [&](double most) { return std::pow(10.0, random.uniform(0, most)); };
-    Size p = log_uniform(1, 48, random), n = log_uniform(2, p < 12 ? 4000 : 300, random);
-    if (random.chance(0.35)) std::swap(n, p);
-    n = std::max<Size>(n, 2);
-
-    const Size m = std::min(n, p);
-    const std::vector<Spectrum> spectra = catalogue_of_spectra(m);
-    const Vector values = random.chance(0.5)
-                              ? spectra[random.integer(0, std::ssize(spectra) - 1)].values
-                              : geometric(m, power_of_ten(4));
-    Matrix x = with_spectrum(n, p, values, random);
-    if (random.chance(0.15)) x = with_few_distinct_rows(x, random.integer(1, 2 * m), random);
-    if (random.chance(0.15)) x = sorted_by_first_column(x);
-    if (random.chance(0.1)) x = with_drift(x, power_of_ten(6));
-    if (random.chance(0.1)) x = with_outlier(x, 0, power_of_ten(8));
-    if (random.chance(0.5)) x = with_means(x, power_of_ten(digits));
-    if (random.chance(0.2)) x = with_column_sizes(x, random.uniform(0, 6), random);
-    if (random.chance(0.15) && p > 2) x = with_collinear_column(x, random.integer(2, p - 1));
-    if (random.chance(0.15)) x = with_constant_column(x, random.integer(0, p - 1), 0.1);
-    if (random.chance(0.2)) {
-        const double decades = type == Type::float32 ? 10 : 120;
-        x = times(x, std::pow(10.0, random.uniform(-decades, decades)));
-    }
-    return x;
-}
-
-Settings draw_settings(const Matrix& x, Random& random) {
-    Settings settings;
-    if (random.chance(0.5))
-        settings.components = random.integer(1, std::min(x.rows(), x.columns()));
-    else if (random.chance(0.3))
-        settings.fraction = 1 - std::pow(10.0, random.uniform(-8, -0.1));
-    settings.center = random.chance(0.85);
-    settings.scale = random.chance(0.25);
-    if (random.chance(0.1))
-        for (Size j = 0; j < x.columns(); ++j)
-            settings.center_vector.push_back(static_cast<double>(x(0, j)));
-    if (random.chance(0.1))
-        for (Size j = 0; j < x.columns(); ++j)
-            settings.scale_vector.push_back(std::pow(10.0, random.uniform(-3, 3)));
-    settings.ddof = random.chance(0.7) ? 1 : 0;
-    settings.whiten = random.chance(0.3);
-    settings.threads = static_cast<int>(random.integer(1, 4));
-    return settings;
-}
-
 TEST(Contract, HoldsInARandomSearch) {
-    const Size first = from_environment("PRINAX_SEARCH_FIRST", 0);
-    const Size end = first + from_environment("PRINAX_SEARCH_CASES", 400);
-    for (Size number = first; number < end; ++number) {
-        SCOPED_TRACE("case " + std::to_string(number));
-        Random random(number);
-        const Type type = all_types[random.integer(0, std::ssize(all_types) - 1)];
+    search(400, [](Random& random) {
+        const Type type = draw_from(all_types, random);
         const Matrix x = draw_data(type, random);
         expect_contract_in(type, x, draw_settings(x, random));
-    }
+    });
+}
+
+TEST(Contract, HoldsInARandomSearchOfNarrowTypes) {
+    search(100, [](Random& random) {
+        const Type type = draw_from(narrow_types, random);
+        const Matrix x = filling(type, draw_data(Type::float32, random));
+        expect_contract_in(type, x, draw_settings(x, random));
+    });
+}
+
+TEST(Contract, HoldsInARandomSearchOfSparseData) {
+    search(100, [](Random& random) {
+        const Type type = draw_from(all_types, random);
+        const Matrix full = draw_data(type, random);
+        Matrix x = thinned(full, random.uniform(0.02, 1), random);
+        for (Size j = 0; j < x.columns(); ++j)
+            if (random.chance(0.1)) std::ranges::copy(full.column(j), x.column(j).begin());
+        expect_sparse_contract(type, x, draw_settings(x, random),
+                               random.integer(0, format_count - 1));
+    });
 }
 
 } // namespace

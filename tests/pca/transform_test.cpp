@@ -6,15 +6,6 @@
 namespace tests {
 namespace {
 
-// The rows, in the data's units, that have these scores.
-Matrix rows_with(const Matrix& scores, const prinax_model* model, const reference::Pca& exact) {
-    const Matrix z = scores * transposed(leading_columns(axes_of(model), scores.columns()));
-    return tabulate(z.rows(), z.columns(), [&](Size i, Size j) {
-        const reference::Column& column = exact.columns[j];
-        return (z(i, j) * column.scale + column.offset) + column.origin;
-    });
-}
-
 TEST(Transform, ScoresNewRowsInEveryTypeAndLayout) {
     Size turn = 0;
     for (const Type fitted : all_types)
@@ -104,8 +95,7 @@ TEST(InverseTransform, UndoesTheAxesTheScalesAndTheCentre) {
                 Array x(rows, 27, type, layout);
                 require_ok(prinax_inverse_transform(model.get(), input(scores), output(x), used,
                                                     PRINAX_WHITEN_NO, 0));
-                EXPECT_TRUE(near(x.values(),
-                                 rows_with(scores.values(), model.get(), oracle.exact()),
+                EXPECT_TRUE(near(x.values(), oracle.rows_with(scores.values(), model.get()),
                                  100 * unit_roundoff(type)));
                 EXPECT_TRUE(x.gaps_untouched());
             }
@@ -132,7 +122,7 @@ TEST(Project, IsTheInverseOfTheScoresHoweverManyRowsThereAre) {
             require_ok(prinax_project(model.get(), input(x), output(projection), 12, 1));
             const Matrix scores = reference::standardise(x.values(), oracle.exact().columns) *
                                   leading_columns(axes_of(model.get()), 12);
-            EXPECT_TRUE(near(projection.values(), rows_with(scores, model.get(), oracle.exact()),
+            EXPECT_TRUE(near(projection.values(), oracle.rows_with(scores, model.get()),
                              100 * unit_roundoff(type)));
             EXPECT_TRUE(projection.gaps_untouched());
         }

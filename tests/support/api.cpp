@@ -89,7 +89,7 @@ Model fit(const prinax_view* x, const Settings& settings, const prinax_view* sco
 Model fit(const Matrix& x, const Settings& settings) { return fit(input(Array(x)), settings); }
 
 Array transform(const prinax_model* model, const Array& x, int threads) {
-    Array scores(x.rows(), prinax_model_components(model), x.type());
+    Array scores(x.rows(), prinax_model_components(model), result_type(x.type()));
     require_ok(
         prinax_transform(model, input(x), output(scores), 0, PRINAX_WHITEN_AS_FITTED, threads));
     return scores;

@@ -22,7 +22,7 @@ using Options = std::unique_ptr<prinax_options, Free>;
 using Workspace = std::unique_ptr<prinax_workspace, Free>;
 using Bytes = std::vector<std::uint8_t>;
 
-// The routes that a fit can be told to start on.
+// The direct routes, which a fit of any size can be told to start on.
 inline constexpr std::array<prinax_route, 3> all_routes{PRINAX_ROUTE_COVARIANCE, PRINAX_ROUTE_GRAM,
                                                         PRINAX_ROUTE_SVD};
 
@@ -62,7 +62,7 @@ prinax_status try_fit(const prinax_view* x, const Settings& settings = {},
 Model fit(const prinax_view* x, const Settings& settings = {}, const prinax_view* scores = nullptr);
 Model fit(const Matrix& x, const Settings& settings = {});
 
-// The scores have the type of x.
+// The scores have the result type of x.
 Array transform(const prinax_model* model, const Array& x, int threads = 0);
 
 // Everything in a model, for comparing two bit for bit.

@@ -1,6 +1,7 @@
 #include "support/array.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <limits>
 #include <ostream>
@@ -14,10 +15,44 @@ constexpr char filler = static_cast<char>(0xFF);
 // Elements before the first and after the last. An odd count leaves the data unaligned for SIMD.
 constexpr Size margin = 17;
 
-// Calls visit(T{}) with the C++ type that `type` names.
+// Calls visit(T{}) with the C++ type that stores `type`.
 template <class Visitor>
 auto with_type(Type type, const Visitor& visit) {
-    return type == Type::float32 ? visit(float{}) : visit(double{});
+    switch (type) {
+    case Type::float64: break;
+    case Type::float32: return visit(float{});
+    case Type::int8: return visit(std::int8_t{});
+    case Type::uint8: return visit(std::uint8_t{});
+    case Type::int16: return visit(std::int16_t{});
+    case Type::int32: return visit(std::int32_t{});
+    case Type::uint16:
+    case Type::float16:
+    case Type::bfloat16: return visit(std::uint16_t{});
+    }
+    return visit(double{});
+}
+
+bool is_half(Type type) { return type == Type::float16 || type == Type::bfloat16; }
+
+struct HalfFormat {
+    int fraction_bits;
+    int bias;
+
+    explicit HalfFormat(Type type)
+        : fraction_bits(type == Type::float16 ? 10 : 7), bias(type == Type::float16 ? 15 : 127) {}
+
+    int infinity() const { return (2 * bias + 1) << fraction_bits; }
+};
+
+std::uint16_t half_bits(Type type, double value) {
+    const HalfFormat format(type);
+    const int sign = std::signbit(value) ? 0x8000 : 0;
+    if (!std::isfinite(value)) return sign + format.infinity() + (std::isnan(value) ? 1 : 0);
+    const int exponent = std::max(std::ilogb(value), 1 - format.bias);
+    const auto significand =
+        static_cast<int>(std::rint(std::ldexp(std::abs(value), format.fraction_bits - exponent)));
+    return sign + std::min(((exponent + format.bias - 1) << format.fraction_bits) + significand,
+                           format.infinity() - 1);
 }
 
 Size bytes_in(Type type) {
@@ -40,7 +75,9 @@ std::array<Size, 2> strides(Layout layout, Size rows, Size columns) {
 } // namespace
 
 std::ostream& operator<<(std::ostream& out, Type type) {
-    return out << (type == Type::float32 ? "float32" : "float64");
+    constexpr std::array names{"float64", "float32", "int8",    "uint8",   "int16",
+                               "uint16",  "int32",   "float16", "bfloat16"};
+    return out << names[static_cast<std::size_t>(type) - 1];
 }
 
 std::ostream& operator<<(std::ostream& out, Layout layout) {
@@ -49,9 +86,33 @@ std::ostream& operator<<(std::ostream& out, Layout layout) {
     return out << names[static_cast<std::size_t>(layout)];
 }
 
+Type result_type(Type type) {
+    return type == Type::float32 || is_half(type) ? Type::float32 : Type::float64;
+}
+
+Real lowest(Type type) {
+    if (is_half(type)) return -highest(type);
+    return with_type(type, []<class T>(T) -> Real { return std::numeric_limits<T>::lowest(); });
+}
+
+Real highest(Type type) {
+    if (is_half(type)) return half_value(type, HalfFormat(type).infinity() - 1);
+    return with_type(type, []<class T>(T) -> Real { return std::numeric_limits<T>::max(); });
+}
+
+double half_value(Type type, std::uint16_t bits) {
+    const HalfFormat format(type);
+    const int magnitude = bits & 0x7FFF, one = 1 << format.fraction_bits;
+    const int exponent = magnitude / one, fraction = magnitude % one;
+    const double sign = bits == magnitude ? 1 : -1;
+    if (magnitude >= format.infinity()) return fraction == 0 ? sign * INFINITY : NAN;
+    return sign * std::ldexp(fraction + (exponent > 0 ? one : 0),
+                             std::max(exponent, 1) - format.bias - format.fraction_bits);
+}
+
 Real unit_roundoff(Type type) {
-    return with_type(type,
-                     []<class T>(T) -> Real { return std::numeric_limits<T>::epsilon() / 2; });
+    return with_type(
+        type, []<class T>(T) -> Real { return std::numeric_limits<T>::epsilon() / Real{2}; });
 }
 
 Real smallest_positive(Type type) {
@@ -84,13 +145,19 @@ Size Array::offset(Size i, Size j) const {
 double Array::operator()(Size i, Size j) const {
     return with_type(type_, [&](auto element) -> double {
         std::memcpy(&element, &bytes_[offset(i, j)], sizeof element);
-        return element;
+        return is_half(type_) ? half_value(type_, static_cast<std::uint16_t>(element))
+                              : static_cast<double>(element);
     });
 }
 
 void Array::set(Size i, Size j, Real value) {
     with_type(type_, [&]<class T>(T element) {
-        element = static_cast<T>(value);
+        if constexpr (std::is_floating_point_v<T>)
+            element = static_cast<T>(value);
+        else if (is_half(type_))
+            element = static_cast<T>(half_bits(type_, static_cast<double>(value)));
+        else
+            element = static_cast<T>(std::clamp(std::rint(value), lowest(type_), highest(type_)));
         std::memcpy(&bytes_[offset(i, j)], &element, sizeof element);
     });
 }

@@ -17,8 +17,22 @@ using reference::tabulate;
 using reference::Vector;
 
 // Numbered as in the C API.
-enum class Type : std::uint8_t { float64 = 1, float32 };
+enum class Type : std::uint8_t {
+    float64 = 1,
+    float32,
+    int8,
+    uint8,
+    int16,
+    uint16,
+    int32,
+    float16,
+    bfloat16
+};
+
+// Those that a call can both read and write, and those that it can only read.
 inline constexpr std::array all_types{Type::float64, Type::float32};
+inline constexpr std::array narrow_types{Type::int8,  Type::uint8,   Type::int16,   Type::uint16,
+                                         Type::int32, Type::float16, Type::bfloat16};
 
 enum class Layout : std::uint8_t {
     c,
@@ -39,10 +53,21 @@ inline Layout layout_number(Size number) { return all_layouts[number % std::ssiz
 std::ostream& operator<<(std::ostream& out, Type type);
 std::ostream& operator<<(std::ostream& out, Layout layout);
 
+// The one of all_types whose accuracy is promised for data of this type.
+Type result_type(Type type);
+
+// The finite values at either end of a type's range.
+Real lowest(Type type);
+Real highest(Type type);
+
+// The value of a float16 or bfloat16, by its definition.
+double half_value(Type type, std::uint16_t bits);
+
+// For float64 and float32.
 Real unit_roundoff(Type type);
 Real smallest_positive(Type type);
 
-// The values that an array of this type would hold.
+// The values that an array of this type would hold. Narrow types saturate.
 Matrix rounded(const Matrix& values, Type type);
 
 class Array {

@@ -55,6 +55,7 @@ struct Audit {
     Real tau = contract.tau, u = contract.u;
     Size n = exact.standardised.rows(), p = exact.standardised.columns(), m = std::min(n, p);
     Size k = prinax_model_components(model);
+    prinax_route route = prinax_model_route(model);
     Real s1 = exact.singular_values[0];
     const double* s = prinax_model_singular_values(model);
     const std::uint8_t* null = prinax_model_null_components(model);
@@ -70,7 +71,7 @@ struct Audit {
         findings.require(prinax_model_type(model) == static_cast<prinax_type>(type), "wrong type");
         findings.require(prinax_model_ddof(model) == settings.ddof, "ddof is wrong");
         findings.require(prinax_model_whitens(model) == settings.whiten, "whitening is wrong");
-        findings.require(std::ranges::count(all_routes, prinax_model_route(model)) == 1 &&
+        findings.require(route >= PRINAX_ROUTE_COVARIANCE && route <= PRINAX_ROUTE_KRYLOV &&
                              prinax_model_passes(model) >= 1,
                          "no route or no pass is reported");
         findings.require(k >= 1 && k <= m, "k is out of range", k);
@@ -226,7 +227,8 @@ struct Audit {
 } // namespace
 
 Contract contract_for(Type type) {
-    return type == Type::float32 ? Contract{1e-4L, 0x1p-24L} : Contract{1e-9L, 0x1p-53L};
+    return result_type(type) == Type::float32 ? Contract{1e-4L, 0x1p-24L}
+                                              : Contract{1e-9L, 0x1p-53L};
 }
 
 Oracle::Oracle(const Matrix& x, Type type, const Settings& s)
@@ -246,7 +248,7 @@ testing::AssertionResult Oracle::accepts(const prinax_model* model, const Settin
     audit.nulls(settings.center && settings.center_vector.empty());
     audit.columns();
     if (scores) {
-        if (prinax_model_route(model) == PRINAX_ROUTE_GRAM)
+        if (audit.route == PRINAX_ROUTE_GRAM)
             audit.scores_from_left_vectors(xv, *scores, settings.whiten);
         else
             audit.scores(exact_.standardised, xv, *scores, settings.whiten);
@@ -268,10 +270,10 @@ testing::AssertionResult Oracle::accepts_scores(const prinax_model* model, const
 }
 
 testing::AssertionResult Oracle::accepts_fit(const prinax_view* x, const Settings& settings,
-                                             Layout scores_layout) const {
+                                             Layout scores_layout, prinax_route route) const {
     const Size n = data_.rows(), p = data_.columns();
-    Array scores(n, settings.components > 0 ? settings.components : std::min(n, p), type_,
-                 scores_layout);
+    Array scores(n, settings.components > 0 ? settings.components : std::min(n, p),
+                 result_type(type_), scores_layout);
     prinax_model* fitted = nullptr;
     const prinax_status status =
         prinax_fit(x, make_options(settings).get(), &fitted, output(scores));
@@ -279,13 +281,46 @@ testing::AssertionResult Oracle::accepts_fit(const prinax_view* x, const Setting
     testing::AssertionResult result = status == PRINAX_OK
                                           ? accepts(fitted, settings, &scores)
                                           : testing::AssertionFailure() << prinax_last_error();
+    if (result && route != PRINAX_ROUTE_AUTO && route != prinax_model_route(fitted))
+        result = testing::AssertionFailure() << "the fit did not end on route " << route;
     return result << "\n  " << n << " x " << p << ", " << type_ << ", " << settings << "; route "
                   << prinax_model_route(fitted) << " in " << prinax_model_passes(fitted)
                   << " passes";
 }
 
-testing::AssertionResult Oracle::accepts_fit(Layout layout, const Settings& settings) const {
-    return accepts_fit(input(Array(data_, type_, layout)), settings, layout) << "; " << layout;
+testing::AssertionResult Oracle::accepts_fit(Layout layout, const Settings& settings,
+                                             prinax_route route) const {
+    return accepts_fit(input(Array(data_, type_, layout)), settings, layout, route)
+           << "; " << layout;
+}
+
+testing::AssertionResult Oracle::accepts_covariance(const prinax_view* x, const Settings& settings,
+                                                    Layout layout) const {
+    const Size p = data_.columns();
+    Array found(p, p, result_type(type_), layout);
+    require_ok(prinax_covariance(x, make_options(settings).get(), output(found)));
+    const Matrix products = inner_products(exact_.standardised, exact_.standardised);
+    const Real unit = unit_roundoff(found.type());
+    Findings findings;
+    for (Size j = 0; j < p; ++j)
+        for (Size i = 0; i <= j; ++i) {
+            findings.compare(
+                "a covariance in column", j, found(i, j), products(i, j) / exact_.divisor,
+                100 * unit * std::sqrt(products(i, i) * products(j, j)) / exact_.divisor);
+            findings.require(found(i, j) == found(j, i), "a column differs from its row", j);
+        }
+    findings.require(found.gaps_untouched(), "a gap between covariances was written");
+    return findings.result() << "\n  " << data_.rows() << " x " << p << ", " << type_ << ", "
+                             << layout << ", " << settings;
+}
+
+Matrix Oracle::rows_with(const Matrix& scores, const prinax_model* model) const {
+    const Matrix z =
+        scores * transposed(tabulate(data_.columns(), scores.columns(), axes_of(model)));
+    return tabulate(z.rows(), z.columns(), [&](Size i, Size j) {
+        const Column& column = exact_.columns[j];
+        return (z(i, j) * column.scale + column.offset) + column.origin;
+    });
 }
 
 void expect_contract_in(Type type, const Matrix& x, Settings settings,

@@ -1,8 +1,7 @@
 // The accuracy contract and the conventions, checked through the C API against reference/.
 //
 // An Oracle knows only the numbers as stored, so it judges a model however it was come by: from any
-// kind of view, on any route. A new element type needs a row in contract_for(), and a new route an
-// entry in all_routes.
+// kind of view, on any route.
 #pragma once
 
 #include "support/api.hpp"
@@ -33,10 +32,21 @@ public:
     testing::AssertionResult accepts_scores(const prinax_model* model, const Matrix& rows,
                                             const Array& scores, bool whitened) const;
 
-    // Fits x, which holds data(), and judges the model and the training scores.
+    // Fits x, which holds data(), and judges the model and the training scores. The fit must end
+    // on `route`, unless that is PRINAX_ROUTE_AUTO.
     testing::AssertionResult accepts_fit(const prinax_view* x, const Settings& settings,
-                                         Layout scores_layout = Layout::c) const;
-    testing::AssertionResult accepts_fit(Layout layout, const Settings& settings) const;
+                                         Layout scores_layout = Layout::c,
+                                         prinax_route route = PRINAX_ROUTE_AUTO) const;
+    testing::AssertionResult accepts_fit(Layout layout, const Settings& settings,
+                                         prinax_route route = PRINAX_ROUTE_AUTO) const;
+
+    // Judges the covariance matrix of x, which holds data(): each element by the deviations of its
+    // own two columns.
+    testing::AssertionResult accepts_covariance(const prinax_view* x, const Settings& settings,
+                                                Layout layout = Layout::c) const;
+
+    // The rows, in the data's units, that have these scores on the model's leading axes.
+    Matrix rows_with(const Matrix& scores, const prinax_model* model) const;
 
 private:
     Type type_;

@@ -143,6 +143,33 @@ Matrix with_collinear_column(Matrix x, Size column) {
     return x;
 }
 
+Matrix thinned(Matrix x, double density, Random& random) {
+    for (Size j = 0; j < x.columns(); ++j)
+        for (Real& element : x.column(j))
+            if (!random.chance(density)) element = 0;
+    return x;
+}
+
+Matrix sparse_counts(Size rows, Size columns, double density) {
+    Random random(rows + columns);
+    const Matrix full = tabulate(
+        rows, columns, [&](Size, Size j) { return random.integer(1, 100 / (1 + j % 20)); });
+    return thinned(full, density, random);
+}
+
+Matrix filling(Type type, const Matrix& x) {
+    const bool floating = result_type(type) == Type::float32;
+    const Real low = floating ? -1000 : lowest(type), high = floating ? 1000 : highest(type);
+    Real least = x(0, 0), greatest = least;
+    for (Size j = 0; j < x.columns(); ++j) {
+        least = std::min(least, std::ranges::min(x.column(j)));
+        greatest = std::max(greatest, std::ranges::max(x.column(j)));
+    }
+    const Real stretch = greatest > least ? (high - low) / (greatest - least) : 0;
+    return tabulate(x.rows(), x.columns(),
+                    [&](Size i, Size j) { return low + (x(i, j) - least) * stretch; });
+}
+
 Matrix leading_columns(const Matrix& x, Size count) {
     return tabulate(x.rows(), count, [&](Size i, Size j) { return j < x.columns() ? x(i, j) : 0; });
 }

@@ -45,6 +45,15 @@ Matrix with_constant_column(Matrix x, Size column, Real value);
 // Replaces a column by 0.1 times the first plus 0.7 times the second.
 Matrix with_collinear_column(Matrix x, Size column);
 
+// Keeps about this share of the elements, and makes the others 0.
+Matrix thinned(Matrix x, double density, Random& random);
+
+// Sparse whole numbers from 0 to 100, whose columns differ in size.
+Matrix sparse_counts(Size rows, Size columns, double density);
+
+// Moves and stretches x to fill the range of a narrow type, or -1000 to 1000 if it is a float.
+Matrix filling(Type type, const Matrix& x);
+
 // Columns past those of x are 0.
 Matrix leading_columns(const Matrix& x, Size count);
 

@@ -1,0 +1,25 @@
+// Seeded searches for data that are hard in several ways at once. PRINAX_SEARCH_CASES sets the
+// number of cases, and PRINAX_SEARCH_FIRST the first of them, to run a failure again.
+#pragma once
+
+#include <functional>
+
+#include "support/api.hpp"
+#include "support/random.hpp"
+
+namespace tests {
+
+void search(Size cases, const std::function<void(Random&)>& check);
+
+template <class Choices>
+auto draw_from(const Choices& choices, Random& random) {
+    return choices[random.integer(0, std::ssize(choices) - 1)];
+}
+
+// For float64 or float32: of any small shape, or of n x p.
+Matrix draw_data(Type type, Random& random);
+Matrix draw_data(Size n, Size p, Type type, Random& random);
+
+Settings draw_settings(const Matrix& x, Random& random);
+
+} // namespace tests
