@@ -87,17 +87,64 @@ inline std::string_view kernel_set() {
 
 // ---- Matrices -----------------------------------------------------------------------------------
 
-enum class Type : std::uint8_t { float64 = PRINAX_FLOAT64, float32 = PRINAX_FLOAT32 };
+enum class Type : std::uint8_t {
+    float64 = PRINAX_FLOAT64,
+    float32 = PRINAX_FLOAT32,
+    int8 = PRINAX_INT8,
+    uint8 = PRINAX_UINT8,
+    int16 = PRINAX_INT16,
+    uint16 = PRINAX_UINT16,
+    int32 = PRINAX_INT32,
+    float16 = PRINAX_FLOAT16,
+    bfloat16 = PRINAX_BFLOAT16
+};
 enum class Order : std::uint8_t { row_major, column_major };
 
+// The bits of the half floats, for which C++20 has no types.
+enum class Float16 : std::uint16_t {};
+enum class BFloat16 : std::uint16_t {};
+
+// How the library reads a T. Specialise it for a half float of your own, such as Eigen::half.
+// clang-format off
+template <class T> inline constexpr std::nullopt_t type_of = std::nullopt;
+template <> inline constexpr Type type_of<double> = Type::float64;
+template <> inline constexpr Type type_of<float> = Type::float32;
+template <> inline constexpr Type type_of<std::int8_t> = Type::int8;
+template <> inline constexpr Type type_of<std::uint8_t> = Type::uint8;
+template <> inline constexpr Type type_of<std::int16_t> = Type::int16;
+template <> inline constexpr Type type_of<std::uint16_t> = Type::uint16;
+template <> inline constexpr Type type_of<std::int32_t> = Type::int32;
+template <> inline constexpr Type type_of<Float16> = Type::float16;
+template <> inline constexpr Type type_of<BFloat16> = Type::bfloat16;
+// clang-format on
+
+// What an input may hold.
+template <class T>
+concept Element = std::same_as<decltype(type_of<T>), const Type>;
+
+// What a result may hold.
 template <class T>
 concept Real = std::same_as<T, double> || std::same_as<T, float>;
+
+// A vector, array or span of a sparse matrix's values, and one of its indices or offsets.
+template <class R>
+concept Elements = std::ranges::contiguous_range<R> && Element<std::ranges::range_value_t<R>>;
+template <class R>
+concept Indices =
+    std::ranges::contiguous_range<R> && std::signed_integral<std::ranges::range_value_t<R>> &&
+    (sizeof(std::ranges::range_value_t<R>) == 4 || sizeof(std::ranges::range_value_t<R>) == 8);
 
 // A matrix in memory that describes itself as Eigen's matrices, blocks and maps do.
 template <class M>
 concept Strided = requires(M& matrix) {
     *matrix.data();
     matrix.rows(), matrix.cols(), matrix.rowStride(), matrix.colStride();
+};
+
+// A sparse matrix that describes itself as Eigen's do.
+template <class M>
+concept Compressed = requires(const M& matrix) {
+    matrix.valuePtr(), matrix.innerIndexPtr(), matrix.outerIndexPtr(), matrix.isCompressed();
 };
 
 // A result that owns its elements, in row-major order.
@@ -122,29 +169,30 @@ private:
     std::vector<T> values_;
 };
 
-// The caller's matrix, described in place. Like a span, it must not outlive the elements.
+class Input;
+
+// The caller's dense matrix, described in place. Like a span, it must not outlive the elements.
 template <bool Writable>
 class BasicView {
     template <class T>
-    static constexpr bool allows =
-        Real<std::remove_const_t<T>> && !(Writable && std::is_const_v<T>);
+    static constexpr bool allows = Writable ? Real<T> : Element<std::remove_const_t<T>>;
     template <class M>
     using ElementOf = std::remove_pointer_t<decltype(std::declval<M&>().data())>;
 
 public:
     // Element (i, j) is data[i * row_stride + j * column_stride]; strides may be negative.
-    template <Real T>
+    template <Element T>
     BasicView(const T* data, Index rows, Index columns, Index row_stride, Index column_stride)
         requires(!Writable)
     {
-        prinax_view_dense(&view_, data, type_of<T>, rows, columns, row_stride, column_stride);
+        prinax_view_dense(&view_, data, code_of<T>, rows, columns, row_stride, column_stride);
     }
 
     template <Real T>
     BasicView(T* data, Index rows, Index columns, Index row_stride, Index column_stride)
         requires Writable
     {
-        prinax_view_output(&view_, data, type_of<T>, rows, columns, row_stride, column_stride);
+        prinax_view_output(&view_, data, code_of<T>, rows, columns, row_stride, column_stride);
     }
 
     // A vector, array or span of exactly rows * columns values.
@@ -179,8 +227,12 @@ public:
     const prinax_view* c_view() const noexcept { return &view_; }
 
 private:
-    template <Real T>
-    static constexpr prinax_type type_of = std::same_as<T, float> ? PRINAX_FLOAT32 : PRINAX_FLOAT64;
+    friend class Input;
+
+    template <Element T>
+    static constexpr prinax_type code_of = static_cast<prinax_type>(type_of<T>);
+
+    BasicView() = default;
 
     prinax_view view_{};
 };
@@ -188,13 +240,72 @@ private:
 using View = BasicView<false>;
 using Output = BasicView<true>;
 
+// A matrix for the calls that also take sparse data: whatever makes a View, or compressed rows or
+// columns. It must not outlive their arrays.
+class Input : View {
+public:
+    using View::View;
+    Input(const View& dense) : View(dense) {}
+
+    template <Compressed M>
+    Input(const M& matrix) {
+        if (!matrix.isCompressed())
+            throw Error(Status::argument, "the sparse matrix needs makeCompressed()");
+        const auto entries = static_cast<std::size_t>(matrix.nonZeros());
+        const auto lines = static_cast<std::size_t>(matrix.outerSize());
+        *this = Input(M::IsRowMajor, std::span(matrix.valuePtr(), entries),
+                      std::span(matrix.innerIndexPtr(), entries),
+                      std::span(matrix.outerIndexPtr(), lines + 1), matrix.rows(), matrix.cols());
+    }
+
+    // Row i holds the entries from offsets[i] up to offsets[i + 1], and entry e is values[e] in
+    // column indices[e]. Both count from 0.
+    static Input csr(const Elements auto& values, const Indices auto& indices,
+                     const Indices auto& offsets, Index rows, Index columns) {
+        return {true, values, indices, offsets, rows, columns};
+    }
+
+    // The same in compressed columns: the indices are rows.
+    static Input csc(const Elements auto& values, const Indices auto& indices,
+                     const Indices auto& offsets, Index rows, Index columns) {
+        return {false, values, indices, offsets, rows, columns};
+    }
+
+    using View::c_view;
+    using View::columns;
+    using View::rows;
+
+private:
+    template <Elements V, Indices I, Indices O>
+    Input(bool by_rows, const V& values, const I& indices, const O& offsets, Index rows,
+          Index columns) {
+        using std::to_string, std::ranges::data, std::ranges::ssize, std::ranges::range_value_t;
+        constexpr std::size_t width = sizeof(range_value_t<I>);
+        static_assert(sizeof(range_value_t<O>) == width, "indices and offsets differ in width");
+        const Index lines = by_rows ? rows : columns;
+        if (ssize(indices) != ssize(values))
+            throw Error(Status::argument, "there are " + to_string(ssize(indices)) +
+                                              " indices for " + to_string(ssize(values)) +
+                                              " values");
+        if (ssize(offsets) - 1 != lines)
+            throw Error(Status::argument, "there are " + to_string(ssize(offsets)) +
+                                              " offsets for " + to_string(lines) +
+                                              (by_rows ? " rows" : " columns") +
+                                              ", which need one each and one more");
+        const auto fill = by_rows ? prinax_view_csr : prinax_view_csc;
+        fill(&view_, data(values), code_of<range_value_t<V>>, rows, columns, ssize(values),
+             data(indices), data(offsets), width == 4 ? PRINAX_INT32 : PRINAX_INT64, 0);
+    }
+};
+
 // ---- Options ------------------------------------------------------------------------------------
 
 enum class Route : std::uint8_t {
     automatic = PRINAX_ROUTE_AUTO,
     covariance = PRINAX_ROUTE_COVARIANCE,
     gram = PRINAX_ROUTE_GRAM,
-    svd = PRINAX_ROUTE_SVD
+    svd = PRINAX_ROUTE_SVD,
+    krylov = PRINAX_ROUTE_KRYLOV
 };
 
 // How to fit. Name the fields that you set: {.components = 2, .scale = true}.
@@ -340,13 +451,13 @@ public:
 
     // Each operation writes into the caller's matrix, or returns a new one.
 
-    void transform_into(const View& x, const Output& scores, const Apply& apply = {}) const {
+    void transform_into(const Input& x, const Output& scores, const Apply& apply = {}) const {
         detail::check(prinax_transform(c_model(), x.c_view(), scores.c_view(), apply.components,
                                        detail::to_c(apply.whiten), apply.threads));
     }
 
     template <Real T = double>
-    Matrix<T> transform(const View& x, const Apply& apply = {}) const {
+    Matrix<T> transform(const Input& x, const Apply& apply = {}) const {
         const Index used =
             apply.components > 0 ? std::min(apply.components, components()) : components();
         return detail::written<T>(x.rows(), used, [&](auto out) { transform_into(x, out, apply); });
@@ -433,7 +544,7 @@ public:
 
 private:
     friend class Workspace;
-    friend Model fit(const View& x, const Options& options, const std::optional<Output>& scores);
+    friend Model fit(const Input& x, const Options& options, const std::optional<Output>& scores);
 
     template <class Make>
     static Model made_by(const Make& make) {
@@ -464,7 +575,7 @@ private:
 // ---- Fitting ------------------------------------------------------------------------------------
 
 // Fits x, and writes its scores if asked.
-inline Model fit(const View& x, const Options& options = {},
+inline Model fit(const Input& x, const Options& options = {},
                  const std::optional<Output>& scores = std::nullopt) {
     return Model::made_by([&](prinax_model** model) {
         return prinax_fit(x.c_view(), detail::to_c(options).get(), model, detail::to_c(scores));
@@ -472,12 +583,12 @@ inline Model fit(const View& x, const Options& options = {},
 }
 
 // The p x p covariance matrix of x; with scaling, its correlation matrix.
-inline void covariance_into(const View& x, const Output& covariance, const Options& options = {}) {
+inline void covariance_into(const Input& x, const Output& covariance, const Options& options = {}) {
     detail::check(prinax_covariance(x.c_view(), detail::to_c(options).get(), covariance.c_view()));
 }
 
 template <Real T = double>
-Matrix<T> covariance(const View& x, const Options& options = {}) {
+Matrix<T> covariance(const Input& x, const Options& options = {}) {
     return detail::written<T>(x.columns(), x.columns(),
                               [&](auto out) { covariance_into(x, out, options); });
 }
@@ -488,7 +599,7 @@ public:
     explicit Workspace(const Options& options = {}) : options_(detail::to_c(options)) {}
 
     // The next fit replaces the model. Copy it to keep it.
-    const Model& fit(const View& x, const std::optional<Output>& scores = std::nullopt) {
+    const Model& fit(const Input& x, const std::optional<Output>& scores = std::nullopt) {
         const prinax_model* model = nullptr;
         detail::check(prinax_workspace_fit(memory_.get(), x.c_view(), options_.get(), &model,
                                            detail::to_c(scores)));

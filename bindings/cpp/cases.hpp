@@ -42,4 +42,15 @@ inline void expect_b(const prinax::Model& model, double tolerance = 1e-11) {
     EXPECT_TRUE(near(model.singular_values(), {42, 28, 14}, tolerance));
 }
 
+template <class Call>
+void expect_error(prinax::Status status, std::string_view words, const Call& call) {
+    try {
+        call();
+        ADD_FAILURE() << "nothing was thrown for: " << words;
+    } catch (const prinax::Error& error) {
+        EXPECT_EQ(error.status(), status);
+        EXPECT_NE(std::string_view(error.what()).find(words), std::string::npos) << error.what();
+    }
+}
+
 } // namespace cases

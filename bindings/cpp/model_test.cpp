@@ -11,17 +11,6 @@ using prinax::fit;
 using prinax::Model;
 using prinax::Status;
 
-template <class Call>
-void expect_error(Status status, std::string_view words, const Call& call) {
-    try {
-        call();
-        ADD_FAILURE() << "nothing was thrown for: " << words;
-    } catch (const prinax::Error& error) {
-        EXPECT_EQ(error.status(), status);
-        EXPECT_NE(std::string_view(error.what()).find(words), std::string::npos) << error.what();
-    }
-}
-
 TEST(Model, ShowsEveryResult) {
     MatrixXd x = MatrixXd::Constant(5, 4, 10); // the fifth row lies at the mean
     x.topLeftCorner(4, 3) += b();

@@ -1,4 +1,5 @@
-set(sources prinax_c.f90 prinax_interop.f90 prinax_handles.f90 prinax_models.f90 prinax.f90)
+set(sources prinax_c.f90 prinax_interop.f90 prinax_handles.f90 prinax_models.f90
+  prinax_compressed.f90 prinax_arrays.F90 prinax.F90)
 set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
 set(installed_modules ${CMAKE_INSTALL_INCLUDEDIR}/prinax/fortran)
 
@@ -15,7 +16,8 @@ set_target_properties(prinax_fortran PROPERTIES
 
 install(TARGETS prinax_fortran EXPORT prinax-targets)
 install(DIRECTORY ${modules}/ DESTINATION ${installed_modules})
-install(FILES ${sources} prinax_arrays.inc DESTINATION ${CMAKE_INSTALL_DATADIR}/prinax/fortran)
+install(FILES ${sources} prinax_calls.inc prinax_elements.inc prinax_outputs.inc
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/prinax/fortran)
 
 if(PRINAX_BUILD_TESTS)
   add_subdirectory(tests)

@@ -7,9 +7,11 @@ module prinax_c
         prinax_error_data = 2, prinax_error_memory = 3, prinax_error_solver = 4, &
         prinax_error_environment = 5, prinax_error_io = 6, prinax_error_format = 7, &
         prinax_error_internal = 8
-    integer(c_int32_t), parameter :: prinax_float64 = 1, prinax_float32 = 2
+    integer(c_int32_t), parameter :: prinax_float64 = 1, prinax_float32 = 2, prinax_int8 = 3, &
+        prinax_uint8 = 4, prinax_int16 = 5, prinax_uint16 = 6, prinax_int32 = 7, &
+        prinax_float16 = 8, prinax_bfloat16 = 9, prinax_int64 = 10
     integer(c_int32_t), parameter :: prinax_route_auto = 0, prinax_route_covariance = 1, &
-        prinax_route_gram = 2, prinax_route_svd = 3
+        prinax_route_gram = 2, prinax_route_svd = 3, prinax_route_krylov = 4
     integer(c_int32_t), parameter :: prinax_whiten_as_fitted = 0, prinax_whiten_no = 1, &
         prinax_whiten_yes = 2
 
@@ -41,6 +43,24 @@ module prinax_c
             type(c_ptr), value :: data
             integer(c_int32_t), value :: type
             integer(c_int64_t), value :: rows, columns, row_stride, column_stride
+        end subroutine
+
+        subroutine prinax_view_csr(view, values, type, rows, columns, entries, indices, offsets, &
+                index_type, index_base) bind(c)
+            import
+            type(prinax_view), intent(out) :: view
+            type(c_ptr), value :: values, indices, offsets
+            integer(c_int32_t), value :: type, index_type, index_base
+            integer(c_int64_t), value :: rows, columns, entries
+        end subroutine
+
+        subroutine prinax_view_csc(view, values, type, rows, columns, entries, indices, offsets, &
+                index_type, index_base) bind(c)
+            import
+            type(prinax_view), intent(out) :: view
+            type(c_ptr), value :: values, indices, offsets
+            integer(c_int32_t), value :: type, index_type, index_base
+            integer(c_int64_t), value :: rows, columns, entries
         end subroutine
 
         subroutine prinax_view_output(view, data, type, rows, columns, row_stride, column_stride) &

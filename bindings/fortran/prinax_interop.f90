@@ -4,8 +4,8 @@ module prinax_interop
     use prinax_c
     implicit none
     private
-    public :: outcome, view_from, writable, c_string, string_at, c_strlen
-    public :: count_of, limit_of, whitening
+    public :: outcome, view_from, observations_along, read_as, writable
+    public :: c_string, string_at, c_strlen, count_of, limit_of, whitening
 
     ! The first failure among the steps of one call.
     type :: outcome
@@ -78,29 +78,53 @@ contains
 
     ! Views the array that has these corners: its first element, and that element's neighbour along
     ! each dimension. The observations that run along dimension `dim` become the view's rows.
-    type(prinax_view) function view_from(corners, extents, element_type, dim, steps) result(view)
+    type(prinax_view) function view_from(corners, extents, element_type, bits, dim, steps) &
+        result(view)
         type(c_ptr), intent(in) :: corners(3)
         integer(c_int64_t), intent(in) :: extents(2)
         integer(c_int32_t), intent(in) :: element_type
+        integer, intent(in) :: bits ! in an element
         integer, intent(in), optional :: dim
         type(outcome), intent(inout) :: steps
         integer(c_intptr_t) :: bytes(2), width
         integer(c_int64_t) :: strides(2)
         integer :: along
 
-        width = merge(c_sizeof(0.0_c_float), c_sizeof(0.0_c_double), element_type == prinax_float32)
+        width = bits/8
         bytes = [transfer(corners(2), width), transfer(corners(3), width)] - &
                 transfer(corners(1), width)
         if (any(mod(bytes, width) /= 0)) call steps%fail("an array's elements are not aligned")
         strides = bytes/width
 
-        along = 1
-        if (present(dim)) then
-            if (dim /= 1 .and. dim /= 2) call steps%fail("dim must be 1 or 2")
-            if (dim == 2) along = 2
-        end if
+        along = observations_along(dim, steps)
         call prinax_view_dense(view, corners(1), element_type, extents(along), extents(3 - along), &
                                strides(along), strides(3 - along))
+    end function
+
+    integer function observations_along(dim, steps) result(along)
+        integer, intent(in), optional :: dim
+        type(outcome), intent(inout) :: steps
+        along = 1
+        if (.not. present(dim)) return
+        if (dim /= 1 .and. dim /= 2) call steps%fail("dim must be 1 or 2")
+        if (dim == 2) along = 2
+    end function
+
+    ! The type of elements that are declared as one type, and may hold the bits of another.
+    integer(c_int32_t) function read_as(declared, type, steps)
+        integer(c_int32_t), intent(in) :: declared
+        integer, intent(in), optional :: type
+        type(outcome), intent(inout) :: steps
+        read_as = declared
+        if (.not. present(type)) return
+        select case (type)
+        case (prinax_uint8)
+            if (declared == prinax_int8) read_as = type
+        case (prinax_uint16, prinax_float16, prinax_bfloat16)
+            if (declared == prinax_int16) read_as = type
+        end select
+        if (read_as /= type) call steps%fail("type does not suit the array: uint8 needs int8 "// &
+                                             "elements, and uint16 and half floats need int16")
     end function
 
     type(prinax_view) function writable(layout) result(view)

@@ -7,16 +7,17 @@ from checkout import ROOT, listed, report
 
 # Each binding's source, and how its comments start.
 BINDINGS = {
-    "cpp": ("include/**/*.hpp", "//"),
-    "fortran": ("bindings/fortran/*.[fF]90", "!"),
-    "rust": ("bindings/rust/src/**/*.rs", "//"),
-    "python": ("bindings/python/prinax/**/*.py", "#"),
+    "cpp": (["include/**/*.hpp"], "//"),
+    "fortran": (["bindings/fortran/*.[fF]90", "bindings/fortran/*.inc"], "!"),
+    "rust": (["bindings/rust/src/**/*.rs"], "//"),
+    "python": (["bindings/python/prinax/**/*.py"], "#"),
 }
 
 
 def named_by(binding: str) -> set[str]:
-    pattern, comment = BINDINGS[binding]
-    source = "\n".join(path.read_text(encoding="utf-8") for path in ROOT.glob(pattern))
+    patterns, comment = BINDINGS[binding]
+    paths = (path for pattern in patterns for path in ROOT.glob(pattern))
+    source = "\n".join(path.read_text(encoding="utf-8") for path in paths)
     return set(re.findall(r"\bprinax_\w+", re.sub(f"{comment}.*", "", source)))
 
 

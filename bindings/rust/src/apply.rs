@@ -1,8 +1,10 @@
+use crate::element::{Element, Real};
 use crate::error::{c_integer, check, Result};
+use crate::input::Input;
 use crate::matrix::Matrix;
 use crate::model::Model;
 use crate::sys;
-use crate::view::{Element, Output, View};
+use crate::view::{Output, View};
 
 impl Model {
     /// The operations below with settings, or into the caller's matrix.
@@ -11,7 +13,7 @@ impl Model {
     }
 
     /// The r x c scores of the r x p matrix `x`.
-    pub fn transform<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Matrix<T>> {
+    pub fn transform<'i, T: Element>(&self, x: impl Into<Input<'i, T>>) -> Result<Matrix<T::Real>> {
         self.apply().transform(x)
     }
 
@@ -19,12 +21,12 @@ impl Model {
     pub fn inverse_transform<'i, T: Element>(
         &self,
         scores: impl Into<View<'i, T>>,
-    ) -> Result<Matrix<T>> {
+    ) -> Result<Matrix<T::Real>> {
         self.apply().inverse_transform(scores)
     }
 
     /// The projection of `x` onto the axes, in the data's units.
-    pub fn project<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Matrix<T>> {
+    pub fn project<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Matrix<T::Real>> {
         self.apply().project(x)
     }
 
@@ -72,15 +74,15 @@ impl Apply<'_> {
     }
 
     /// The r x c scores of the r x p matrix `x`.
-    pub fn transform<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Matrix<T>> {
+    pub fn transform<'i, T: Element>(&self, x: impl Into<Input<'i, T>>) -> Result<Matrix<T::Real>> {
         let x = x.into();
         Matrix::written(x.rows(), self.components_used(), |out| self.transform_into(x, out))
     }
 
     /// [`transform`](Self::transform), into the caller's matrix.
-    pub fn transform_into<'i, 'o, T: Element, U: Element>(
+    pub fn transform_into<'i, 'o, T: Element, U: Real>(
         &self,
-        x: impl Into<View<'i, T>>,
+        x: impl Into<Input<'i, T>>,
         scores: impl Into<Output<'o, U>>,
     ) -> Result<()> {
         let (input, output) = (x.into(), scores.into());
@@ -102,7 +104,7 @@ impl Apply<'_> {
     pub fn inverse_transform<'i, T: Element>(
         &self,
         scores: impl Into<View<'i, T>>,
-    ) -> Result<Matrix<T>> {
+    ) -> Result<Matrix<T::Real>> {
         let scores = scores.into();
         Matrix::written(scores.rows(), self.model.columns(), |out| {
             self.inverse_transform_into(scores, out)
@@ -110,7 +112,7 @@ impl Apply<'_> {
     }
 
     /// [`inverse_transform`](Self::inverse_transform), into the caller's matrix.
-    pub fn inverse_transform_into<'i, 'o, T: Element, U: Element>(
+    pub fn inverse_transform_into<'i, 'o, T: Element, U: Real>(
         &self,
         scores: impl Into<View<'i, T>>,
         x: impl Into<Output<'o, U>>,
@@ -131,13 +133,13 @@ impl Apply<'_> {
     }
 
     /// The projection of `x` onto the axes, in the data's units.
-    pub fn project<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Matrix<T>> {
+    pub fn project<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Matrix<T::Real>> {
         let x = x.into();
         Matrix::written(x.rows(), x.columns(), |out| self.project_into(x, out))
     }
 
     /// [`project`](Self::project), into the caller's matrix.
-    pub fn project_into<'i, 'o, T: Element, U: Element>(
+    pub fn project_into<'i, 'o, T: Element, U: Real>(
         &self,
         x: impl Into<View<'i, T>>,
         projection: impl Into<Output<'o, U>>,
@@ -157,7 +159,7 @@ impl Apply<'_> {
     }
 
     /// [`log_likelihood`](Self::log_likelihood), into the caller's matrix.
-    pub fn log_likelihood_into<'i, 'o, T: Element, U: Element>(
+    pub fn log_likelihood_into<'i, 'o, T: Element, U: Real>(
         &self,
         x: impl Into<View<'i, T>>,
         column: impl Into<Output<'o, U>>,
@@ -176,10 +178,7 @@ impl Apply<'_> {
     }
 
     /// [`covariance`](Self::covariance), into the caller's matrix.
-    pub fn covariance_into<'o, U: Element>(
-        &self,
-        covariance: impl Into<Output<'o, U>>,
-    ) -> Result<()> {
+    pub fn covariance_into<'o, U: Real>(&self, covariance: impl Into<Output<'o, U>>) -> Result<()> {
         let (output, threads) = (covariance.into(), self.c_threads()?);
         // SAFETY: the model is live, and each view borrows its elements.
         check(unsafe { sys::prinax_model_covariance(self.model.raw, &output.raw, threads) })
@@ -192,10 +191,7 @@ impl Apply<'_> {
     }
 
     /// [`precision`](Self::precision), into the caller's matrix.
-    pub fn precision_into<'o, U: Element>(
-        &self,
-        precision: impl Into<Output<'o, U>>,
-    ) -> Result<()> {
+    pub fn precision_into<'o, U: Real>(&self, precision: impl Into<Output<'o, U>>) -> Result<()> {
         let (output, threads) = (precision.into(), self.c_threads()?);
         // SAFETY: the model is live, and each view borrows its elements.
         check(unsafe { sys::prinax_model_precision(self.model.raw, &output.raw, threads) })

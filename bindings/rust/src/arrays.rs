@@ -2,8 +2,9 @@
 
 use ndarray::{Array2, ArrayBase, ArrayView2, ArrayViewMut2, Data, DataMut, Ix2};
 
+use crate::element::{Element, Real};
 use crate::matrix::Matrix;
-use crate::view::{Element, Layout, Output, View};
+use crate::view::{Layout, Output, View};
 
 fn layout_of<S: Data>(array: &ArrayBase<S, Ix2>) -> Layout {
     Layout::new([array.nrows(), array.ncols()], [array.strides()[0], array.strides()[1]])
@@ -16,7 +17,7 @@ impl<'a, T: Element> From<ArrayView2<'a, T>> for View<'a, T> {
     }
 }
 
-impl<'a, T: Element> From<ArrayViewMut2<'a, T>> for Output<'a, T> {
+impl<'a, T: Real> From<ArrayViewMut2<'a, T>> for Output<'a, T> {
     fn from(mut array: ArrayViewMut2<'a, T>) -> Self {
         // SAFETY: the array borrows its elements exclusively for 'a.
         unsafe { Self::from_raw(array.as_mut_ptr(), layout_of(&array)) }
@@ -29,13 +30,13 @@ impl<'a, T: Element, S: Data<Elem = T>> From<&'a ArrayBase<S, Ix2>> for View<'a,
     }
 }
 
-impl<'a, T: Element, S: DataMut<Elem = T>> From<&'a mut ArrayBase<S, Ix2>> for Output<'a, T> {
+impl<'a, T: Real, S: DataMut<Elem = T>> From<&'a mut ArrayBase<S, Ix2>> for Output<'a, T> {
     fn from(array: &'a mut ArrayBase<S, Ix2>) -> Self {
         array.view_mut().into()
     }
 }
 
-impl<T: Element> From<Matrix<T>> for Array2<T> {
+impl<T: Real> From<Matrix<T>> for Array2<T> {
     fn from(matrix: Matrix<T>) -> Self {
         Self::from_shape_vec((matrix.rows(), matrix.columns()), matrix.into_vec())
             .expect("a matrix holds rows * columns values")

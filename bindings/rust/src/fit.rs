@@ -2,15 +2,17 @@ use std::fmt;
 use std::mem::ManuallyDrop;
 use std::ptr;
 
+use crate::element::{Element, Real};
 use crate::error::{check, Result};
+use crate::input::Input;
 use crate::matrix::Matrix;
 use crate::model::Model;
 use crate::options::{Options, OptionsHandle};
 use crate::sys;
-use crate::view::{Element, Output, View};
+use crate::view::Output;
 
 /// Fits `x` with the default [`Options`].
-pub fn fit<'x, T: Element>(x: impl Into<View<'x, T>>) -> Result<Model> {
+pub fn fit<'x, T: Element>(x: impl Into<Input<'x, T>>) -> Result<Model> {
     Options::new().fit(x)
 }
 
@@ -20,21 +22,21 @@ fn or_null<T>(scores: &Option<Output<T>>) -> *const sys::prinax_view {
 
 impl Options {
     /// Fits the n x p matrix `x`.
-    pub fn fit<'x, T: Element>(&self, x: impl Into<View<'x, T>>) -> Result<Model> {
-        self.fit_view::<T, T>(x.into(), None)
+    pub fn fit<'x, T: Element>(&self, x: impl Into<Input<'x, T>>) -> Result<Model> {
+        self.fit_view::<T, f64>(x.into(), None)
     }
 
     /// Fits `x` and writes its n x k scores. When a fraction chooses k, `scores` has min(n, p)
     /// columns, of which the first k are written.
-    pub fn fit_with_scores<'x, 's, T: Element, U: Element>(
+    pub fn fit_with_scores<'x, 's, T: Element, U: Real>(
         &self,
-        x: impl Into<View<'x, T>>,
+        x: impl Into<Input<'x, T>>,
         scores: impl Into<Output<'s, U>>,
     ) -> Result<Model> {
         self.fit_view(x.into(), Some(scores.into()))
     }
 
-    fn fit_view<T, U>(&self, x: View<T>, scores: Option<Output<U>>) -> Result<Model> {
+    fn fit_view<T, U>(&self, x: Input<T>, scores: Option<Output<U>>) -> Result<Model> {
         let options = self.to_c()?;
         // SAFETY: the views borrow their elements, and the call gives us a new model.
         unsafe {
@@ -43,15 +45,15 @@ impl Options {
     }
 
     /// The p x p covariance matrix of `x`; with scaling, its correlation matrix.
-    pub fn covariance<'x, T: Element>(&self, x: impl Into<View<'x, T>>) -> Result<Matrix<f64>> {
+    pub fn covariance<'x, T: Element>(&self, x: impl Into<Input<'x, T>>) -> Result<Matrix<f64>> {
         let x = x.into();
         Matrix::written(x.columns(), x.columns(), |out| self.covariance_into(x, out))
     }
 
     /// [`covariance`](Self::covariance), into the caller's matrix.
-    pub fn covariance_into<'x, 'c, T: Element, U: Element>(
+    pub fn covariance_into<'x, 'c, T: Element, U: Real>(
         &self,
-        x: impl Into<View<'x, T>>,
+        x: impl Into<Input<'x, T>>,
         covariance: impl Into<Output<'c, U>>,
     ) -> Result<()> {
         let (x, out, options) = (x.into(), covariance.into(), self.to_c()?);
@@ -91,20 +93,20 @@ impl Workspace {
     }
 
     /// As [`Options::fit`].
-    pub fn fit<'x, T: Element>(&mut self, x: impl Into<View<'x, T>>) -> Result<&Model> {
-        self.fit_view::<T, T>(x.into(), None)
+    pub fn fit<'x, T: Element>(&mut self, x: impl Into<Input<'x, T>>) -> Result<&Model> {
+        self.fit_view::<T, f64>(x.into(), None)
     }
 
     /// As [`Options::fit_with_scores`].
-    pub fn fit_with_scores<'x, 's, T: Element, U: Element>(
+    pub fn fit_with_scores<'x, 's, T: Element, U: Real>(
         &mut self,
-        x: impl Into<View<'x, T>>,
+        x: impl Into<Input<'x, T>>,
         scores: impl Into<Output<'s, U>>,
     ) -> Result<&Model> {
         self.fit_view(x.into(), Some(scores.into()))
     }
 
-    fn fit_view<T, U>(&mut self, x: View<T>, scores: Option<Output<U>>) -> Result<&Model> {
+    fn fit_view<T, U>(&mut self, x: Input<T>, scores: Option<Output<U>>) -> Result<&Model> {
         // SAFETY: the model is never dropped, and its loan ends before the next fit.
         let model = unsafe {
             Model::made_by(|model| {

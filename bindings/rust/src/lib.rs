@@ -13,14 +13,18 @@
 //! # Ok::<(), prinax::Error>(())
 //! ```
 //!
+//! Sparse data pass as an [`Input`], and [`Element`] lists the types that data may have.
+//!
 //! With the feature `ndarray`, its arrays and views pass wherever a [`View`] or an [`Output`] does.
 #![warn(missing_docs)]
 
 mod apply;
 #[cfg(feature = "ndarray")]
 mod arrays;
+mod element;
 mod error;
 mod fit;
+mod input;
 mod matrix;
 mod model;
 mod options;
@@ -28,12 +32,14 @@ mod sys;
 mod view;
 
 pub use apply::Apply;
+pub use element::{BFloat16, Element, Float16, Real, Type};
 pub use error::{Error, Result, Status};
 pub use fit::{fit, Workspace};
+pub use input::{Input, SparseIndex};
 pub use matrix::Matrix;
 pub use model::Model;
 pub use options::{Options, Route};
-pub use view::{Element, Output, Type, View};
+pub use view::{Output, View};
 
 use std::ffi::CStr;
 

@@ -1,8 +1,9 @@
 use std::alloc;
 use std::ops::Index;
 
+use crate::element::Real;
 use crate::error::{Error, Result, Status};
-use crate::view::{Element, Layout, Output, View};
+use crate::view::{Layout, Output, View};
 
 /// A result that owns its elements, in row-major order. Index it as `matrix[(i, j)]`.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +13,7 @@ pub struct Matrix<T> {
     values: Vec<T>,
 }
 
-impl<T: Element> Matrix<T> {
+impl<T: Real> Matrix<T> {
     /// A new matrix, which `write` fills.
     pub(crate) fn written(
         rows: usize,
@@ -54,7 +55,7 @@ impl<T: Element> Matrix<T> {
 }
 
 /// `vec![0.0; length]`, except that a lack of memory does not abort the process.
-fn zeros<T: Element>(length: usize) -> Option<Vec<T>> {
+fn zeros<T: Real>(length: usize) -> Option<Vec<T>> {
     if length == 0 {
         return Some(Vec::new());
     }
@@ -66,7 +67,7 @@ fn zeros<T: Element>(length: usize) -> Option<Vec<T>> {
     }
 }
 
-impl<T: Element> Index<(usize, usize)> for Matrix<T> {
+impl<T: Real> Index<(usize, usize)> for Matrix<T> {
     type Output = T;
 
     fn index(&self, (i, j): (usize, usize)) -> &T {
@@ -74,7 +75,7 @@ impl<T: Element> Index<(usize, usize)> for Matrix<T> {
     }
 }
 
-impl<'a, T: Element> From<&'a Matrix<T>> for View<'a, T> {
+impl<'a, T: Real> From<&'a Matrix<T>> for View<'a, T> {
     fn from(matrix: &'a Matrix<T>) -> Self {
         let layout = Layout::new([matrix.rows, matrix.columns], [matrix.columns as isize, 1]);
         // SAFETY: the matrix holds rows * columns values.

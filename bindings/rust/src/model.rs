@@ -3,10 +3,11 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::{fmt, ptr, slice};
 
+use crate::element::{Real, Type};
 use crate::error::{c_string, check, Result};
 use crate::options::Route;
 use crate::sys;
-use crate::view::{Element, Output, Type};
+use crate::view::Output;
 
 /// A fitted model. It never changes, so threads may share it.
 pub struct Model {
@@ -158,17 +159,14 @@ impl Model {
     }
 
     /// Copies the axes into a k x p matrix.
-    pub fn copy_axes<'a, T: Element>(&self, axes: impl Into<Output<'a, T>>) -> Result<()> {
+    pub fn copy_axes<'a, T: Real>(&self, axes: impl Into<Output<'a, T>>) -> Result<()> {
         // SAFETY: the view borrows its elements.
         check(unsafe { sys::prinax_model_copy_axes(self.raw, &axes.into().raw) })
     }
 
     /// The type of the fitted data.
     pub fn element_type(&self) -> Type {
-        match self.read(sys::prinax_model_type) {
-            sys::PRINAX_FLOAT32 => Type::Float32,
-            _ => Type::Float64,
-        }
+        Type::from_c(self.read(sys::prinax_model_type))
     }
 
     /// The route that gave the result.
@@ -177,6 +175,7 @@ impl Model {
             sys::PRINAX_ROUTE_COVARIANCE => Route::Covariance,
             sys::PRINAX_ROUTE_GRAM => Route::Gram,
             sys::PRINAX_ROUTE_SVD => Route::Svd,
+            sys::PRINAX_ROUTE_KRYLOV => Route::Krylov,
             _ => Route::Auto,
         }
     }

@@ -16,6 +16,8 @@ pub enum Route {
     Gram = sys::PRINAX_ROUTE_GRAM,
     /// The SVD of a small, accurate factor of X.
     Svd = sys::PRINAX_ROUTE_SVD,
+    /// Block Lanczos, for a few components of large or sparse data.
+    Krylov = sys::PRINAX_ROUTE_KRYLOV,
 }
 
 #[derive(Clone, Debug)]

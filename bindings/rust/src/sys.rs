@@ -16,12 +16,21 @@ pub const PRINAX_ERROR_FORMAT: prinax_status = 7;
 pub type prinax_type = i32;
 pub const PRINAX_FLOAT64: prinax_type = 1;
 pub const PRINAX_FLOAT32: prinax_type = 2;
+pub const PRINAX_INT8: prinax_type = 3;
+pub const PRINAX_UINT8: prinax_type = 4;
+pub const PRINAX_INT16: prinax_type = 5;
+pub const PRINAX_UINT16: prinax_type = 6;
+pub const PRINAX_INT32: prinax_type = 7;
+pub const PRINAX_FLOAT16: prinax_type = 8;
+pub const PRINAX_BFLOAT16: prinax_type = 9;
+pub const PRINAX_INT64: prinax_type = 10;
 
 pub type prinax_route = i32;
 pub const PRINAX_ROUTE_AUTO: prinax_route = 0;
 pub const PRINAX_ROUTE_COVARIANCE: prinax_route = 1;
 pub const PRINAX_ROUTE_GRAM: prinax_route = 2;
 pub const PRINAX_ROUTE_SVD: prinax_route = 3;
+pub const PRINAX_ROUTE_KRYLOV: prinax_route = 4;
 
 pub type prinax_whitening = i32;
 pub const PRINAX_WHITEN_AS_FITTED: prinax_whitening = 0;
@@ -68,6 +77,30 @@ extern "C" {
         columns: i64,
         row_stride: i64,
         column_stride: i64,
+    );
+    pub fn prinax_view_csr(
+        view: *mut prinax_view,
+        values: *const c_void,
+        element_type: prinax_type,
+        rows: i64,
+        columns: i64,
+        entries: i64,
+        indices: *const c_void,
+        offsets: *const c_void,
+        index_type: prinax_type,
+        index_base: i32,
+    );
+    pub fn prinax_view_csc(
+        view: *mut prinax_view,
+        values: *const c_void,
+        element_type: prinax_type,
+        rows: i64,
+        columns: i64,
+        entries: i64,
+        indices: *const c_void,
+        offsets: *const c_void,
+        index_type: prinax_type,
+        index_base: i32,
     );
     pub fn prinax_view_output(
         view: *mut prinax_view,

@@ -1,39 +1,9 @@
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
+use crate::element::{Element, Real};
 use crate::error::{c_integer, Error, Result};
 use crate::sys;
-
-/// The type of a matrix's elements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[repr(i32)]
-pub enum Type {
-    /// `f64`
-    Float64 = sys::PRINAX_FLOAT64,
-    /// `f32`
-    Float32 = sys::PRINAX_FLOAT32,
-}
-
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for f64 {}
-    impl Sealed for f32 {}
-}
-
-/// What a matrix may hold: `f64` or `f32`.
-pub trait Element: sealed::Sealed + Copy + Send + Sync + 'static {
-    /// The library's name for this type.
-    const TYPE: Type;
-}
-
-impl Element for f64 {
-    const TYPE: Type = Type::Float64;
-}
-
-impl Element for f32 {
-    const TYPE: Type = Type::Float32;
-}
 
 /// Where a matrix's elements lie, relative to its first.
 #[derive(Clone, Copy)]
@@ -82,7 +52,10 @@ pub(crate) fn check_length(length: usize, rows: usize, columns: usize) -> Result
 
 /// Defines a view over a shared or an exclusive borrow.
 macro_rules! view {
-    ($(#[$attribute:meta])* $name:ident, $slice:ty, $pointer:ty, $as_ptr:ident, $fill:ident) => {
+    (
+        $(#[$attribute:meta])*
+        $name:ident, $bound:ident, $slice:ty, $pointer:ty, $as_ptr:ident, $fill:ident
+    ) => {
         $(#[$attribute])*
         pub struct $name<'a, T> {
             pub(crate) raw: sys::prinax_view,
@@ -90,10 +63,10 @@ macro_rules! view {
         }
 
         // SAFETY: a view grants what the slice that it borrows grants.
-        unsafe impl<T: Element> Send for $name<'_, T> {}
-        unsafe impl<T: Element> Sync for $name<'_, T> {}
+        unsafe impl<T: $bound> Send for $name<'_, T> {}
+        unsafe impl<T: $bound> Sync for $name<'_, T> {}
 
-        impl<'a, T: Element> $name<'a, T> {
+        impl<'a, T: $bound> $name<'a, T> {
             /// Exactly `rows * columns` values, one row after another.
             pub fn row_major(values: $slice, rows: usize, columns: usize) -> Result<Self> {
                 check_length(values.len(), rows, columns)?;
@@ -124,8 +97,8 @@ macro_rules! view {
             pub(crate) unsafe fn from_raw(first: $pointer, layout: Layout) -> Self {
                 let Layout { shape: [rows, columns], strides: [down, across] } = layout;
                 let mut raw = MaybeUninit::uninit();
-                let element_type = T::TYPE as sys::prinax_type;
-                sys::$fill(raw.as_mut_ptr(), first.cast(), element_type, rows, columns, down, across);
+                let code = T::TYPE as sys::prinax_type;
+                sys::$fill(raw.as_mut_ptr(), first.cast(), code, rows, columns, down, across);
                 Self { raw: raw.assume_init(), borrow: PhantomData }
             }
 
@@ -143,13 +116,13 @@ macro_rules! view {
 }
 
 view! {
-    /// A matrix to read, borrowed in place.
+    /// A dense matrix to read, borrowed in place.
     #[derive(Clone, Copy, Debug)]
-    View, &'a [T], *const T, as_ptr, prinax_view_dense
+    View, Element, &'a [T], *const T, as_ptr, prinax_view_dense
 }
 
 view! {
     /// A matrix to write, borrowed in place.
     #[derive(Debug)]
-    Output, &'a mut [T], *mut T, as_mut_ptr, prinax_view_output
+    Output, Real, &'a mut [T], *mut T, as_mut_ptr, prinax_view_output
 }

@@ -19,3 +19,9 @@ fn arrays_and_their_slices_pass_in_any_layout() -> Result<()> {
     assert_near(scores.as_slice().unwrap(), &B);
     Ok(())
 }
+
+#[test]
+fn arrays_of_integers_pass_too() -> Result<()> {
+    assert_b(&fit(&Array2::from_shape_fn((4, 3), |(i, j)| B[3 * i + j] as i16))?);
+    Ok(())
+}

@@ -4,11 +4,14 @@
 mod arrays;
 mod layouts;
 mod model;
+mod narrow;
+mod sparse;
 
 use prinax::{Model, Result, Status, View};
 
 const B: [f64; 12] = [6., 23., 11., 6., -5., 25., -18., 1., -19., 6., -19., -17.];
 const B_AXES_TIMES_7: [f64; 9] = [2., 3., 6., -3., 6., -2., 6., 2., -3.];
+const B_COVARIANCE_ROW_0: [f64; 3] = [144., -8., 152.];
 const B_SCORES: [f64; 12] = [21., 14., 7., 21., -14., -7., -21., 14., -7., -21., -14., 7.];
 
 fn b() -> View<'static, f64> {
