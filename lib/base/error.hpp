@@ -50,6 +50,7 @@ private:
 
 // Out of line and cold, so that a check costs its caller one branch.
 template <class... Parts>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): by value, string literals share one instance
 [[noreturn, gnu::cold, gnu::noinline]] void fail(Fault fault, Parts... parts) {
     throw Error(fault, parts...);
 }

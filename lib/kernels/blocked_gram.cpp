@@ -1,7 +1,5 @@
 #include "kernels/blocked_gram.hpp"
 
-#include <cmath>
-
 namespace prinax {
 namespace {
 
@@ -12,21 +10,17 @@ constexpr Index block_depth = 96;
 // Below this order, balancing a block costs more than pairing saves.
 constexpr Index least_paired_order = 96;
 
-// The result is updated in square patches that fit the second-level cache. Where there are many, a
-// patch takes a slab of several blocks while it is there.
-constexpr Index widest_patch = 192;
-constexpr Index blocks_per_slab = 4;
-constexpr Index least_patched_order = 320;
+// Each block streams the whole result through the cache. From this order on, a strip of the result
+// takes a slab of several blocks while it is there.
+constexpr Index least_slab_order = 1000;
+constexpr Index blocks_per_slab = 2;
 
-// Each thread gets at least this many patches, so that they finish together.
-constexpr double patches_per_thread = 4;
+// Widening a float32 tile's sums after every block would cost a twentieth of its time. This many
+// blocks are summed in float32 first, which adds little to the error within a block.
+constexpr Index blocks_per_drain = 8;
 
-Index patch_side(Index order, int threads, Index width) {
-    if (threads == 1 && order < least_patched_order) return round_up(order, width);
-    const auto side = static_cast<Index>(static_cast<double>(order) /
-                                         std::sqrt(2 * patches_per_thread * threads));
-    return round_up(std::clamp<Index>(side, 1, widest_patch), width);
-}
+// Strips are cut across until each thread has this many, so that they finish together.
+constexpr Index tasks_per_thread = 4;
 
 } // namespace
 
@@ -37,13 +31,15 @@ BlockedGram<T>::BlockedGram(const Operand<T>& like, int threads, const Kernels<T
       order_(like.columns()), width_(kernels.panel_width), panel_count_(ceil_div(order_, width_)),
       block_rows_(std::clamp<Index>(like.rows(), 1, block_depth * columns_per_step<T>)),
       panel_stride_((depth_of(block_rows_) + balance_depth) * width_),
-      slab_rows_(threads == 1 && order_ < least_patched_order
+      slab_rows_(threads == 1 && order_ < least_slab_order
                      ? block_rows_
                      : round_up(std::clamp<Index>(like.rows(), 1, blocks_per_slab * block_rows_),
                                 block_rows_)),
-      patch_(patch_side(order_, threads, width_)),
+
       panels_(slab_rows_ / block_rows_ * panel_count_ * panel_stride_),
       sums_(position((panel_count_ - 1) * width_, panel_count_ * width_)) {
+    if (std::is_same_v<T, float> && !paired_ && like.rows() > blocks_per_drain * block_rows_)
+        recent_ = Buffer<T>(sums_.size(), 0);
     if (threads > 1 || like.rows() <= slab_rows_) return;
     const Index columns = paired_ ? kernels.paired_columns : kernels.tile_columns;
     Index tiles = 0;
@@ -72,53 +68,61 @@ void BlockedGram<T>::pack(const Operand<T>& slab, Range columns) {
     }
 }
 
-// Adds the slab's share to one patch of the upper triangle.
+// Adds the slab's share to some columns of the strip that starts at row i.
 template <class T>
-void BlockedGram<T>::update(Index slab_rows, Range rows, Range columns, Lookahead& ahead) {
+template <class Sum>
+void BlockedGram<T>::update(void (*run)(const Tile<T, Sum>&, Lookahead&), Sum* sums,
+                            Index slab_rows, Index i, Range columns, Lookahead& ahead) {
     const Index step = paired_ ? kernels_.paired_columns : kernels_.tile_columns;
-    const auto run = paired_ ? kernels_.paired_tile : kernels_.gram_tile;
+
     const Index end = columns.first + columns.count;
-    Tile<T, double> tile{};
+    Tile<T, Sum> tile{};
     tile.b_depth_stride = tile.c_stride = width_;
     tile.b_column_stride = 1;
     for (Index block = 0; block * block_rows_ < slab_rows; ++block) {
+        const T* b = panel(block, columns.first);
         tile.depth = depth_of(std::min(block_rows_, slab_rows - block * block_rows_));
-        for (Index i = rows.first; i < rows.first + rows.count; i += width_) {
-            const Index start = std::max(i, columns.first);
-            const T* b = panel(block, start);
-            tile.a = panel(block, i);
-            tile.c = sums_.partial() + position(i, start);
-            for (Index j = start; j < end; j += width_, b += panel_stride_)
-                for (Index k = 0; k < width_ && j + k < end; k += step, tile.c += step * width_) {
-                    tile.columns = static_cast<int>(std::min(step, end - j - k));
-                    // On the diagonal, stop at the vector that holds the tile's last column.
-                    const auto height = static_cast<int>(j == i ? k + tile.columns : width_);
-                    tile.vectors = (height + kernels_.lanes - 1) / kernels_.lanes;
-                    tile.b = b + k;
-                    run(tile, ahead);
-                }
-        }
+        tile.a = panel(block, i);
+        tile.c = sums + position(i, columns.first);
+        for (Index j = columns.first; j < end; j += width_, b += panel_stride_)
+            for (Index k = 0; k < width_ && j + k < end; k += step, tile.c += step * width_) {
+                tile.columns = static_cast<int>(std::min(step, end - j - k));
+                // On the diagonal, stop at the vector that holds the tile's last column.
+                const auto height = static_cast<int>(j == i ? k + tile.columns : width_);
+                tile.vectors = (height + kernels_.lanes - 1) / kernels_.lanes;
+                tile.b = b + k;
+                run(tile, ahead);
+            }
     }
 }
 
 template <class T>
 void BlockedGram<T>::add(const Operand<T>& a) {
-    const Index patches = ceil_div(order_, patch_);
-    const auto side = [&](Index i) {
-        return Range{i * patch_, std::min(patch_, order_ - i * patch_)};
-    };
+    const Index cuts = threads_ == 1 ? 1 : ceil_div(tasks_per_thread * threads_, panel_count_);
     for (Index first = 0; first < a.rows(); first += slab_rows_) {
         const Operand<T> slab = a.row_range(first, std::min(slab_rows_, a.rows() - first));
         sums_.expect(ceil_div(slab.rows(), block_rows_), threads_);
-        parallel_for(patches, threads_, [&](Index j, int) { pack(slab, side(j)); });
+        parallel_for(threads_, threads_, [&](Index part, int) {
+            if (const Range columns = share(order_, part, threads_, width_); columns.count > 0)
+                pack(slab, columns);
+        });
         Lookahead next_slab = prefetcher_.at(a.view.address(first + slab.rows(), 0));
-        // By diagonals, so that the half patches on the main one come last and even out the load.
-        parallel_for(patches * (patches + 1) / 2, threads_, [&](Index task, int) {
-            Index length = 1;
-            for (; task >= length; ++length) task -= length;
+        const Index done = first + slab.rows();
+        const bool drain = done == a.rows() || done % (blocks_per_drain * block_rows_) == 0;
+        // The long strips come first, and the short ones even out the load.
+        parallel_for(panel_count_ * cuts, threads_, [&](Index task, int) {
+            const Index i = task / cuts * width_;
+            const auto [start, count] = share(order_ - i, task % cuts, cuts, width_);
             Lookahead none;
-            update(slab.rows(), side(task), side(task + patches - length),
-                   threads_ == 1 ? next_slab : none);
+            Lookahead& ahead = threads_ == 1 ? next_slab : none;
+            if (count == 0) return;
+            const Range columns{i + start, count};
+            if (recent_.empty())
+                return update(paired_ ? kernels_.paired_tile : kernels_.gram_tile, sums_.partial(),
+                              slab.rows(), i, columns, ahead);
+            update(kernels_.tile, recent_.data(), slab.rows(), i, columns, ahead);
+            if (const Index at = position(i, columns.first); drain)
+                kernels_.drain(recent_.data() + at, count * width_, sums_.partial() + at);
         });
     }
 }

@@ -17,7 +17,9 @@ public:
 
 private:
     void pack(const Operand<T>& slab, Range columns);
-    void update(Index slab_rows, Range rows, Range columns, Lookahead& ahead);
+    template <class Sum>
+    void update(void (*run)(const Tile<T, Sum>&, Lookahead&), Sum* sums, Index slab_rows, Index i,
+                Range columns, Lookahead& ahead);
 
     static Index depth_of(Index rows) { return ceil_div(rows, columns_per_step<T>); }
 
@@ -43,9 +45,10 @@ private:
     Index block_rows_;
     Index panel_stride_;
     Index slab_rows_;
-    Index patch_;
+
     Buffer<T> panels_;
     LongSum sums_;
+    Buffer<T> recent_; // the last few blocks' products, if they are kept apart
     Prefetcher prefetcher_;
 };
 

@@ -7,15 +7,16 @@ namespace {
 
 // The outer-product tile wastes half a vector in every column of the triangle. Up to this many
 // vectors' worth of columns, that outweighs the dot-product tile's extra loads.
-constexpr Index widest_narrow_gram = 4;
+constexpr Index widest_narrow_gram = 40;
 
-// A thread's own sums and panels take about 12 order^2 bytes, which must fit its 16 MiB.
+// A thread's own sums and panels take about 14 order^2 bytes, which must fit its 16 MiB.
 constexpr Index largest_private_order = 900;
 
 template <class T>
 std::variant<NarrowGram<T>, BlockedGram<T>> choose_scheme(const Operand<T>& like, int threads,
                                                           const Kernels<T>& kernels) {
-    if (kernels.dot_tile && like.columns() <= widest_narrow_gram * kernels.lanes)
+    if (kernels.dot_tile &&
+        like.columns() <= std::min<Index>(widest_narrow_gram, 4 * kernels.lanes))
         return NarrowGram<T>(like, kernels);
     return BlockedGram<T>(like, threads, kernels);
 }

@@ -1,7 +1,9 @@
 // Run-time dispatch: which sets this CPU can run, and which of them is in use.
 #include "kernels/kernel_set.hpp"
 
-#if defined(__aarch64__) && defined(__linux__)
+#if defined(__x86_64__)
+#include <cpuid.h>
+#elif defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>
 #endif
 
@@ -20,6 +22,18 @@ extern const ByteKernels avx512_vnni_set, neon_dot_set;
 
 namespace {
 
+#if defined(__x86_64__)
+// Pairing needs adders that run at full rate beside the FMA units, as from Zen 5 (family 26) on.
+// Intel's share their ports, and Zen 4 gains less than balancing costs.
+bool use_paired_tile() {
+    if (const char* const wanted = std::getenv("PRINAX_PAIRED"); wanted && *wanted)
+        return std::string_view(wanted) != "0";
+    unsigned signature = 0, unused = 0;
+    __get_cpuid(1, &signature, &unused, &unused, &unused);
+    return __builtin_cpu_is("amd") && ((signature >> 8) & 0xF) + ((signature >> 20) & 0xFF) >= 26;
+}
+#endif
+
 struct SupportedSets {
     std::array<KernelSet, 3> sets{};
     std::size_t count = 0;
@@ -30,9 +44,7 @@ struct SupportedSets {
         if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
             __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
             KernelSet& set = sets[count++] = avx512_set;
-            // Pairing needs adders beside the FMA units. Intel's share their ports.
-            if (!__builtin_cpu_is("amd"))
-                set.float64.paired_columns = set.float32.paired_columns = 0;
+            if (!use_paired_tile()) set.float64.paired_columns = set.float32.paired_columns = 0;
             if (__builtin_cpu_supports("avx512vnni")) set.bytes = &avx512_vnni_set;
         }
         if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))

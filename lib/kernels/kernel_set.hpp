@@ -90,6 +90,9 @@ struct Kernels {
     void (*survey)(const T* panel, int vectors, Index depth, double* sums, double* squares,
                    T* peaks);
 
+    // sums[i] += recent[i], then recent[i] = 0, for whole vectors.
+    void (*drain)(T* recent, Index count, double* sums);
+
     // y[j] += sum over d < depth of x[d] b[d + j * b_stride], for j < columns. x is padded with
     // zeros to a whole vector.
     void (*row_product)(const T* x, const T* b, Index b_stride, Index depth, Index columns, T* y);
@@ -97,6 +100,19 @@ struct Kernels {
 
 // A whole number of float64 vectors in every set.
 constexpr Index vector_grain = 8;
+
+// Y = A V and Z += A'Y, for at most round_trip_rows contiguous rows of a mapped, floating-point A.
+// A scale by column is left to the caller.
+struct RoundTrip {
+    const double* v; // column-major with vector_grain columns, and padded with zeros
+    double* y;       // row-major, vector_grain wide
+    double* z;       // laid out as v
+    Index stride;
+    Index columns; // that matter
+};
+
+// More rows would spread the cost of streaming V and Z, and push A out of the cache.
+constexpr Index round_trip_rows = 24;
 
 // Matrices are column-major. Each kernel rounds its rows up to whole vectors, so columns are padded
 // to a multiple of vector_grain.
@@ -112,6 +128,8 @@ struct Level2Kernels {
 
     // (x, y) = (cosine x + sine y, cosine y - sine x).
     void (*rotate)(double* x, double* y, Index rows, double cosine, double sine);
+
+    void (*round_trip)(const Operand<double>& a, const RoundTrip& job, Lookahead&);
 };
 
 // Entry e lies at indices[e] - base, and no two lie together.

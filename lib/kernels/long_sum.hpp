@@ -13,6 +13,7 @@ public:
     LongSum() = default;
     explicit LongSum(Index size) : partial_(size, 0.0) {}
 
+    Index size() const { return partial_.size(); }
     double* partial() { return partial_.data(); }
 
     // Call before adding `terms` more terms to each sum.

@@ -5,7 +5,7 @@ namespace {
 
 // The terms that one lane sums in a block. More would spread the cost of summing across lanes, and
 // push the block out of the cache.
-constexpr Index vectors_per_block = 48;
+constexpr Index vectors_per_block = 24;
 
 } // namespace
 

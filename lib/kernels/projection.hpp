@@ -12,4 +12,7 @@ struct Projection {
 
 Projection project(const Operand<double>& a, const Matrix& v, bool with_cross, int threads);
 
+// Whether a pass with at most vector_grain columns and the cross product takes the fastest kernel.
+bool suits_round_trips(const View& a);
+
 } // namespace prinax

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/compensated_sum.hpp"
 #include "kernels/copy.hpp"
 
 namespace prinax {
@@ -63,18 +64,13 @@ Matrix SparseOperand::prepare(const View& factor) const {
     Matrix table(q, columns() + 1, 0.0);
     copy({factor},
          {table.view().row_range(0, factor.columns).column_range(0, columns()).transposed()});
-    double* const total = table.column(columns());
-    Buffer<double> lost(q, 0.0); // Kahan's compensation
+    Buffer<CompensatedSum> total(q, {});
     for (Index j = 0; j < columns(); ++j) {
         double* const row = table.column(j);
         const double scale = column_scale(j), shift = b(j);
-        for (Index k = 0; k < q; ++k) {
-            row[k] *= scale;
-            const double term = lost[k] - shift * row[k], sum = total[k] + term;
-            lost[k] = term - (sum - total[k]);
-            total[k] = sum;
-        }
+        for (Index k = 0; k < q; ++k) total[k].add(-shift * (row[k] *= scale));
     }
+    for (Index k = 0; k < q; ++k) table(k, columns()) = total[k].value();
     return table;
 }
 

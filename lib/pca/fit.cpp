@@ -54,13 +54,14 @@ Fitted finish(Spectrum spectrum, Problem problem, const Options& options) {
 }
 
 Fitted run_routes(Source& source, const Options& options, SvdDriver driver) {
-    const Side side = choose_side(source, options.solver);
-    if (const double budget = krylov_allowance(source, options, side); budget > 0) {
-        Problem problem{source, standardise(source.describe(), source.rows(), options), side,
-                        options.center_on_mean};
+
+    if (const double budget = krylov_allowance(source, options); budget > 0) {
+        Problem problem{source, standardise(source.describe(), source.rows(), options),
+                        choose_krylov_side(source), options.center_on_mean};
         if (std::optional<Spectrum> spectrum = krylov_spectrum(problem, options, budget, driver))
             return finish(std::move(*spectrum), std::move(problem), options);
     }
+    const Side side = choose_side(source, options.solver);
     for (Precision arithmetic = choose_arithmetic(source, options, side);;
          arithmetic = Precision::float64) {
         FirstPass first = first_pass(source, options, side, arithmetic);
@@ -96,6 +97,7 @@ void scores_from_left_vectors(const Model& model, const Matrix& left, const Muta
 
 Model fit(Source& source, const Options& options, const std::optional<MutableView>& scores) {
     require_usable_lapack();
+    active_kernel_set(); // a bad PRINAX_ISA is an error even on a route that needs no kernel
     Fitted fitted = find_components(source, options);
     Model model(std::move(fitted.results));
     if (scores) {

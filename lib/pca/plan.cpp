@@ -32,14 +32,23 @@ Side choose_side(const Source& source, Route solver) {
     return source.order(named) <= std::max(small_order, source.order(smaller)) ? named : smaller;
 }
 
-double krylov_allowance(const Source& source, const Options& options, Side side) {
+Side choose_krylov_side(const Source& source) {
+    const Side smaller = choose_side(source, Route::automatic);
+    const std::optional<View> x = source.dense();
+    if (!x || source.order(smaller) < small_order) return smaller;
+    return suits_round_trips(*x)                ? Side::columns
+           : suits_round_trips(x->transposed()) ? Side::rows
+                                                : smaller;
+}
+
+double krylov_allowance(const Source& source, const Options& options) {
     if (options.solver != Route::automatic && options.solver != Route::krylov) return 0;
     // A fraction may need only a few components, and the route soon sees if it does not.
     const Index components = options.fraction > 0 ? krylov_block : options.components;
     if (components == 0) return 0;
-    const double budget = krylov_budget(source, side, components);
+    const double budget = krylov_budget(source, choose_side(source, Route::automatic), components);
     return options.solver == Route::krylov ||
-                   expected_krylov_cost(source, side, components) <= budget
+                   expected_krylov_cost(source, choose_krylov_side(source), components) <= budget
                ? budget
                : 0;
 }

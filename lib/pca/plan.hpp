@@ -9,8 +9,11 @@ namespace prinax {
 // The side with the smaller Gram matrix, or the one that the solver names if memory allows.
 Side choose_side(const Source& source, Route solver);
 
+// For Krylov, the side on which A's rows are contiguous if that is faster; else the smaller.
+Side choose_krylov_side(const Source& source);
+
 // What the fit may spend on the Krylov route (cost.hpp); not positive if it should not try it.
-double krylov_allowance(const Source& source, const Options& options, Side side);
+double krylov_allowance(const Source& source, const Options& options);
 
 // float32 if the data are no wider and a sample suggests that it will be accurate enough. It is
 // twice as fast, but a wrong guess wastes a pass.

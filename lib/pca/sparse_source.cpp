@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/compensated_sum.hpp"
 #include "kernels/sparse_passes.hpp"
 
 namespace prinax {
@@ -23,25 +24,20 @@ struct Extent {
     }
 };
 
-// The sums of (x - origin) * unit and of its square, with Kahan's compensation.
+// The sums of (x - origin) * unit and of its square.
 struct Powers {
     double origin = 0, unit = 1;
-    double sums[2] = {}, lost[2] = {};
+    CompensatedSum first = {}, second = {};
 
-    void add(double value) {
+    void add(double value, double times = 1) {
         const double z = (value - origin) * unit;
-        add_terms(z, z * z);
+        first.add(times * z);
+        second.add(times * z * z);
     }
 
-    void merge(const Powers& other) { add_terms(other.sums[0], other.sums[1]); }
-
-    void add_terms(double first, double second) {
-        const double terms[2] = {first + lost[0], second + lost[1]};
-        for (int k = 0; k < 2; ++k) {
-            const double sum = sums[k] + terms[k];
-            lost[k] = terms[k] - (sum - sums[k]);
-            sums[k] = sum;
-        }
+    void merge(const Powers& other) {
+        first.add(other.first.value());
+        second.add(other.second.value());
     }
 };
 
@@ -100,9 +96,8 @@ Columns SparseSource::describe() {
     Columns result{Buffer<double>(p), Buffer<double>(p), Buffer<double>(p)};
     for (Index j = 0; j < p; ++j) {
         Powers& sums = powers[j];
-        if (const double zeros = n - extents[j].count, z = -sums.origin * sums.unit; zeros > 0)
-            sums.add_terms(zeros * z, zeros * z * z);
-        result.set(j, sums.origin, sums.unit, sums.sums[0] / n, sums.sums[1] / n);
+        if (extents[j].count < n) sums.add(0, n - extents[j].count);
+        result.set(j, sums.origin, sums.unit, sums.first.value() / n, sums.second.value() / n);
     }
     require_finite_spreads(result);
     return result;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/compensated_sum.hpp"
 #include "base/error.hpp"
 
 namespace prinax {
@@ -72,6 +73,8 @@ Standardisation standardise(Columns columns, Index rows, const Options& options)
     }
     standard.unit = normaliser(largest);
 
+    CompensatedSum total; // what the components leave of it is the noise variance
+
     for (Index j = 0; j < p; ++j) {
         const bool empty = standard.deviations[j] == 0;
         standard.empty[j] = empty;
@@ -81,8 +84,9 @@ Standardisation standardise(Columns columns, Index rows, const Options& options)
             fail(Fault::data, "column ", Position{j}, " is too small to be divided by its scale, ",
                  standard.scales[j]);
         const double size = standard.deviations[j] * standard.frame.scale[j];
-        standard.total += n * size * size;
+        total.add(n * size * size);
     }
+    standard.total = total.value();
     standard.rank_bound = std::min(standard.live_columns, rows - (options.center_on_mean ? 1 : 0));
     return standard;
 }

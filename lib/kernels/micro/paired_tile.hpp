@@ -99,7 +99,7 @@ struct PairedTile {
 
     template <int Vectors, int Columns>
     static void run(const Job& tile, Lookahead& lookahead) {
-        prefetch_result<S, Vectors, Columns>(tile.c, tile.c_stride);
+        prefetch_result<S, Vectors>(tile.c, tile.c_stride, tile.columns);
         const T* a = tile.a;
         const T* b = tile.b;
         const T* const a_end = a + tile.depth * width;

@@ -5,6 +5,7 @@
 #include "kernels/micro/level2.hpp"
 #include "kernels/micro/pack.hpp"
 #include "kernels/micro/paired_tile.hpp"
+#include "kernels/micro/round_trip.hpp"
 #include "kernels/micro/row_sums.hpp"
 #include "kernels/micro/sparse_line.hpp"
 #include "kernels/micro/unpack.hpp"
@@ -31,6 +32,7 @@ consteval Kernels<typename S::Element> kernels_for() {
         .add_rows = add_rows<S>,
         .balance = nullptr,
         .survey = survey<S>,
+        .drain = drain<S>,
         .row_product = row_product<S>,
     };
     if constexpr (S::paired_columns > 0) {
@@ -47,7 +49,7 @@ consteval KernelSet kernel_set(const char* name) {
     return {name,
             kernels_for<S>(),
             kernels_for<Primitives<float>>(),
-            {symmetric_product<S>, add_columns<S>, rotate<S>},
+            {symmetric_product<S>, add_columns<S>, rotate<S>, round_trip<S>},
             {gather<S>, scatter<S>}};
 }
 

@@ -12,13 +12,16 @@ PRINAX_INLINE void prefetch_some(Lookahead& ahead) {
     for (; ahead.next != stop; ++ahead.next) __builtin_prefetch(ahead.base + *ahead.next, 0, 2);
 }
 
-// Asks for c now, so that it has arrived when the sums are ready.
-template <class S, int Vectors, int Columns, class Sum>
-PRINAX_INLINE void prefetch_result(const Sum* c, Index stride) {
-    PRINAX_UNROLL
-    for (int j = 0; j < Columns; ++j) PRINAX_UNROLL
-    for (Index i = 0; i < Vectors * S::lanes; i += cache_line / bytes_of<Sum>)
-        __builtin_prefetch(c + j * stride + i, 1, 2);
+// Asks for c now, so that it has arrived when the sums are ready. Unrolled, it would tempt the
+// compiler to keep every address for the stores at the end.
+template <class S, int Vectors, class Sum>
+PRINAX_INLINE void prefetch_result(const Sum* c, Index stride, int columns) {
+#pragma GCC unroll 1
+    for (; columns > 0; --columns, c += stride) {
+        PRINAX_UNROLL
+        for (Index i = 0; i < Vectors * S::lanes; i += cache_line / bytes_of<Sum>)
+            __builtin_prefetch(c + i, 1, 2);
+    }
 }
 
 // sum(i, j) += a(i) b(j), for one step of depth.
@@ -46,7 +49,7 @@ struct PlainTile {
     template <int Vectors, int Columns>
     static void run(const Job& tile, Lookahead& lookahead) {
         constexpr Index width = S::panel_vectors * S::lanes;
-        prefetch_result<S, Vectors, Columns>(tile.c, tile.c_stride);
+        prefetch_result<S, Vectors>(tile.c, tile.c_stride, tile.columns);
         typename S::Vector sum[Columns][Vectors];
         PRINAX_UNROLL
         for (int k = 0; k < Columns * Vectors; ++k) sum[k / Vectors][k % Vectors] = S::splat(0);
@@ -54,31 +57,43 @@ struct PlainTile {
         Lookahead ahead = lookahead;
         const T* a = tile.a;
         const T* b = tile.b;
+        const Index b_depth_stride = tile.b_depth_stride, b_column_stride = tile.b_column_stride;
         for (Index left = tile.depth; left > 0; left -= depth_per_prefetch) {
             prefetch_some(ahead);
             const T* const stop = a + simd::least(left, depth_per_prefetch) * width;
             do {
-                add_outer_product<S>(sum, a, b, tile.b_column_stride);
+                add_outer_product<S>(sum, a, b, b_column_stride);
                 a += width;
-                b += tile.b_depth_stride;
+                b += b_depth_stride;
             } while (a != stop);
         }
         lookahead.next = ahead.next;
 
-        Sum* const c = tile.c;
-        const Index c_stride = tile.c_stride;
-        const bool overwrite = tile.overwrite;
-        PRINAX_UNROLL
-        for (int k = 0; k < Columns * Vectors; ++k) {
-            const int j = k / Vectors, i = k % Vectors;
-            Sum* const out = c + j * c_stride + i * S::lanes;
-            if constexpr (std::is_same_v<Sum, T>)
-                S::store(out, overwrite ? sum[j][i] : S::load(out) + sum[j][i]);
-            else
-                S::add_to(out, sum[j][i]);
-        }
+        const auto finish = [&](const auto& put) {
+            Sum* c = tile.c;
+            const Index c_stride = tile.c_stride;
+            PRINAX_UNROLL
+            for (int j = 0; j < Columns; ++j, c += c_stride) {
+                PRINAX_UNROLL
+                for (int i = 0; i < Vectors; ++i) put(c + i * S::lanes, sum[j][i]);
+            }
+        };
+        if constexpr (!std::is_same_v<Sum, T>)
+            finish([](Sum* c, auto v) { S::add_to(c, v); });
+        else if (tile.overwrite)
+            finish([](Sum* c, auto v) { S::store(c, v); });
+        else
+            finish([](Sum* c, auto v) { S::store(c, S::load(c) + v); });
     }
 };
+
+template <class S>
+void drain(typename S::Element* recent, Index count, double* sums) {
+    for (Index i = 0; i < count; i += S::lanes) {
+        S::add_to(sums + i, S::load(recent + i));
+        S::store(recent + i, S::splat(0));
+    }
+}
 
 // Runs the instance of a tile that has the job's size, so that edges cost no padding.
 template <class S, class Kind, int Vectors = S::panel_vectors, int Columns = Kind::most_columns>
