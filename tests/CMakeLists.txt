@@ -16,6 +16,8 @@ file(GLOB sources CONFIGURE_DEPENDS reference/*.cpp pca/*.cpp stats/*.cpp io/*.c
 prinax_test_program(api_tests ${sources})
 target_link_libraries(api_tests PRIVATE prinax_test_api prinax::prinax OpenMP::OpenMP_CXX)
 prinax_test_each_set(contract api_tests "Contract*")
+prinax_test(contract.paired api_tests "Contract*")
+set_property(TEST contract.paired APPEND PROPERTY ENVIRONMENT PRINAX_ISA=avx512 PRINAX_PAIRED=1)
 prinax_test_each_set(api api_tests "-Contract*")
 
 # This program replaces ::operator new.

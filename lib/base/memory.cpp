@@ -24,22 +24,23 @@ constexpr Index largest_arena = Index{6} << 20;
 
 constexpr Index huge_page = Index{2} << 20;
 
-// Faulting in 4 KiB pages costs more than the arithmetic on a matrix that is used once.
-void ask_for_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    if (std::align(huge_page, huge_page, data, bytes))
-        madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-#endif
-}
+// From this size on, an array gets huge pages of its own. Faulting in small pages costs more than
+// the arithmetic on a matrix that is used once, and a table on them crowds the TLB and the cache's
+// sets.
+constexpr Index least_for_huge_pages = Index{768} << 10;
 
 // Aligned by hand: the allocator's own aligned path is several times slower on small arrays.
 Allocation from_heap(Index bytes) {
-    auto space = static_cast<std::size_t>(bytes + cache_line);
+    const Index alignment = bytes >= least_for_huge_pages ? huge_page : cache_line;
+    const auto size = static_cast<std::size_t>(round_up(bytes, alignment));
+    std::size_t space = size + static_cast<std::size_t>(alignment);
     void* const block = ::operator new(space, std::nothrow);
     if (!block) return {};
     void* data = block;
-    std::align(cache_line, static_cast<std::size_t>(bytes), data, space);
-    if (bytes >= 2 * huge_page) ask_for_huge_pages(data, space);
+    std::align(static_cast<std::size_t>(alignment), size, data, space);
+#ifdef MADV_HUGEPAGE
+    if (alignment == huge_page) madvise(data, size, MADV_HUGEPAGE);
+#endif
     return {data, block};
 }
 

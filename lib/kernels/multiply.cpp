@@ -36,7 +36,7 @@ bool multiply_row(const Operand<T>& row, const View& b, const Destination<T>& ou
     bool finite = true;
     for (Index j = 0; j < b.columns; j += columns_at_once) {
         const Index columns = std::min(columns_at_once, b.columns - j);
-        std::fill_n(y, columns, T{0});
+        std::fill_n(y, round_up(columns, cache_line / bytes_of<T>), T{0});
         for (Index d = 0; d < b.rows; d += most_depth) {
             const Index depth = std::min(most_depth, b.rows - d);
             // Panels of depth 1, end to end, are a plain vector.
@@ -44,13 +44,15 @@ bool multiply_row(const Operand<T>& row, const View& b, const Destination<T>& ou
             kernels.row_product(x, reinterpret_cast<const T*>(b.address(d, j)), b.column_stride,
                                 depth, columns, y);
         }
-        // x is free now, and serves as the panel of results.
-        const Index step = most_depth / kernels.panel_width;
-        for (Index k = 0; k < columns; k += step) {
-            const Index count = std::min(step, columns - k);
-            kernels.pack({view_of<const T>(y + k, 1, count, 1, 1)}, x, 0);
-            finite &= kernels.unpack(x, out.column_range(j + k, count));
-        }
+        // Down the lanes, y is a panel of one column, whose map is applied here.
+        const Destination<T> part = out.column_range(j, columns);
+        for (Index k = 0; k < columns && part.map.origin; ++k)
+            y[k] = (y[k] * part.map.scale[k] + part.map.offset[k]) + part.map.origin[k];
+        for (Index k = 0; k < columns; k += kernels.panel_width)
+            finite &=
+                kernels.unpack(y + k, {.view = part.view.transposed().row_range(
+                                           k, std::min<Index>(kernels.panel_width, columns - k)),
+                                       .add = part.add});
     }
     return finite;
 }

@@ -29,11 +29,14 @@ Index padded(Index columns) { return round_up(columns, vector_grain); }
 } // namespace
 
 SparseOperand::SparseOperand(const SparseView& x, const Affine<double>& map, bool transposed,
-                             double size)
+                             const double* variances)
     : x_(x), transposed_(transposed), scale_(map.scale), shift_(x.columns), full_{{}, {}, map} {
     for (Index j = 0; j < x.columns; ++j) {
         shift_[j] = map.origin[j] + map.offset[j];
-        if (std::abs(shift_[j]) * scale_[j] <= 4 * size) continue;
+        const double spread = variances ? std::sqrt(variances[j]) * scale_[j] : 1;
+        if (shift_[j] == 0 ||
+            (std::abs(shift_[j]) * scale_[j] <= 4 * spread && std::isfinite(spread)))
+            continue;
         shift_[j] = 0;
         full_.list.push_back(j);
         full_.marked.resize(static_cast<std::size_t>(x.columns));

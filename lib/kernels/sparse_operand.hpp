@@ -10,9 +10,11 @@ namespace prinax {
 // scale. Dense matrices are held a row to each column of a Matrix, padded to whole vectors.
 class SparseOperand {
 public:
-    // `size` is the magnitude of the mapped data. A shift much larger than that would cancel in the
-    // rank-one term, so such a column is centred in F instead.
-    SparseOperand(const SparseView& x, const Affine<double>& map, bool transposed, double size);
+    // A shift much larger than the data's spread would cancel in the rank-one term, so such a
+    // column is centred in F instead. The spread is the column's own if `variances` are given, and
+    // otherwise that of the largest column, which the map must bring near 1.
+    SparseOperand(const SparseView& x, const Affine<double>& map, bool transposed,
+                  const double* variances);
 
     Index rows() const { return transposed_ ? x_.columns : x_.rows; }
     Index columns() const { return transposed_ ? x_.rows : x_.columns; }

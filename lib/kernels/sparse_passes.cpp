@@ -28,7 +28,23 @@ View held_by_rows(const Matrix& y, Index rows, Index columns) {
 } // namespace
 
 Gram gram(const SparseView& x, const Affine<double>& map, bool transposed, int threads) {
-    const Index rows = transposed ? x.columns : x.rows, order = transposed ? x.rows : x.columns;
+    const Index rows = transposed ? x.columns : x.rows, columns = transposed ? x.rows : x.columns;
+    // Where each column of A goes in a slab. Those left out share a spare place at the end.
+    const auto kept = [&](Index j) { return transposed || map.scale[j] != 0; };
+    Index order = 0;
+    for (Index j = 0; j < columns; ++j) order += kept(j);
+    if (order == 0) return {};
+    Buffer<Index> place(columns);
+    Matrix kept_map(order, 3);
+    for (Index j = 0, next = 0; j < columns; ++j) {
+        place[j] = kept(j) ? next++ : order;
+        if (transposed || !kept(j)) continue;
+        kept_map(place[j], 0) = map.origin[j];
+        kept_map(place[j], 1) = map.offset[j];
+        kept_map(place[j], 2) = map.scale[j];
+    }
+    const Affine<double> by_column{kept_map.column(0), kept_map.column(1), kept_map.column(2)};
+
     const bool lines_are_rows = x.by_rows != transposed;
     const Index most_rows = std::min(rows, std::max<Index>(384, private_elements / order));
     const FullColumns none;
@@ -39,21 +55,22 @@ Gram gram(const SparseView& x, const Affine<double>& map, bool transposed, int t
 
     PerThread<GramSum<double>> sums(teams);
     parallel_for(teams, teams, [&](Index team, int) {
-        Matrix slab(order, most_rows);
+        Matrix slab(order + 1, most_rows);
         LineReader reader(x, none);
-        auto& sum = sums[team].emplace(Operand<double>{slab.view().transposed()}, threads / teams);
+        auto& sum = sums[team].emplace(Operand<double>{held_by_rows(slab, most_rows, order)},
+                                       threads / teams);
         for_each_slab(share(rows, team, teams), most_rows, [&](Range part) {
-            std::fill_n(slab.data(), order * part.count, 0.0);
+            std::fill_n(slab.data(), slab.rows() * part.count, 0.0);
             if (lines_are_rows)
                 for (Index i = 0; i < part.count; ++i)
-                    for_each_entry(reader.read(part.first + i, {0, order}),
-                                   [&](Index j, double value) { slab(j, i) = value; });
+                    for_each_entry(reader.read(part.first + i, {0, columns}),
+                                   [&](Index j, double value) { slab(place[j], i) = value; });
             else
-                for (Index j = 0; j < order; ++j)
+                for (Index j = 0; j < columns; ++j)
                     for_each_entry(reader.read(j, part),
-                                   [&](Index i, double value) { slab(j, i) = value; });
-            sum.add({held_by_rows(slab, part.count, order), transposed ? map.from(part.first) : map,
-                     transposed});
+                                   [&](Index i, double value) { slab(place[j], i) = value; });
+            sum.add({held_by_rows(slab, part.count, order),
+                     transposed ? map.from(part.first) : by_column, transposed});
         });
     });
     return collect(sums.span(), order, threads);

@@ -6,7 +6,8 @@
 
 namespace prinax {
 
-// Spreads a slab at a time into a dense array, for the dense kernel.
+// Spreads a slab at a time into a dense array, for the dense kernel. Unless transposed, it leaves
+// out the columns whose scale is 0, which in sparse data can be nearly all.
 Gram gram(const SparseView& x, const Affine<double>& map, bool transposed, int threads);
 
 Projection project(const SparseOperand& a, const Matrix& v, bool with_cross, int threads);

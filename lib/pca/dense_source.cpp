@@ -103,7 +103,7 @@ Projection DenseSource::project(const Affine<double>& frame, Side side, const Ma
     return prinax::project(read(frame, side), v, with_cross, threads());
 }
 
-bool DenseSource::multiply(const Affine<double>& frame, double, Side side, const View& b,
+bool DenseSource::multiply(const Affine<double>& frame, const double*, Side side, const View& b,
                            const Destination<double>& out) {
     return prinax::multiply(read(frame, side), b, out, threads());
 }

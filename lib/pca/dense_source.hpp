@@ -16,7 +16,7 @@ public:
     Gram gram(const Affine<double>& frame, Side side, Precision arithmetic) override;
     Projection project(const Affine<double>& frame, Side side, const Matrix& v,
                        bool with_cross) override;
-    bool multiply(const Affine<double>& frame, double size, Side side, const View& b,
+    bool multiply(const Affine<double>& frame, const double* variances, Side side, const View& b,
                   const Destination<double>& out) override;
     void require_finite(const char* name) const override;
 

@@ -5,7 +5,7 @@
 namespace prinax {
 namespace {
 
-FirstPass covariance_pass(Source& source, const Options& options, Precision arithmetic) {
+FirstPass one_pass(Source& source, const Options& options, Precision arithmetic) {
     Moments moments = measure_moments(source, arithmetic);
     Standardisation standard = standardise(std::move(moments.columns), source.rows(), options);
     recentre(moments.scatter, moments.unit, standard, standard.frame.scale, source.rows());
@@ -30,12 +30,12 @@ bool fits_float32(const Standardisation& standard) {
 }
 
 // Columns centred on their means, and not scaled, let 8-bit data stay integers.
-Matrix products_of_rows(Source& source, const Standardisation& standard, const Options& options,
-                        Precision arithmetic) {
+Matrix framed_gram(Source& source, const Standardisation& standard, const Options& options,
+                   Side side, Precision arithmetic) {
     const std::optional<View> x = source.dense();
     if (!x || !has_byte_gram(x->transposed()) || !options.center_on_mean || options.unit_variance ||
         !options.scale.empty())
-        return source.gram(standard.frame.map(), Side::rows, arithmetic).products;
+        return source.gram(standard.frame.map(), side, arithmetic).products;
     source.count_pass();
     Matrix gram = row_centred_byte_gram(x->transposed(), source.threads());
     for (Index j = 0; j < gram.columns(); ++j)
@@ -43,11 +43,12 @@ Matrix products_of_rows(Source& source, const Standardisation& standard, const O
     return gram;
 }
 
-FirstPass gram_pass(Source& source, const Options& options, Precision arithmetic) {
+// Describes the columns first, and then needs no correction.
+FirstPass two_passes(Source& source, const Options& options, Side side, Precision arithmetic) {
     Standardisation standard = standardise(source.describe(), source.rows(), options);
     if (!fits_float32(standard)) arithmetic = Precision::float64;
-    Matrix gram = products_of_rows(source, standard, options, arithmetic);
-    return {{source, std::move(standard), Side::rows, options.center_on_mean},
+    Matrix gram = framed_gram(source, standard, options, side, arithmetic);
+    return {{source, std::move(standard), side, options.center_on_mean},
             arithmetic,
             std::move(gram),
             0};
@@ -56,7 +57,8 @@ FirstPass gram_pass(Source& source, const Options& options, Precision arithmetic
 } // namespace
 
 FirstPass first_pass(Source& source, const Options& options, Side side, Precision arithmetic) {
-    return (side == Side::columns ? covariance_pass : gram_pass)(source, options, arithmetic);
+    return side == Side::columns && source.dense() ? one_pass(source, options, arithmetic)
+                                                   : two_passes(source, options, side, arithmetic);
 }
 
 } // namespace prinax

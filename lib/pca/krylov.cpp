@@ -180,9 +180,9 @@ std::optional<Spectrum> Search::run(SvdDriver driver) {
     for (std::optional<Verdict> verdict; !verdict || !verdict->last; ++stages)
         if (!(verdict = run_stage())) return {};
 
-    // Subtraction loses a tail that is within a few digits of the total's rounding.
+    // Subtraction loses a tail that is not far above the total's rounding.
     double tail = found() < standard.rank_bound ? standard.total - found_sum_ : 0;
-    if (found() < standard.rank_bound && tail < 1e-12 * standard.total) tail = estimate_tail();
+    if (found() < standard.rank_bound && tail < 2e-14 * standard.total) tail = estimate_tail();
 
     const Index components = options_.components > 0 ? options_.components : found();
     Eigenpairs pairs{Buffer<double>(values_), std::move(vectors_)};

@@ -53,9 +53,6 @@ public:
     const Buffer<double>& cumulative_ratios() const { return cumulative_ratios_; }
     Index rank() const { return rank_; }
 
-    // The standard deviation of the first component.
-    double size() const { return factors_.deviations[0]; }
-
     Maps<double> maps() const;
 
     // Empty unless the data were float32 or narrower floats, of a magnitude that is safe in float32

@@ -6,13 +6,6 @@
 
 namespace prinax {
 
-void Columns::set(Index j, double about, double unit, double mean, double mean_square) {
-    origin[j] = about;
-    offset[j] = mean / unit;
-    spread[j] = std::sqrt(std::abs(mean_square - mean * mean)) / unit;
-    if (spread[j] == 0 && mean_square > 0) spread[j] = std::numeric_limits<double>::denorm_min();
-}
-
 void Source::require_finite_spreads(const Columns& columns) const {
     for (Index j = 0; j < columns_; ++j)
         if (!std::isfinite(columns.spread[j])) {

@@ -1,6 +1,7 @@
 // The data, as the routes see them: something over which they can make a few kinds of pass.
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "kernels/projection.hpp"
@@ -23,7 +24,13 @@ struct Columns {
     Buffer<double> spread; // the root mean square about the mean; 0 only for a constant column
 
     // From the means of z and z^2, where z = (x - origin) * unit.
-    void set(Index j, double about, double unit, double mean, double mean_square);
+    void set(Index j, double about, double unit, double mean, double mean_square) {
+        origin[j] = about;
+        offset[j] = mean / unit;
+        spread[j] = std::sqrt(std::abs(mean_square - mean * mean)) / unit;
+        if (spread[j] == 0 && mean_square > 0)
+            spread[j] = std::numeric_limits<double>::denorm_min();
+    }
 };
 
 class Source {
@@ -55,17 +62,17 @@ public:
     // Accurate at any magnitude. Throws Fault::data on NaN, Inf or overflow.
     virtual Columns describe() = 0;
 
-    // A'A and the column sums of A.
+    // A'A and the column sums of A. Sparse data leave out the columns of X whose scale is 0.
     virtual Gram gram(const Affine<double>& frame, Side side, Precision arithmetic) = 0;
 
     // The same of A V, in float64; and A'A V if `with_cross`.
     virtual Projection project(const Affine<double>& frame, Side side, const Matrix& v,
                                bool with_cross) = 0;
 
-    // Writes A B, in float64. Returns whether every result is finite. `size` is the usual magnitude
-    // of A's elements, which for the passes above is 1.
-    virtual bool multiply(const Affine<double>& frame, double size, Side side, const View& b,
-                          const Destination<double>& out) = 0;
+    // Writes A B, in float64. Returns whether every result is finite. Given the columns' variances,
+    // each term is as accurate as centring first; with none, the frame must be a standardisation's.
+    virtual bool multiply(const Affine<double>& frame, const double* variances, Side side,
+                          const View& b, const Destination<double>& out) = 0;
 
     // Throws Fault::data, naming the first NaN or Inf, if there is one.
     virtual void require_finite(const char* name) const = 0;

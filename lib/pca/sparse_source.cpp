@@ -111,14 +111,15 @@ Gram SparseSource::gram(const Affine<double>& frame, Side side, Precision) {
 Projection SparseSource::project(const Affine<double>& frame, Side side, const Matrix& v,
                                  bool with_cross) {
     count_pass();
-    return prinax::project(SparseOperand(x_, frame, side == Side::rows, 1), v, with_cross,
+    return prinax::project(SparseOperand(x_, frame, side == Side::rows, nullptr), v, with_cross,
                            threads());
 }
 
-bool SparseSource::multiply(const Affine<double>& frame, double size, Side side, const View& b,
-                            const Destination<double>& out) {
+bool SparseSource::multiply(const Affine<double>& frame, const double* variances, Side side,
+                            const View& b, const Destination<double>& out) {
     count_pass();
-    return prinax::multiply(SparseOperand(x_, frame, side == Side::rows, size), b, out, threads());
+    return prinax::multiply(SparseOperand(x_, frame, side == Side::rows, variances), b, out,
+                            threads());
 }
 
 void SparseSource::require_finite(const char* name) const {

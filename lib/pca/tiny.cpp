@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "linalg/eigenpairs.hpp"
-#include "pca/problem.hpp"
 #include "pca/spectrum.hpp"
 
 namespace prinax {
@@ -17,38 +16,43 @@ namespace {
 constexpr Index most_columns = 4;
 constexpr Index most_rows = 256;
 
-using Column = std::array<double, most_rows>;
+// Every sweep over the rows serves all P columns, so that their sums do not wait for each other.
+template <std::size_t P>
+using Row = std::array<double, P>;
 
-template <class Term>
-double sum_over(Index n, const Term& term) {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (Index i = 0; i < n; ++i) sum += term(static_cast<std::size_t>(i));
-    return sum;
-}
+template <std::size_t P>
+using Rows = std::span<Row<P>>;
 
-// Leaves each column less its origin in `data`.
-std::optional<Columns> load(const View& x, Column* data) {
-    const Index n = x.rows, p = x.columns;
-    const double share = 1 / static_cast<double>(n);
-    Columns columns{Buffer<double>(p), Buffer<double>(p), Buffer<double>(p)};
-    for (Index j = 0; j < p; ++j) {
-        Column& c = data[j];
-        with_type(x.type, [&]<class T>(T) {
-            const T* const from = reinterpret_cast<const T*>(x.address(0, j));
-            for (Index i = 0; i < n; ++i) c[static_cast<std::size_t>(i)] = from[i * x.row_stride];
-        });
-        const double first = c[0];
-        const double origin = first + share * sum_over(n, [&](auto i) { return c[i] - first; });
-        const double offset = share * sum_over(n, [&](auto i) { return c[i] -= origin; });
-        const double square =
-            share * sum_over(n, [&](auto i) { return (c[i] - offset) * (c[i] - offset); });
-        if (!(square > 0x1p-800 && square < 0x1p800) &&
-            !std::all_of(c.begin(), c.begin() + n, [](double v) { return v == 0; }))
+// Leaves each row less the columns' origins in `data`.
+template <std::size_t P>
+std::optional<Columns> load(const View& x, Rows<P> data) {
+    const double share = 1 / static_cast<double>(x.rows);
+    Row<P> origin{}, sum{}, offset{}, squares{};
+    with_type(x.type, [&]<class T>(T) {
+        const T* from = reinterpret_cast<const T*>(x.data);
+        const auto at = [&](std::size_t j) -> double {
+            return from[static_cast<Index>(j) * x.column_stride];
+        };
+        for (std::size_t j = 0; j < P; ++j) origin[j] = at(j);
+        for (Row<P>& row : data) {
+            for (std::size_t j = 0; j < P; ++j) sum[j] += (row[j] = at(j)) - origin[j];
+            from += x.row_stride;
+        }
+    });
+    for (std::size_t j = 0; j < P; ++j) origin[j] += share * sum[j];
+    for (Row<P>& row : data)
+        for (std::size_t j = 0; j < P; ++j) {
+            const double centred = row[j] -= origin[j];
+            offset[j] += centred;
+            squares[j] += centred * centred;
+        }
+
+    Columns columns{Buffer<double>(P), Buffer<double>(P), Buffer<double>(P)};
+    for (std::size_t j = 0; j < P; ++j) {
+        const bool safe = squares[j] > 0x1p-800 && squares[j] < 0x1p800;
+        if (!safe && !std::ranges::all_of(data, [&](const Row<P>& row) { return row[j] == 0; }))
             return {};
-        columns.origin[j] = origin;
-        columns.offset[j] = offset;
-        columns.spread[j] = std::sqrt(square);
+        columns.set(static_cast<Index>(j), origin[j], 1, share * offset[j], share * squares[j]);
     }
     return columns;
 }
@@ -70,10 +74,16 @@ template <std::size_t P>
 bool orthogonalise(Stacked<P>& a, Stacked<P>& b, double noise) {
     const double aa = a.dot(a), bb = b.dot(b), ab = a.dot(b);
     if (ab * ab <= noise * noise * std::max(aa, bb)) return false;
-    const double gap = bb - aa, across = std::abs(gap) + std::sqrt(gap * gap + 4 * ab * ab);
-    const double along = gap < 0 ? -2 * ab : 2 * ab, squares = across * across + along * along;
-    const double inverse = std::sqrt(squares) * (1 / squares), cosine = across * inverse,
-                 sine = along * inverse;
+    // The last rotations are so small that their cosines round to 1.
+    const double gap = bb - aa;
+    double cosine = 1, sine = ab / gap;
+    if (!(ab * ab < 0x1p-56 * gap * gap)) {
+        const double across = std::abs(gap) + std::sqrt(gap * gap + 4 * ab * ab);
+        const double along = gap < 0 ? -2 * ab : 2 * ab, squares = across * across + along * along;
+        const double inverse = std::sqrt(squares) * (1 / squares);
+        cosine = across * inverse;
+        sine = along * inverse;
+    }
     for (const auto part : {&Stacked<P>::r, &Stacked<P>::v})
         for (std::size_t i = 0; i < P; ++i) {
             const double x = (a.*part)[i], y = (b.*part)[i];
@@ -83,26 +93,42 @@ bool orthogonalise(Stacked<P>& a, Stacked<P>& b, double noise) {
     return true;
 }
 
-// The squared singular values and right vectors of P columns, which it overwrites.
-template <std::size_t P>
-Eigenpairs decompose(Column* data, Index n, double total) {
-    // The contract resolves nothing finer than some ninety of these.
-    const double noise = 0x1p-52 * std::sqrt(total);
-    std::array<Stacked<P>, P> columns;
-    for (std::size_t j = 0; j < P; ++j) {
-        const Column& q = data[j];
-        const double squares = sum_over(n, [&](auto i) { return q[i] * q[i]; });
-        columns[j].v[j] = 1;
-        if (squares < 0x1p-400) continue;
-        const double norm = columns[j].r[j] = std::sqrt(squares), inverse = 1 / squares;
-        for (std::size_t k = j + 1; k < P; ++k) {
-            Column& c = data[k];
-            const double factor = inverse * sum_over(n, [&](auto i) { return q[i] * c[i]; });
-            columns[k].r[j] = factor * norm;
-            for (std::size_t i = 0; i < static_cast<std::size_t>(n); ++i) c[i] -= factor * q[i];
-        }
+// Step J of Gram-Schmidt. `prepare` finishes the step before on each row, in the same sweep.
+template <std::size_t P, std::size_t J = 0, class Prepare>
+void factor(Rows<P> data, std::array<Stacked<P>, P>& columns, const Prepare& prepare) {
+    Row<P> dots{};
+    for (Row<P>& stored : data) {
+        Row<P> row = stored;
+        prepare(row);
+        for (std::size_t k = J; k < P; ++k) dots[k] += row[J] * (stored[k] = row[k]);
     }
+    const bool vanished = dots[J] < 0x1p-400;
+    const double norm = std::sqrt(dots[J]), inverse = vanished ? 0 : 1 / dots[J];
+    for (std::size_t k = J; k < P; ++k) columns[k].r[J] = (dots[k] *= inverse) * norm;
+    columns[J].v[J] = 1;
+    if constexpr (J + 1 < P)
+        factor<P, J + 1>(data, columns, [dots](Row<P>& row) {
+            for (std::size_t k = J + 1; k < P; ++k) row[k] -= dots[k] * row[J];
+        });
+}
 
+// The squared singular values and right vectors of the framed data, which it overwrites. An empty
+// column is never rotated, so its loadings stay 0.
+template <std::size_t P>
+Eigenpairs decompose(Rows<P> data, const Standardisation& standard) {
+    Row<P> shift, scale;
+    for (std::size_t j = 0; j < P; ++j) {
+        const auto column = static_cast<Index>(j);
+        shift[j] = standard.columns.offset[column] - standard.displacement(column);
+        scale[j] = standard.frame.scale[column];
+    }
+    std::array<Stacked<P>, P> columns;
+    factor<P>(data, columns, [shift, scale](Row<P>& row) {
+        for (std::size_t j = 0; j < P; ++j) row[j] = (row[j] - shift[j]) * scale[j];
+    });
+
+    // The contract resolves nothing finer than some forty of these.
+    const double noise = 0x1p-52 * std::sqrt(standard.total);
     // Convergence is quadratic; the limit only guards against cycling at the level of the noise.
     constexpr int most_sweeps = 20;
     bool rotated = true;
@@ -115,56 +141,51 @@ Eigenpairs decompose(Column* data, Index n, double total) {
 
     Eigenpairs pairs{Buffer<double>(P), Matrix(P, P)};
     std::array<double, P> squares;
-    for (std::size_t j = 0; j < P; ++j) squares[j] = columns[j].dot(columns[j]);
+    for (std::size_t j = 0; j < P; ++j)
+        squares[j] = standard.empty[static_cast<Index>(j)] ? -1 : columns[j].dot(columns[j]);
     for (std::size_t j = 0; j < P; ++j) {
         Index place = 0;
         for (std::size_t k = 0; k < P; ++k)
             place += k < j ? squares[k] >= squares[j] : squares[k] > squares[j];
-        pairs.values[place] = squares[j];
+        pairs.values[place] = std::max(squares[j], 0.0);
         std::ranges::copy(columns[j].v, pairs.vectors.column(place));
     }
     return pairs;
 }
 
-} // namespace
-
-std::optional<Results> fit_tiny(Source& source, const Options& options) {
-    const Index n = source.rows(), p = source.columns();
-    if (p > most_columns || n > most_rows || options.solver != Route::automatic) return {};
-    const std::optional<View> x = source.dense();
-    if (!x) return {};
-    Column data[most_columns];
-    std::optional<Columns> columns = load(*x, data);
+template <std::size_t P>
+std::optional<Results> fit_columns(Source& source, const View& x, const Options& options) {
+    Row<P> storage[most_rows];
+    const Rows<P> data(storage, static_cast<std::size_t>(x.rows));
+    std::optional<Columns> columns = load<P>(x, data);
     if (!columns) return {};
     source.count_pass();
+    Standardisation standard = standardise(std::move(*columns), x.rows, options);
+    Eigenpairs pairs = decompose<P>(data, standard);
 
-    Standardisation standard = standardise(std::move(*columns), n, options);
-    Index live = 0;
-    for (Index j = 0; j < p; ++j) {
-        if (standard.empty[j]) continue;
-        const double shift = standard.columns.offset[j] - standard.displacement(j),
-                     scale = standard.frame.scale[j];
-        std::transform(data[j].begin(), data[j].begin() + n, data[live++].begin(),
-                       [&](double v) { return (v - shift) * scale; });
-    }
-    constexpr std::array solvers{decompose<1>, decompose<2>, decompose<3>, decompose<most_columns>};
-    Eigenpairs pairs = live > 0
-                           ? solvers[static_cast<std::size_t>(live - 1)](data, n, standard.total)
-                           : Eigenpairs{};
-
-    const Index components = choose_components(options, pairs.values.span(), std::min(n, p));
+    const Index components =
+        choose_components(options, pairs.values.span(), std::min(x.rows, x.columns));
     const Index count = std::min(components, standard.rank_bound);
     double tail = 0;
     for (Index j = count; j < standard.rank_bound; ++j) tail += pairs.values[j];
     pairs.values.truncate(count);
-    pairs.vectors.keep_columns(count);
+    pairs.vectors.keep_columns(components);
     for (double& value : pairs.values) value = std::sqrt(value);
-    Decomposition found{with_empty_rows(std::move(pairs.vectors), standard, components),
-                        std::move(pairs.values),
-                        {},
-                        tail,
-                        Route::svd};
+    Decomposition found{std::move(pairs.vectors), std::move(pairs.values), {}, tail, Route::svd};
     return make_results(found, std::move(standard), source, options);
+}
+
+} // namespace
+
+std::optional<Results> fit_tiny(Source& source, const Options& options) {
+    if (source.columns() > most_columns || source.rows() > most_rows ||
+        options.solver != Route::automatic)
+        return {};
+    const std::optional<View> x = source.dense();
+    if (!x) return {};
+    constexpr std::array fits{fit_columns<1>, fit_columns<2>, fit_columns<3>,
+                              fit_columns<most_columns>};
+    return fits[static_cast<std::size_t>(x->columns - 1)](source, *x, options);
 }
 
 } // namespace prinax

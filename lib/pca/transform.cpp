@@ -48,7 +48,8 @@ void transform(const Model& model, Source& x, const MutableView& scores, bool wh
         if (done_in_float32(model, *dense, scores, apply)) return;
     }
     const Maps<double> maps = model.maps();
-    if (!x.multiply(maps.to_model, model.size(), Side::columns, axes(maps), out(maps)))
+    if (!x.multiply(maps.to_model, model.results().column_variances.data(), Side::columns,
+                    axes(maps), out(maps)))
         blame(x, "x", "scores", scores);
 }
 

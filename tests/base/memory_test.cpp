@@ -117,6 +117,21 @@ TEST(Memory, SparseDataAreNeverMadeDense) {
         }
 }
 
+// Three columns hold 10, 20 and 30 in one row each, and so have those singular values uncentred.
+TEST(Memory, EmptySparseColumnsCostNoSquareMatrix) {
+    for (const bool by_rows : {true, false}) {
+        Sparse x(50000, 30000, {{7, 1000, 10}, {8, 2000, 20}, {9, 29000, 30}}, Type::float64,
+                 {.by_rows = by_rows});
+        const View view = x.view();
+        Model model;
+        const HeapUse use = watch_heap(
+            [&] { model = fit(view, {.components = 3, .center = false, .threads = 1}); });
+        EXPECT_LE(use.peak, 2 * per_thread);
+        for (int j = 0; j < 3; ++j)
+            EXPECT_NEAR(prinax_model_singular_values(model.get())[j], 30 - 10 * j, 1e-12);
+    }
+}
+
 TEST(Memory, ApplyingAModelNeverCopiesTheRows) {
     constexpr Size n = 40000, p = 80;
     const Windows data(n, p, Type::float64);

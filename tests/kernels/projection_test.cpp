@@ -46,6 +46,13 @@ TEST(Projection, IsRightOverSeveralSlabsWhenThreadsSplitTheRows) {
     expect_projection(401, 300, 2, 2, {1, 2});
 }
 
+// Long contiguous rows and a few vectors take the round-trip kernel.
+TEST(Projection, IsRightAtEveryEdgeOfLongRows) {
+    for (Size variant = 0; variant < 72; ++variant)
+        expect_projection(20 + variant % 31, 250 + variant % 25, 1 + variant % 8,
+                          variant + variant / 12);
+}
+
 TEST(Projection, IsRightWhenThreadsShareEachSlab) { expect_projection(70, 110, 97, 7, {1, 3}); }
 
 } // namespace

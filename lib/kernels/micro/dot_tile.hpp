@@ -64,7 +64,8 @@ void row_product(const typename S::Element* x, const typename S::Element* b, Ind
                  Index depth, Index columns, typename S::Element* y) {
     const Index whole = depth / S::lanes * S::lanes;
     for (; columns >= Columns; columns -= Columns, b += Columns * b_stride, y += Columns) {
-        typename S::Vector sum[Columns];
+        constexpr int slots = Columns > S::lanes ? Columns : S::lanes;
+        typename S::Vector sum[slots] = {};
         const auto tail = whole < depth ? S::load(x + whole) : S::splat(0);
         PRINAX_UNROLL
         for (int j = 0; j < Columns; ++j)
@@ -76,8 +77,15 @@ void row_product(const typename S::Element* x, const typename S::Element* b, Ind
             for (int j = 0; j < Columns; ++j)
                 sum[j] = S::fma(part, S::load(b + j * b_stride + d), sum[j]);
         }
-        PRINAX_UNROLL
-        for (int j = 0; j < Columns; ++j) y[j] += simd::total<S>(sum[j]);
+        if constexpr (Columns >= 4) {
+            typename S::Element totals[slots];
+            PRINAX_UNROLL
+            for (int j = 0; j < slots; j += S::lanes)
+                S::store(totals + j, simd::lane_totals<S>(sum + j));
+            for (int j = 0; j < Columns; ++j) y[j] += totals[j];
+        } else {
+            for (int j = 0; j < Columns; ++j) y[j] += simd::total<S>(sum[j]);
+        }
     }
     if constexpr (Columns > 1) row_product<S, Columns / 2>(x, b, b_stride, depth, columns, y);
 }
