@@ -171,7 +171,8 @@ enum {
 };
 
 /* The route on which the fit starts; the default is PRINAX_ROUTE_AUTO. Every choice is equally
- * accurate: the fit moves to another route when accuracy, memory or slow convergence demands it. */
+ * accurate: the fit moves to another route when accuracy or memory demands it, and leaves Krylov
+ * when a direct route is cheaper. */
 PRINAX_API prinax_status prinax_options_set_solver(prinax_options* options, prinax_route route);
 
 /* Names for the model to keep and save: `count` = p strings in UTF-8. A count of 0 removes them. */
@@ -201,17 +202,18 @@ typedef struct prinax_workspace prinax_workspace;
 PRINAX_API prinax_status prinax_workspace_create(prinax_workspace** workspace);
 PRINAX_API void prinax_workspace_free(prinax_workspace* workspace);
 
-/* prinax_fit on the calling thread alone, in the workspace's memory. The workspace grows to suit
- * the fits that it sees, after which a fit allocates nothing. *model belongs to the workspace and
- * is valid until the next successful fit in it. */
+/* prinax_fit with threads = 1, in the workspace's memory. The workspace grows to suit the fits that
+ * it sees, up to 6 MiB each, after which such a dense fit allocates nothing. For m <= 144 it also
+ * takes no lock and starts no thread, unless a refinement calls LAPACK. *model belongs to the
+ * workspace and is valid until the next successful fit in it. */
 PRINAX_API prinax_status prinax_workspace_fit(prinax_workspace* workspace, const prinax_view* x,
                                               const prinax_options* options,
                                               const prinax_model** model,
                                               const prinax_view* scores);
 
 /* Writes the p x p covariance matrix of x, centred and scaled as the options say: with scaling on
- * it is the correlation matrix, in which a constant column has a row of zeros. Centring, scaling,
- * ddof and threads are the only options read. Errors are those of prinax_fit. */
+ * it is the correlation matrix, in which a column equal to its centre has a row of zeros. Centring,
+ * scaling, ddof and threads are the only options read. Errors are those of prinax_fit. */
 PRINAX_API prinax_status prinax_covariance(const prinax_view* x, const prinax_options* options,
                                            const prinax_view* covariance);
 
@@ -250,7 +252,8 @@ PRINAX_API const double* prinax_model_cumulative_ratios(const prinax_model* mode
 PRINAX_API const uint8_t* prinax_model_null_components(const prinax_model* model); /* 1 or 0 */
 
 /* p values each. The model analyses (x[j] - center[j]) / scales[j]. A column's variance is about
- * the centre, in the data's units; its ratio is its share of the total variance, after scaling. */
+ * the centre, in the data's units; its ratio is its share of the total variance, after scaling. A
+ * scaled fit succeeds even if a column's own variance overflows, which is then Inf. */
 PRINAX_API const double* prinax_model_means(const prinax_model* model);
 PRINAX_API const double* prinax_model_center(const prinax_model* model);
 PRINAX_API const double* prinax_model_scales(const prinax_model* model);

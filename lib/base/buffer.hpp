@@ -18,9 +18,12 @@ public:
     Buffer() = default;
 
     // The values are not initialised.
-    explicit Buffer(Index size) : memory_(allocate(size, bytes_of<T>)), size_(size) {}
+    explicit Buffer(Index size, Lifetime lifetime = Lifetime::any)
+        : memory_(allocate(size, bytes_of<T>, lifetime)), size_(size) {}
 
-    Buffer(Index size, T value) : Buffer(size) { std::fill_n(data(), size, value); }
+    Buffer(Index size, T value, Lifetime lifetime = Lifetime::any) : Buffer(size, lifetime) {
+        std::fill_n(data(), size, value);
+    }
 
     explicit Buffer(std::span<const T> values) : Buffer(std::ssize(values)) {
         std::ranges::copy(values, data());

@@ -16,8 +16,8 @@ public:
     Matrix(Index rows, Index columns)
         : values_(area(rows, columns)), rows_(rows), columns_(columns) {}
 
-    Matrix(Index rows, Index columns, double value)
-        : values_(area(rows, columns), value), rows_(rows), columns_(columns) {}
+    Matrix(Index rows, Index columns, double value, Lifetime lifetime = Lifetime::any)
+        : values_(area(rows, columns), value, lifetime), rows_(rows), columns_(columns) {}
 
     Matrix copy() const { return copy_columns(0, columns_); }
 

@@ -24,14 +24,18 @@ constexpr Index largest_arena = Index{6} << 20;
 
 constexpr Index huge_page = Index{2} << 20;
 
-// From this size on, an array gets huge pages of its own. Faulting in small pages costs more than
-// the arithmetic on a matrix that is used once, and a table on them crowds the TLB and the cache's
-// sets.
-constexpr Index least_for_huge_pages = Index{768} << 10;
+// Faulting in small pages costs more than the arithmetic on a matrix that is used once, so any
+// array of this size asks for huge pages where they fit.
+constexpr Index least_for_huge_pages = 2 * huge_page;
+
+// Scratch is rounded up to whole huge pages from this size on, about that of a second-level cache.
+// On small pages it would crowd the TLB and some of the cache's sets.
+constexpr Index least_scratch_for_huge_pages = Index{768} << 10;
 
 // Aligned by hand: the allocator's own aligned path is several times slower on small arrays.
-Allocation from_heap(Index bytes) {
-    const Index alignment = bytes >= least_for_huge_pages ? huge_page : cache_line;
+Allocation from_heap(Index bytes, Lifetime lifetime) {
+    const bool whole_pages = lifetime == Lifetime::scratch && bytes >= least_scratch_for_huge_pages;
+    const Index alignment = whole_pages ? huge_page : cache_line;
     const auto size = static_cast<std::size_t>(round_up(bytes, alignment));
     std::size_t space = size + static_cast<std::size_t>(alignment);
     void* const block = ::operator new(space, std::nothrow);
@@ -39,7 +43,9 @@ Allocation from_heap(Index bytes) {
     void* data = block;
     std::align(static_cast<std::size_t>(alignment), size, data, space);
 #ifdef MADV_HUGEPAGE
-    if (alignment == huge_page) madvise(data, size, MADV_HUGEPAGE);
+    if (void* pages = data; (whole_pages || bytes >= least_for_huge_pages) &&
+                            std::align(huge_page, huge_page, pages, space))
+        madvise(pages, space / huge_page * huge_page, MADV_HUGEPAGE);
 #endif
     return {data, block};
 }
@@ -55,7 +61,7 @@ void Arena::reserve(Index demand) noexcept {
     // Twice the demand leaves room for data of the same size that need a refinement.
     const Index capacity = std::clamp(4 * demand, smallest_arena, largest_arena);
     if (std::min(2 * demand, largest_arena) <= std::max(current_.capacity, next_.capacity)) return;
-    const Allocation memory = from_heap(capacity);
+    const Allocation memory = from_heap(capacity, Lifetime::any);
     if (memory.data) release(std::exchange(next_, {memory, capacity}).memory.heap_block);
 }
 
@@ -75,7 +81,7 @@ Arena::Use::Use(Arena& arena) {
 
 Arena::Use::~Use() { arena_in_use = nullptr; }
 
-Allocation allocate(Index count, Index element_bytes) {
+Allocation allocate(Index count, Index element_bytes, Lifetime lifetime) {
     if (count == 0) return {};
     Index bytes = 0;
     if (__builtin_mul_overflow(count, element_bytes, &bytes) || bytes > largest_allocation)
@@ -83,7 +89,7 @@ Allocation allocate(Index count, Index element_bytes) {
              element_bytes, " bytes");
     if (Arena* const arena = arena_in_use)
         if (void* const data = arena->carve(bytes)) return {data, nullptr};
-    const Allocation memory = from_heap(bytes);
+    const Allocation memory = from_heap(bytes, lifetime);
     if (!memory.data) fail(Fault::memory, "out of memory: could not allocate ", bytes, " bytes");
     return memory;
 }

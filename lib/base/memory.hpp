@@ -48,8 +48,11 @@ private:
     Index demand_ = 0;
 };
 
+// Scratch lasts for one pass, and may take more memory than it asks for if that makes it faster.
+enum class Lifetime { any, scratch };
+
 // Throws Fault::memory with the size.
-Allocation allocate(Index count, Index element_bytes);
+Allocation allocate(Index count, Index element_bytes, Lifetime lifetime);
 void release(void* heap_block) noexcept;
 
 } // namespace prinax

@@ -54,15 +54,17 @@ void run_tasks(Index tasks, int threads, Task run, const void* body) {
         const DefaultFloatEnvironment environment;
         const int worker = omp_get_thread_num();
         const int workers = omp_get_num_threads();
-        // Worker w starts with task w, so that successive loops find their data in its cache.
-        for (Index task = worker; task < tasks; task = workers + started++) {
-            try {
-                run(body, task, worker);
-            } catch (...) {
-                if (!failed.test_and_set()) failure = std::current_exception();
+        const auto work = [&] {
+            // Worker w starts with task w, so that successive loops find their data in its cache.
+            for (Index task = worker; task < tasks; task = workers + started++) {
+                try {
+                    run(body, task, worker);
+                } catch (...) {
+                    if (!failed.test_and_set()) failure = std::current_exception();
+                }
             }
-        }
-        if (std::fetestexcept(FE_UNDERFLOW)) underflowed = true;
+        };
+        if (underflows(work)) underflowed = true;
     }
     if (underflowed) std::feraiseexcept(FE_UNDERFLOW);
     if (failure) std::rethrow_exception(failure);

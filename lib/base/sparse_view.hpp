@@ -1,6 +1,8 @@
 // A compressed sparse matrix in someone else's memory. A line is a row of CSR or a column of CSC.
 #pragma once
 
+#include <algorithm>
+
 #include "base/type.hpp"
 
 namespace prinax {
@@ -23,6 +25,13 @@ struct SparseView {
     // The position of a line's first entry.
     Index start(Index line) const { return integer(offsets, line) - base; }
     Index entries() const { return start(lines()) - start(0); }
+
+    // The elements that a dense slab across the lines may have, where `usual` would do. Unsorted
+    // lines are read whole for each slab, so the slabs must grow with the data and their count must
+    // not.
+    Index slab_elements(Index usual) const {
+        return canonical ? usual : std::max(usual, entries() / 8);
+    }
 
     // Where in its line an entry lies.
     Index index(Index entry) const { return integer(indices, entry) - base; }

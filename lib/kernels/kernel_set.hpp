@@ -17,7 +17,7 @@
 
 namespace prinax {
 
-// Cache lines of the next block, which a tile prefetches `pace` at a time as it works.
+// Cache lines of the next block, which a kernel prefetches `pace` at a time as it works.
 struct Lookahead {
     const char* base = nullptr;
     const Index* next = nullptr; // offsets from base, in bytes
@@ -69,8 +69,18 @@ struct Kernels {
     int paired_columns; // 0 if there is no paired tile
     int dot_columns;
 
-    // Packs every row of `a`; panel number i starts at panels + i * panel_stride.
-    void (*pack)(const Operand<T>& a, T* panels, Index panel_stride);
+    // Packs every row of `a`; panel number i starts at panels + i * panel_stride. It prefetches
+    // once for each square of lanes x lanes elements.
+    void (*pack_ahead)(const Operand<T>& a, T* panels, Index panel_stride, Lookahead&);
+
+    void pack(const Operand<T>& a, T* panels, Index panel_stride) const {
+        Lookahead none;
+        pack_ahead(a, panels, panel_stride, none);
+    }
+
+    Index squares(Index rows, Index columns) const {
+        return ceil_div(rows, lanes) * ceil_div(columns, lanes);
+    }
 
     // Writes out one panel, of the destination's shape, and may overwrite it. Returns whether every
     // value was finite in the destination's type.

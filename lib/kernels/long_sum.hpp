@@ -6,12 +6,25 @@
 
 namespace prinax {
 
-// Terms are added to partial(). Every few terms the partial sums are carried into totals, and what
-// that rounds off stays behind as the start of the next partial sums (Kahan, 1965).
+// Equal terms round alike, so a partial sum can lose a quarter of this many units in the last
+// place. Fewer would spend more on carrying.
+constexpr Index terms_per_carry = 64;
+
+// Moves partial sums into totals. What that rounds off stays behind as the start of the next
+// partial sums (Kahan, 1965).
+inline void carry_sums(double* partial, double* total, Index count) {
+    for (Index i = 0; i < count; ++i) {
+        const double sum = total[i] + partial[i];
+        partial[i] -= sum - total[i];
+        total[i] = sum;
+    }
+}
+
+// Terms are added to partial(), and carried every so often.
 class LongSum {
 public:
     LongSum() = default;
-    explicit LongSum(Index size) : partial_(size, 0.0) {}
+    explicit LongSum(Index size) : partial_(size, 0.0, Lifetime::scratch) {}
 
     Index size() const { return partial_.size(); }
     double* partial() { return partial_.data(); }
@@ -32,23 +45,15 @@ public:
     }
 
 private:
-    // Equal terms round alike, so a partial sum can lose a quarter of this many units in the last
-    // place. Fewer would spend more on carrying.
-    static constexpr Index terms_per_carry = 64;
-
     void carry(int threads) {
         const bool first_carry = total_.empty();
-        if (first_carry) total_ = Buffer<double>(partial_.size());
+        if (first_carry) total_ = Buffer<double>(partial_.size(), Lifetime::scratch);
         parallel_for(threads, threads, [&](Index part, int) {
             const auto [first, count] = share(partial_.size(), part, threads, cache_line);
             double* const partial = partial_.data() + first;
             double* const total = total_.data() + first;
             if (first_carry) std::fill_n(total, count, 0.0);
-            for (Index i = 0; i < count; ++i) {
-                const double sum = total[i] + partial[i];
-                partial[i] -= sum - total[i];
-                total[i] = sum;
-            }
+            carry_sums(partial, total, count);
         });
         terms_ = 0;
     }

@@ -72,7 +72,8 @@ Multiplier<T>::Multiplier(const View& like, Index columns, int threads, Cached c
     const Index tiles = block_rows_ / kernels.panel_width * (block_columns_ / kernels.tile_columns);
     prefetcher_ = Prefetcher(
         like.row_range(0, std::min(like.rows, block_rows_)).column_range(0, block_depth_),
-        tiles * ceil_div(block_depth_, depth_per_prefetch));
+        tiles * ceil_div(block_depth_, depth_per_prefetch) +
+            kernels.squares(block_rows_, block_depth_));
 }
 
 // results += the packed block times b.
@@ -114,11 +115,11 @@ bool Multiplier<T>::multiply_part(const Operand<T>& a, const View& b, const Dest
             const Index columns = std::min(block_columns_, b.columns - j);
             for (Index d = 0; d < b.rows; d += block_depth_) {
                 const Index depth = std::min(block_depth_, b.rows - d);
-                if (j == 0 || depth < b.rows) // else it is still packed
-                    kernels_.pack(a.row_range(i, rows).column_range(d, depth), panels,
-                                  block_depth_ * width);
                 Lookahead ahead = prefetcher_.at(d + depth < b.rows ? a.view.address(i, d + depth)
                                                                     : a.view.address(i + rows, 0));
+                if (j == 0 || depth < b.rows) // else it is still packed
+                    kernels_.pack_ahead(a.row_range(i, rows).column_range(d, depth), panels,
+                                        block_depth_ * width, ahead);
                 add_products(panels, rows, b.row_range(d, depth).column_range(j, columns), results,
                              d == 0, ahead);
             }

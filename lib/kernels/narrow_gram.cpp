@@ -18,7 +18,8 @@ NarrowGram<T>::NarrowGram(const Operand<T>& like, const Kernels<T>& kernels)
     const Index tiles = groups_ * (groups_ + 1) / 2;
     if (like.rows() > block_rows_)
         prefetcher_ = Prefetcher(like.view.row_range(0, block_rows_),
-                                 tiles * (block_rows_ / kernels.panel_width));
+                                 tiles * (block_rows_ / kernels.panel_width) +
+                                     kernels.squares(block_rows_, order_));
 }
 
 template <class T>
@@ -26,8 +27,9 @@ void NarrowGram<T>::add(const Operand<T>& a) {
     const Index side = kernels_.dot_columns, width = kernels_.panel_width;
     for (Index first = 0; first < a.rows(); first += block_rows_) {
         const Index rows = std::min(block_rows_, a.rows() - first);
-        kernels_.pack(a.row_range(first, rows), panels_.data(), order_ * width);
+
         Lookahead ahead = prefetcher_.at(a.view.address(first + rows, 0));
+        kernels_.pack_ahead(a.row_range(first, rows), panels_.data(), order_ * width, ahead);
         sums_.expect(1, 1);
         DotTile<T> tile{};
         tile.vectors = ceil_div(rows, kernels_.lanes);

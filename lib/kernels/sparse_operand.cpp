@@ -46,8 +46,9 @@ SparseOperand::SparseOperand(const SparseView& x, const Affine<double>& map, boo
 
 Index SparseOperand::slab_rows(Index columns) const {
     const Index per_line = std::max<Index>(1, x_.entries() / std::max<Index>(1, x_.lines()));
-    const Index most = std::max<Index>(1, most_elements / padded(columns));
-    Index wanted = most; // an unsorted line is read whole for every slab
+    const Index most = std::max<Index>(
+        1, (lines_are_rows() ? most_elements : x_.slab_elements(most_elements)) / padded(columns));
+    Index wanted = most;
     if (lines_are_rows())
         wanted = std::min(entries_per_slab / per_line, most_lines_per_slab);
     else if (x_.canonical)
@@ -64,10 +65,10 @@ int SparseOperand::threads_for(Index columns, int threads) const {
 
 Matrix SparseOperand::prepare(const View& factor) const {
     const Index q = padded(factor.columns);
-    Matrix table(q, columns() + 1, 0.0);
+    Matrix table(q, columns() + 1, 0.0, Lifetime::scratch);
     copy({factor},
          {table.view().row_range(0, factor.columns).column_range(0, columns()).transposed()});
-    Buffer<CompensatedSum> total(q, {});
+    Buffer<CompensatedSum> total(q, CompensatedSum{});
     for (Index j = 0; j < columns(); ++j) {
         double* const row = table.column(j);
         const double scale = column_scale(j), shift = b(j);

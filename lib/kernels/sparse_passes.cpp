@@ -46,9 +46,12 @@ Gram gram(const SparseView& x, const Affine<double>& map, bool transposed, int t
     const Affine<double> by_column{kept_map.column(0), kept_map.column(1), kept_map.column(2)};
 
     const bool lines_are_rows = x.by_rows != transposed;
-    const Index most_rows = std::min(rows, std::max<Index>(384, private_elements / order));
+    const Index most_rows =
+        std::min(rows, std::max<Index>(384, (lines_are_rows ? private_elements
+                                                            : x.slab_elements(private_elements)) /
+                                                order));
     const FullColumns none;
-    // Unsorted lines across the slabs are read whole for each, so their slabs are shared and large.
+
     const int teams = order * order <= private_elements && (lines_are_rows || x.canonical)
                           ? static_cast<int>(std::min<Index>(threads, ceil_div(rows, most_rows)))
                           : 1;

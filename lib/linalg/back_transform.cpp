@@ -1,6 +1,6 @@
 // A block of reflectors multiplies out to I + U V' (Bischof and Van Loan, 1987), and changes a row
-// vector z' to z' + (z'U) V'. Eigenvectors are packed into panels, one to a lane, and a panel stays
-// in the cache and in that form while the register tile applies every block to it.
+// vector z' to z' + (z'U) V'. Eigenvectors are packed into panels, one to a lane, and stay in that
+// form while the register tile applies every block to them.
 #include "linalg/back_transform.hpp"
 
 #include "base/parallel.hpp"
@@ -13,8 +13,11 @@ namespace {
 constexpr Index widest_block = 64;
 constexpr Index blocks_wanted = 12;
 
-// As in multiply(), so that a stretch of the panel stays in the first-level cache.
-constexpr Index tile_depth = 128;
+// A stretch of a panel this long stays in the first-level cache.
+constexpr Index tile_depth = 120;
+
+// More eigenvectors at a time share the fetching of the reflectors, but leave fewer tasks.
+constexpr Index vectors_per_task = 96;
 
 } // namespace
 
@@ -53,59 +56,71 @@ void BackTransform::prepare(const Block& block, const Buffer<double>& tau) {
     }
 }
 
-void BackTransform::apply_block(const Block& block, double* panel, int vectors,
-                                double* products) const {
+// Each panel is followed by room for its products z'U. A stretch of U or V is fetched once, for all
+// the panels.
+void BackTransform::apply_block(const Block& block, double* panels, Index count) const {
     const Kernels<double>& kernels = active_kernels<double>();
-    const Index width = kernels.panel_width, step = kernels.tile_columns;
+    const Index width = kernels.panel_width, step = kernels.tile_columns, products = order_ * width;
     Lookahead none;
     Tile<double, double> tile{};
-    tile.vectors = vectors;
     tile.b_depth_stride = 1;
     tile.c_stride = width;
+    const auto for_each_stretch_and_panel = [&](const auto& visit) {
+        for (Index first = 0; first < block.rows; first += tile_depth)
+            for (Index i = 0; i < count; i += width) {
+                tile.vectors =
+                    static_cast<int>(ceil_div(std::min(width, count - i), kernels.lanes));
+                visit(first, std::min(tile_depth, block.rows - first),
+                      panels + i * (order_ + block_size_));
+            }
+    };
 
     tile.b_column_stride = combined_.rows();
-    for (Index d = 0; d < block.rows; d += tile_depth) {
-        tile.depth = std::min(tile_depth, block.rows - d);
-        tile.a = panel + d * width;
-        tile.overwrite = d == 0;
+    for_each_stretch_and_panel([&](Index first, Index length, double* panel) {
+        tile.depth = length;
+        tile.a = panel + first * width;
+        tile.overwrite = first == 0;
         for (Index j = 0; j < block.count; j += step) {
             tile.columns = static_cast<int>(std::min(step, block.count - j));
-            tile.b = combined_.column(block.first + j) + d;
-            tile.c = products + j * width;
+            tile.b = combined_.column(block.first + j) + first;
+            tile.c = panel + products + j * width;
             kernels.tile(tile, none);
         }
-    }
+    });
 
     tile.b_column_stride = tile.depth = block.count;
-    tile.a = products;
     tile.overwrite = false;
-    for (Index j = 0; j < block.rows; j += step) {
-        tile.columns = static_cast<int>(std::min(step, block.rows - j));
-        tile.b = transposed_.data() + block.position + j * block.count;
-        tile.c = panel + j * width;
-        kernels.tile(tile, none);
-    }
+    for_each_stretch_and_panel([&](Index first, Index length, double* panel) {
+        tile.a = panel + products;
+        for (Index j = first; j < first + length; j += step) {
+            tile.columns = static_cast<int>(std::min(step, first + length - j));
+            tile.b = transposed_.data() + block.position + j * block.count;
+            tile.c = panel + j * width;
+            kernels.tile(tile, none);
+        }
+    });
 }
 
 void BackTransform::apply(Matrix& z) const {
     const Kernels<double>& kernels = active_kernels<double>();
-    const Index width = kernels.panel_width;
+    const Index width = kernels.panel_width, height = order_ + block_size_;
     const int threads = threads_for(
         static_cast<double>(order_ * order_) * static_cast<double>(z.columns()), threads_);
+    const Index most = round_up(std::min(z.columns(), vectors_per_task), width);
     // Equal shares matter more than full panels when there are only a few.
-    const Index panels = std::min(round_up(ceil_div(z.columns(), width), threads),
-                                  ceil_div(z.columns(), kernels.lanes));
+    const Index tasks = std::min(round_up(ceil_div(z.columns(), most), threads),
+                                 ceil_div(z.columns(), kernels.lanes));
     PerThread<Buffer<double>> scratch(threads);
-    parallel_for(panels, threads, [&](Index task, int worker) {
-        if (!scratch[worker]) scratch[worker].emplace((order_ + block_size_) * width);
-        double* const panel = scratch[worker]->data();
-        const auto [first, count] = share(z.columns(), task, panels, kernels.lanes);
+    parallel_for(tasks, threads, [&](Index task, int worker) {
+        if (!scratch[worker]) scratch[worker].emplace(height * most, Lifetime::scratch);
+        double* const panels = scratch[worker]->data();
+        const auto [first, count] = share(z.columns(), task, tasks, kernels.lanes);
         const MutableView rows = z.view().column_range(first, count).transposed();
-        kernels.pack({rows}, panel, 0);
+        kernels.pack({rows}, panels, height * width);
         for (Index number = 0; number < block_count(); ++number)
-            apply_block(block(number), panel, static_cast<int>(ceil_div(count, kernels.lanes)),
-                        panel + order_ * width);
-        kernels.unpack(panel, {rows});
+            apply_block(block(number), panels, count);
+        for (Index i = 0; i < count; i += width)
+            kernels.unpack(panels + i * height, {rows.row_range(i, std::min(width, count - i))});
     });
 }
 

@@ -23,7 +23,7 @@ private:
     Index block_count() const { return ceil_div(order_, block_size_); }
     Block block(Index number) const;
     void prepare(const Block& block, const Buffer<double>& tau);
-    void apply_block(const Block& block, double* panel, int vectors, double* products) const;
+    void apply_block(const Block& block, double* panels, Index count) const;
 
     int threads_;
     Index order_;

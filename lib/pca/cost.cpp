@@ -11,7 +11,8 @@ namespace {
 
 // Each is per element of the data, or per stored entry, and was fitted to timings on Zen 4.
 constexpr double describe_cost = 40;
-constexpr double dense_step_cost = 3 * krylov_block + 4;
+constexpr double round_trip_step_cost = 28;
+constexpr double packed_step_cost = 44;
 constexpr double sparse_step_cost = 100;
 
 // Per cube of the order. The reduction slows when its matrix no longer fits in the cache.
@@ -40,11 +41,13 @@ double direct_cost(const Source& source, Side side, Index components) {
 
 double krylov_step_cost(const Source& source, Side side, Index basis) {
     const auto order = static_cast<double>(source.order(side)), size = static_cast<double>(basis);
-    const double pass = static_cast<double>(source.entries()) *
-                        (source.dense() ? dense_step_cost : sparse_step_cost);
+    const std::optional<View> x = source.dense();
+    const bool round_trips = x && suits_round_trips(side == Side::columns ? *x : x->transposed());
+    const double pass = static_cast<double>(source.entries()) * (round_trips ? round_trip_step_cost
+                                                                 : x         ? packed_step_cost
+                                                                             : sparse_step_cost);
     const double edges =
-        source.dense() ? 0
-                       : 40 * krylov_block * static_cast<double>(source.rows() + source.columns());
+        x ? 0 : 40 * krylov_block * static_cast<double>(source.rows() + source.columns());
     return pass + edges + 8 * krylov_block * order * (size + 4 * krylov_block) +
            12 * size * size * size + 3e5;
 }

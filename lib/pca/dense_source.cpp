@@ -83,7 +83,7 @@ Columns DenseSource::describe() {
     PerThread<Surveyor> surveyors(busy);
     parallel_for(ceil_div(p, width), busy, [&](Index slab, int worker) {
         auto& surveyor = surveyors[worker];
-        if (!surveyor) surveyor.emplace(rows(), width);
+        if (!surveyor) surveyor.emplace(rows(), width).prefetch_like(x_.column_range(0, width));
         const Index first = slab * width;
         describe_slab(x_.column_range(first, std::min(width, p - first)), *surveyor, result, first);
     });

@@ -44,6 +44,13 @@ private:
     std::optional<Verdict> run_stage();
     Verdict judge(const Buffer<double>& values, Index sought) const;
     bool converged(const Ritz& ritz, Verdict verdict) const;
+
+    // Whether a block's worth of values, from this one on, are too close to tell apart.
+    bool fills_block(const Buffer<double>& values, Index first) const {
+        const Index last = first + krylov_block - 1;
+        return last < values.size() && values[first] - values[last] <= 2 * tau_ * values[first];
+    }
+
     bool fraction_out_of_reach(const Buffer<double>& values, Index basis) const;
     void lock(const Matrix& vectors, const Buffer<double>& values);
     double estimate_tail();
@@ -82,7 +89,7 @@ Verdict Search::judge(const Buffer<double>& values, Index sought) const {
         // a smaller value.
         if (j < krylov_block) continue;
         const double top = values[j - krylov_block];
-        if (top - values[j - 1] <= 100 * tau_ * top && top - final_value > tau_ * top &&
+        if (fills_block(values, j - krylov_block) && top - final_value > tau_ * top &&
             top > noise(values) / 100)
             return {j, false};
     }
@@ -94,10 +101,17 @@ Verdict Search::judge(const Buffer<double>& values, Index sought) const {
 bool Search::converged(const Ritz& ritz, Verdict verdict) const {
     const Buffer<double>& values = ritz.pairs.values;
     const double floor = noise(values);
+    // A value just above a large cluster has only a small share in the cluster's Ritz vectors, and
+    // so in their residuals.
+    double tolerance = tau_ / 4;
+    for (Index j = 0; j < verdict.count; ++j)
+        if (fills_block(values, j))
+            tolerance = tau_ / 8 * std::sqrt(krylov_block / static_cast<double>(problem_.order()));
+
     for (Index j = 0; j < verdict.count; ++j) {
         const double value = std::max(values[j], 0.0),
                      unresolved = std::sqrt(floor * value) / 8 + floor / 100;
-        const double relative = verdict.last ? tau_ * value / 4 : 0x1p-50 * values[0];
+        const double relative = verdict.last ? tolerance * value : 0x1p-50 * values[0];
         if (!(ritz.residuals[j] <= relative + unresolved)) return false;
     }
     return true;
@@ -144,7 +158,8 @@ std::optional<Verdict> Search::run_stage() {
 
         // Until the basis is large enough for all, only an earlier end of the stage can be seen.
         const Index sought = std::min(wanted, lanczos.size() - krylov_block);
-        const Ritz ritz = lanczos.ritz(lanczos.full() ? wanted + (capacity - wanted) / 3 : sought);
+        const Ritz ritz =
+            lanczos.ritz(lanczos.full() ? wanted + (capacity - wanted) / 3 : sought + krylov_block);
         const Verdict verdict = judge(ritz.pairs.values, sought);
         if ((verdict.last || verdict.count < sought || sought == wanted) &&
             converged(ritz, verdict)) {

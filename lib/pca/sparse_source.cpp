@@ -83,7 +83,7 @@ Columns SparseSource::describe() {
     count_pass();
     const Index p = columns();
     const auto n = static_cast<double>(rows());
-    Buffer<Extent> extents = accumulate(x_, Buffer<Extent>(p, {}), threads());
+    Buffer<Extent> extents = accumulate(x_, Buffer<Extent>(p, Extent{}), threads());
     Buffer<Powers> powers(p);
     for (Index j = 0; j < p; ++j) {
         Extent& extent = extents[j];

@@ -15,7 +15,7 @@ from .lane import Lane, LaneError, Runner, Settings
 # times as long, and gets no more turns when its best warm call has.
 STOP_FACTOR = 3
 DROP_FACTOR = 1.5
-SHORTEST_LIMIT = 0.5  # seconds
+SHORTEST_LIMIT = 2.5  # seconds; a first call can spend this long on touching new memory
 LONGEST_LIMIT = 600
 
 

@@ -10,7 +10,8 @@
 namespace prinax::micro {
 
 template <class S>
-void pack_bytes(const Operand<std::int32_t>& a, std::int32_t* panels, Index panel_stride) {
+void pack_bytes(const Operand<std::int32_t>& a, std::int32_t* panels, Index panel_stride,
+                Lookahead&) {
     constexpr Index width = S::panel_vectors * S::lanes;
     const View& x = a.view;
     const auto* const data = reinterpret_cast<const std::uint8_t*>(x.data);
@@ -66,7 +67,7 @@ consteval ByteKernels byte_kernels() {
     kernels.lanes = S::lanes;
     kernels.panel_width = S::panel_vectors * S::lanes;
     kernels.tile_columns = S::tile_columns;
-    kernels.pack = pack_bytes<S>;
+    kernels.pack_ahead = pack_bytes<S>;
     kernels.gram_tile = run_tile<S, PlainTile<S, double>>;
     kernels.add_rows = add_byte_rows<S>;
     return {kernels, S::bias};

@@ -2,8 +2,7 @@
 // converted, shifted and scaled in panels. Strides, types and edges end here.
 #pragma once
 
-#include "kernels/kernel_set.hpp"
-#include "simd/lanes.hpp"
+#include "kernels/micro/prefetch.hpp"
 
 namespace prinax::micro {
 
@@ -82,35 +81,41 @@ struct Packer {
     }
 
     // Walks the source in the order in which it lies in memory.
-    [[gnu::noinline]] static void pack(const Operand<T>& a, T* panels, Index panel_stride) {
+    [[gnu::noinline]] static void pack(const Operand<T>& a, T* panels, Index panel_stride,
+                                       Lookahead& lookahead) {
         constexpr bool down = adjacent == Adjacent::rows;
         const Packer packer{reinterpret_cast<const From*>(a.view.data),
                             down ? a.view.column_stride : a.view.row_stride, a.map};
         const Index rows = a.view.rows, depth = a.view.columns;
+        Lookahead ahead = lookahead;
         for (Index outer = 0; outer < (down ? depth : rows); outer += lanes)
             for (Index inner = 0; inner < (down ? rows : depth); inner += lanes) {
                 const Index i = down ? inner : outer, j = down ? outer : inner;
+                prefetch_some(ahead);
                 packer.any_square(i, j, static_cast<int>(least(lanes, rows - i)),
                                   static_cast<int>(least(lanes, depth - j)),
                                   panels + i / width * panel_stride + j * width + i % width);
             }
+        lookahead.next = ahead.next;
     }
 };
 
 template <class S, class From, Adjacent adjacent>
-void pack_mapped(const Operand<typename S::Element>& a, typename S::Element* panels, Index stride) {
+void pack_mapped(const Operand<typename S::Element>& a, typename S::Element* panels, Index stride,
+                 Lookahead& ahead) {
     if (!a.map.origin)
-        Packer<S, From, adjacent, MapBy::nothing>::pack(a, panels, stride);
+        Packer<S, From, adjacent, MapBy::nothing>::pack(a, panels, stride, ahead);
     else if (a.map_by_row)
-        Packer<S, From, adjacent, MapBy::row>::pack(a, panels, stride);
+        Packer<S, From, adjacent, MapBy::row>::pack(a, panels, stride, ahead);
     else
-        Packer<S, From, adjacent, MapBy::column>::pack(a, panels, stride);
+        Packer<S, From, adjacent, MapBy::column>::pack(a, panels, stride, ahead);
 }
 
 // Every other type and stride goes through a plain loop into a small array, which is then packed.
 template <class S, class From, Adjacent adjacent>
 [[gnu::noinline]] void pack_converted(const Operand<typename S::Element>& a,
-                                      typename S::Element* panels, Index panel_stride) {
+                                      typename S::Element* panels, Index panel_stride,
+                                      Lookahead& ahead) {
     constexpr bool wide = std::is_same_v<From, double> || std::is_same_v<From, std::int32_t>;
     using Staged = std::conditional_t<wide, double, float>;
     constexpr bool down = adjacent == Adjacent::rows;
@@ -148,25 +153,28 @@ template <class S, class From, Adjacent adjacent>
             if (const Index first = a.map_by_row ? i : j; a.map.origin)
                 part.map = {a.map.origin + first, a.map.offset + first, a.map.scale + first};
             pack_mapped<S, Staged, adjacent>(part, panels + i / width * panel_stride + j * width,
-                                             panel_stride);
+                                             panel_stride, ahead);
         }
 }
 
 // The arithmetic holds every value of the data's type.
 template <class S>
-void pack(const Operand<typename S::Element>& a, typename S::Element* panels, Index stride) {
+void pack(const Operand<typename S::Element>& a, typename S::Element* panels, Index stride,
+          Lookahead& ahead) {
     with_type(a.view.type, [&]<class From>(From) {
         constexpr bool short_float = !std::is_same_v<From, double> && !std::is_integral_v<From>;
         if constexpr (std::is_same_v<typename S::Element, double> || short_float) {
             const Index down = a.view.row_stride, across = a.view.column_stride;
             if constexpr (std::is_floating_point_v<From>) {
-                if (down == 1) return pack_mapped<S, From, Adjacent::rows>(a, panels, stride);
-                if (across == 1) return pack_mapped<S, From, Adjacent::columns>(a, panels, stride);
+                if (down == 1)
+                    return pack_mapped<S, From, Adjacent::rows>(a, panels, stride, ahead);
+                if (across == 1)
+                    return pack_mapped<S, From, Adjacent::columns>(a, panels, stride, ahead);
             }
             if (across == 0 || (down != 0 && __builtin_llabs(down) <= __builtin_llabs(across)))
-                pack_converted<S, From, Adjacent::rows>(a, panels, stride);
+                pack_converted<S, From, Adjacent::rows>(a, panels, stride, ahead);
             else
-                pack_converted<S, From, Adjacent::columns>(a, panels, stride);
+                pack_converted<S, From, Adjacent::columns>(a, panels, stride, ahead);
         }
     });
 }

@@ -23,7 +23,7 @@ consteval Kernels<typename S::Element> kernels_for() {
         .tile_columns = S::tile_columns,
         .paired_columns = S::paired_columns,
         .dot_columns = S::dot_columns,
-        .pack = pack<S>,
+        .pack_ahead = pack<S>,
         .unpack = unpack<S>,
         .tile = run_tile<S, PlainTile<S, T>>,
         .gram_tile = run_tile<S, PlainTile<S, double>>,

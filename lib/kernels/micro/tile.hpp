@@ -1,16 +1,9 @@
 // The outer-product register tile: Vectors x Columns accumulators, each a vector of rows of c.
 #pragma once
 
-#include "kernels/kernel_set.hpp"
-#include "simd/lanes.hpp"
+#include "kernels/micro/prefetch.hpp"
 
 namespace prinax::micro {
-
-// Prefetches into the second-level cache, where the lines do not displace the panels.
-PRINAX_INLINE void prefetch_some(Lookahead& ahead) {
-    const Index* const stop = ahead.next + simd::least(ahead.pace, ahead.end - ahead.next);
-    for (; ahead.next != stop; ++ahead.next) __builtin_prefetch(ahead.base + *ahead.next, 0, 2);
-}
 
 // Asks for c now, so that it has arrived when the sums are ready. Unrolled, it would tempt the
 // compiler to keep every address for the stores at the end.

@@ -44,6 +44,35 @@ TEST(KrylovOnEachSet, MeetsTheContractInEveryLayout) {
         expect_krylov(with_means(decaying(n, p), 3), {1, 2, 3, 7, 11, 19, 27});
 }
 
+// Uncentred, a diagonal matrix has its entries for singular values.
+Model fit_diagonal(const Vector& diagonal, Type type, Size components) {
+    const auto size = static_cast<Size>(diagonal.size());
+    std::vector<Entry> entries;
+    for (Size i = 0; i < size; ++i) entries.push_back({i, i, diagonal[i]});
+    allow_steps(plenty);
+    return fit(Sparse(size, size, entries, type, {}).view(),
+               {.components = components, .center = false, .solver = PRINAX_ROUTE_KRYLOV});
+}
+
+TEST(Krylov, FindsAValueJustAboveAHugeCluster) {
+    for (const auto& [type, tau] : {std::pair(Type::float64, 1e-9), {Type::float32, 1e-4}}) {
+        Vector diagonal(15000, 1);
+        for (Size i = 0; i < 1500; ++i) diagonal[i] = Real(i) / 3000;
+        diagonal[7777] = 1 + 3 * tau;
+        const Model model = fit_diagonal(diagonal, type, 1);
+        EXPECT_NEAR(prinax_model_singular_values(model.get())[0], 1 + 3 * tau, tau);
+    }
+}
+
+TEST(Krylov, CloseValuesCostFloat32NoMorePassesThanFloat64) {
+    Vector diagonal(1500);
+    for (Size i = 0; i < 1500; ++i) diagonal[i] = 1 - Real(i) / 2048;
+    const auto passes = [&](Type type) {
+        return prinax_model_passes(fit_diagonal(diagonal, type, 24).get());
+    };
+    EXPECT_LE(passes(Type::float32), passes(Type::float64));
+}
+
 TEST(KrylovOnEachSet, ReadsSparseData) {
     allow_steps(plenty);
     Random random(1);
