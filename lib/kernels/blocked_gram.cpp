@@ -35,7 +35,6 @@ BlockedGram<T>::BlockedGram(const Operand<T>& like, int threads, const Kernels<T
                      ? block_rows_
                      : round_up(std::clamp<Index>(like.rows(), 1, blocks_per_slab * block_rows_),
                                 block_rows_)),
-
       panels_(slab_rows_ / block_rows_ * panel_count_ * panel_stride_, Lifetime::scratch),
       sums_(position((panel_count_ - 1) * width_, panel_count_ * width_)) {
     if (std::is_same_v<T, float> && !paired_ && like.rows() > blocks_per_drain * block_rows_)
@@ -74,7 +73,6 @@ template <class Sum>
 void BlockedGram<T>::update(void (*run)(const Tile<T, Sum>&, Lookahead&), Sum* sums,
                             Index slab_rows, Index i, Range columns, Lookahead& ahead) {
     const Index step = paired_ ? kernels_.paired_columns : kernels_.tile_columns;
-
     const Index end = columns.first + columns.count;
     Tile<T, Sum> tile{};
     tile.b_depth_stride = tile.c_stride = width_;
@@ -113,9 +111,9 @@ void BlockedGram<T>::add(const Operand<T>& a) {
         parallel_for(panel_count_ * cuts, threads_, [&](Index task, int) {
             const Index i = task / cuts * width_;
             const auto [start, count] = share(order_ - i, task % cuts, cuts, width_);
+            if (count == 0) return;
             Lookahead none;
             Lookahead& ahead = threads_ == 1 ? next_slab : none;
-            if (count == 0) return;
             const Range columns{i + start, count};
             if (recent_.empty())
                 return update(paired_ ? kernels_.paired_tile : kernels_.gram_tile, sums_.partial(),

@@ -26,8 +26,8 @@ public:
     // Threads that a product with this many columns keeps busy.
     int threads_for(Index columns, int threads) const;
 
-    // C B, and below it the row -b'C B.
-    Matrix prepare(const View& b) const;
+    // For the factor B: C B, and below it the row -b'C B.
+    Matrix prepare(const View& factor) const;
 
     // y = those rows of A, times the B that was prepared.
     void multiply(LineReader& reader, Range rows, const Matrix& prepared, Matrix& y) const;
@@ -35,8 +35,8 @@ public:
     // Adds those rows' share of F'R Y, and below it a'R Y, to z. Overwrites y.
     void add_transposed(LineReader& reader, Range rows, Matrix& y, double* z) const;
 
-    // A'Y, from the sum that add_transposed made.
-    Matrix finish(const Matrix& z, Index columns) const;
+    // The `count` columns of A'Y, from the sum that add_transposed made.
+    Matrix finish(const Matrix& z, Index count) const;
 
 private:
     bool lines_are_rows() const { return x_.by_rows != transposed_; }

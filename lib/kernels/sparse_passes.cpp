@@ -10,6 +10,9 @@ namespace {
 // The elements of a dense slab, and of a thread's own sums.
 constexpr Index private_elements = Index{1} << 19;
 
+// A few blocks of the dense kernel.
+constexpr Index fewest_slab_rows = 384;
+
 // Calls visit(slab) for equal slabs of a range.
 template <class Visitor>
 void for_each_slab(Range rows, Index most_rows, const Visitor& visit) {
@@ -25,37 +28,57 @@ View held_by_rows(const Matrix& y, Index rows, Index columns) {
     return y.view().transposed().row_range(0, rows).column_range(0, columns);
 }
 
+// The columns of A that a Gram matrix keeps.
+struct KeptColumns {
+    Index count = 0;
+    Buffer<Index> place; // of each column in a slab; those left out share the place `count`
+    Matrix map;          // the origin, offset and scale of each, if the map is by column
+
+    KeptColumns(Index columns, const Affine<double>& by_column) : place(columns) {
+        const auto kept = [&](Index j) { return !by_column.scale || by_column.scale[j] != 0; };
+        for (Index j = 0; j < columns; ++j) count += kept(j);
+        map = Matrix(count, 3);
+        for (Index j = 0, next = 0; j < columns; ++j) {
+            place[j] = kept(j) ? next++ : count;
+            if (!by_column.scale || !kept(j)) continue;
+            map(place[j], 0) = by_column.origin[j];
+            map(place[j], 1) = by_column.offset[j];
+            map(place[j], 2) = by_column.scale[j];
+        }
+    }
+};
+
+// Writes some rows of A into a slab, which holds a row to each column.
+void spread(LineReader& reader, bool lines_are_rows, Range rows, const KeptColumns& kept,
+            Matrix& slab) {
+    const Index columns = kept.place.size();
+    const auto put = [&](Index i, Index j, double value) { slab(kept.place[j], i) = value; };
+    std::fill_n(slab.data(), slab.rows() * rows.count, 0.0);
+    if (lines_are_rows)
+        for (Index i = 0; i < rows.count; ++i)
+            for_each_entry(reader.read(rows.first + i, {0, columns}),
+                           [&](Index j, double value) { put(i, j, value); });
+    else
+        for (Index j = 0; j < columns; ++j)
+            for_each_entry(reader.read(j, rows), [&](Index i, double value) { put(i, j, value); });
+}
+
 } // namespace
 
 Gram gram(const SparseView& x, const Affine<double>& map, bool transposed, int threads) {
-    const Index rows = transposed ? x.columns : x.rows, columns = transposed ? x.rows : x.columns;
-    // Where each column of A goes in a slab. Those left out share a spare place at the end.
-    const auto kept = [&](Index j) { return transposed || map.scale[j] != 0; };
-    Index order = 0;
-    for (Index j = 0; j < columns; ++j) order += kept(j);
+    const KeptColumns kept(transposed ? x.rows : x.columns, transposed ? Affine<double>{} : map);
+    const Affine<double> by_column{kept.map.column(0), kept.map.column(1), kept.map.column(2)};
+    const Index rows = transposed ? x.columns : x.rows, order = kept.count;
     if (order == 0) return {};
-    Buffer<Index> place(columns);
-    Matrix kept_map(order, 3);
-    for (Index j = 0, next = 0; j < columns; ++j) {
-        place[j] = kept(j) ? next++ : order;
-        if (transposed || !kept(j)) continue;
-        kept_map(place[j], 0) = map.origin[j];
-        kept_map(place[j], 1) = map.offset[j];
-        kept_map(place[j], 2) = map.scale[j];
-    }
-    const Affine<double> by_column{kept_map.column(0), kept_map.column(1), kept_map.column(2)};
 
     const bool lines_are_rows = x.by_rows != transposed;
-    const Index most_rows =
-        std::min(rows, std::max<Index>(384, (lines_are_rows ? private_elements
-                                                            : x.slab_elements(private_elements)) /
-                                                order));
+    const Index elements = lines_are_rows ? private_elements : x.slab_elements(private_elements);
+    const Index most_rows = std::min(rows, std::max(fewest_slab_rows, elements / order));
+    const bool split_rows = std::max(order * order, elements) <= private_elements;
+    const int teams =
+        split_rows ? static_cast<int>(std::min<Index>(threads, ceil_div(rows, most_rows))) : 1;
+
     const FullColumns none;
-
-    const int teams = order * order <= private_elements && (lines_are_rows || x.canonical)
-                          ? static_cast<int>(std::min<Index>(threads, ceil_div(rows, most_rows)))
-                          : 1;
-
     PerThread<GramSum<double>> sums(teams);
     parallel_for(teams, teams, [&](Index team, int) {
         Matrix slab(order + 1, most_rows);
@@ -63,15 +86,7 @@ Gram gram(const SparseView& x, const Affine<double>& map, bool transposed, int t
         auto& sum = sums[team].emplace(Operand<double>{held_by_rows(slab, most_rows, order)},
                                        threads / teams);
         for_each_slab(share(rows, team, teams), most_rows, [&](Range part) {
-            std::fill_n(slab.data(), slab.rows() * part.count, 0.0);
-            if (lines_are_rows)
-                for (Index i = 0; i < part.count; ++i)
-                    for_each_entry(reader.read(part.first + i, {0, columns}),
-                                   [&](Index j, double value) { slab(place[j], i) = value; });
-            else
-                for (Index j = 0; j < columns; ++j)
-                    for_each_entry(reader.read(j, part),
-                                   [&](Index i, double value) { slab(place[j], i) = value; });
+            spread(reader, lines_are_rows, part, kept, slab);
             sum.add({held_by_rows(slab, part.count, order),
                      transposed ? map.from(part.first) : by_column, transposed});
         });

@@ -109,11 +109,8 @@ void Reducer::multiply_part(Index j, const double* v, Index part, Index parts) {
 
     // Equal areas of the triangle, swept to and fro so that each sweep starts in the cache.
     const auto boundary = [&](Index i) {
-        return i == parts ? groups
-                          : static_cast<Index>(
-                                static_cast<double>(groups) *
-                                    std::sqrt(static_cast<double>(i) / static_cast<double>(parts)) +
-                                0.5);
+        const double area = static_cast<double>(i) / static_cast<double>(parts);
+        return Index{std::lround(static_cast<double>(groups) * std::sqrt(area))};
     };
     const Index begin = boundary(part), end = boundary(part + 1);
     for (Index g = begin; g < end; ++g)

@@ -54,7 +54,6 @@ Fitted finish(Spectrum spectrum, Problem problem, const Options& options) {
 }
 
 Fitted run_routes(Source& source, const Options& options, SvdDriver driver) {
-
     if (const double budget = krylov_allowance(source, options); budget > 0) {
         Problem problem{source, standardise(source.describe(), source.rows(), options),
                         choose_krylov_side(source), options.center_on_mean};

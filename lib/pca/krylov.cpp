@@ -77,8 +77,10 @@ Verdict Search::judge(const Buffer<double>& values, Index sought) const {
                                  options_.components > 0 ? options_.components : problem_.order())};
     if (options_.fraction > 0) {
         double reached = 0;
-        for (Index j = 0; j < verdict.count; ++j)
-            if ((reached += values[j]) >= goal()) verdict = {j + 1, true};
+        for (Index j = 0; j < verdict.count; ++j) {
+            reached += values[j];
+            if (reached >= goal()) verdict = {j + 1, true};
+        }
     }
     if (values[0] <= noise(values) / 100) return verdict;
 
@@ -151,8 +153,8 @@ std::optional<Verdict> Search::run_stage() {
 
     BlockLanczos lanczos(vectors_, krylov_block, capacity, random_, problem_.source.threads());
     for (Index step = 1; step <= most_steps; ++step) {
-        if ((budget_ -= krylov_step_cost(problem_.source, problem_.side, lanczos.size())) < 0)
-            return {};
+        budget_ -= krylov_step_cost(problem_.source, problem_.side, lanczos.size());
+        if (budget_ < 0) return {};
         lanczos.extend(problem_.project(lanczos.block(), true).cross);
         if (lanczos.size() < 3 * krylov_block) continue;
 
@@ -192,8 +194,11 @@ double Search::estimate_tail() {
 std::optional<Spectrum> Search::run(SvdDriver driver) {
     const Standardisation& standard = problem_.standard;
     int stages = 0;
-    for (std::optional<Verdict> verdict; !verdict || !verdict->last; ++stages)
-        if (!(verdict = run_stage())) return {};
+    for (bool last = false; !last; ++stages) {
+        const std::optional<Verdict> verdict = run_stage();
+        if (!verdict) return {};
+        last = verdict->last;
+    }
 
     // Subtraction loses a tail that is not far above the total's rounding.
     double tail = found() < standard.rank_bound ? standard.total - found_sum_ : 0;

@@ -76,10 +76,10 @@ Standardisation standardise(Columns columns, Index rows, const Options& options)
     CompensatedSum total; // what the components leave of it is the noise variance
 
     for (Index j = 0; j < p; ++j) {
-        const bool empty = standard.deviations[j] == 0;
-        standard.empty[j] = empty;
-        standard.live_columns += !empty;
-        standard.frame.scale[j] = empty ? 0 : standard.unit / standard.scales[j];
+        standard.frame.scale[j] =
+            standard.deviations[j] == 0 ? 0 : standard.unit / standard.scales[j];
+        standard.empty[j] = standard.frame.scale[j] == 0;
+        standard.live_columns += !standard.empty[j];
         if (!std::isfinite(standard.frame.scale[j]))
             fail(Fault::data, "column ", Position{j}, " is too small to be divided by its scale, ",
                  standard.scales[j]);

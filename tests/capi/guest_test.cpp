@@ -143,6 +143,14 @@ TEST_F(Guest, IgnoresTheHostsExceptionFlags) {
     EXPECT_TRUE(outcome_of(data, 2) == expected);
 }
 
+// The fit reads the underflow flag to tell a constant column from a tiny one.
+TEST_F(Guest, AnUnderflowInTheHostsThreadsCostsNoPass) {
+    const Array x(with_constant_column(ordinary_data(300, 200), 3, 0));
+#pragma omp parallel num_threads(2)
+    std::feraiseexcept(FE_UNDERFLOW);
+    EXPECT_EQ(prinax_model_passes(fit(input(x), {.components = 2, .threads = 2}).get()), 1);
+}
+
 // A threaded BLAS computes in whatever mode its threads are in, so here it is given only ours.
 TEST_F(Guest, IgnoresTheHostsRounding) {
     const int threads = omp_get_max_threads();

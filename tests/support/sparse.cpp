@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "support/contract.hpp"
 #include "support/data.hpp"
@@ -44,7 +45,8 @@ Sparse::Sparse(Size n, Size p, std::vector<Entry> entries, Type type, Format wan
         for (Entry& entry : entries) std::swap(entry.row, entry.column);
     Random random(1);
     if (format.order == Order::sorted)
-        std::ranges::stable_sort(entries, {}, &Entry::column);
+        std::ranges::sort(entries, {},
+                          [](const Entry& e) { return std::tuple(e.column, e.row, e.value); });
     else
         for (Size e = 1; e < std::ssize(entries); ++e)
             std::swap(entries[e], entries[random.integer(0, e)]);

@@ -47,8 +47,8 @@ TEST(KrylovOnEachSet, MeetsTheContractInEveryLayout) {
 // Uncentred, a diagonal matrix has its entries for singular values.
 Model fit_diagonal(const Vector& diagonal, Type type, Size components) {
     const auto size = static_cast<Size>(diagonal.size());
-    std::vector<Entry> entries;
-    for (Size i = 0; i < size; ++i) entries.push_back({i, i, diagonal[i]});
+    std::vector<Entry> entries(diagonal.size());
+    for (Size i = 0; i < size; ++i) entries[i] = {i, i, diagonal[i]};
     allow_steps(plenty);
     return fit(Sparse(size, size, entries, type, {}).view(),
                {.components = components, .center = false, .solver = PRINAX_ROUTE_KRYLOV});
