@@ -127,14 +127,21 @@ TEST_F(Guest, WorksWithTrapsOnAndLeavesThemOn) {
     EXPECT_EQ(fegetexcept(), enabled);
 }
 
+// Only the call lies between the two readings: the sanitizer's allocator raises flags of its own.
 TEST_F(Guest, LeavesTheHostsExceptionFlagsAsTheyWere) {
-    for (const int raised : {0, FE_UNDERFLOW}) {
-        std::feclearexcept(FE_ALL_EXCEPT);
-        std::feraiseexcept(raised);
-        const int flags = std::fetestexcept(FE_ALL_EXCEPT);
-        outcome_of(data, 2);
-        EXPECT_EQ(std::fetestexcept(FE_ALL_EXCEPT), flags);
-    }
+    for (const int raised : {0, FE_UNDERFLOW})
+        for (const Array& x : data) {
+            Array scores(x.rows(), std::min(x.rows(), x.columns()));
+            const View in = input(x), out = output(scores);
+            prinax_model* model = nullptr;
+            std::feclearexcept(FE_ALL_EXCEPT);
+            std::feraiseexcept(raised);
+            const int before = std::fetestexcept(FE_ALL_EXCEPT);
+            const prinax_status status = prinax_fit(in, nullptr, &model, out);
+            EXPECT_EQ(std::fetestexcept(FE_ALL_EXCEPT), before);
+            EXPECT_EQ(status, PRINAX_OK);
+            prinax_model_free(model);
+        }
 }
 
 TEST_F(Guest, IgnoresTheHostsExceptionFlags) {
