@@ -22,6 +22,13 @@ constexpr Index blocks_per_drain = 8;
 // Strips are cut across until each thread has this many, so that they finish together.
 constexpr Index tasks_per_thread = 4;
 
+// Nothing, if `part` is past the last.
+Lookahead share_of(const Lookahead& all, Index part, Index parts) {
+    if (part >= parts) return {};
+    const auto [first, count] = share(all.end - all.next, part, parts);
+    return {all.base, all.next + first, all.next + first + count, 2 * all.pace};
+}
+
 } // namespace
 
 template <class T>
@@ -39,7 +46,7 @@ BlockedGram<T>::BlockedGram(const Operand<T>& like, int threads, const Kernels<T
       sums_(position((panel_count_ - 1) * width_, panel_count_ * width_)) {
     if (std::is_same_v<T, float> && !paired_ && like.rows() > blocks_per_drain * block_rows_)
         recent_ = Buffer<T>(sums_.size(), 0);
-    if (threads > 1 || like.rows() <= slab_rows_) return;
+    if (like.rows() <= slab_rows_) return;
     const Index columns = paired_ ? kernels.paired_columns : kernels.tile_columns;
     Index tiles = 0;
     for (Index i = 0; i < order_; i += width_) tiles += ceil_div(order_ - i, columns);
@@ -112,8 +119,11 @@ void BlockedGram<T>::add(const Operand<T>& a) {
             const Index i = task / cuts * width_;
             const auto [start, count] = share(order_ - i, task % cuts, cuts, width_);
             if (count == 0) return;
-            Lookahead none;
-            Lookahead& ahead = threads_ == 1 ? next_slab : none;
+            // In a team, the long strips each fetch a part of the next slab into the shared cache.
+            Lookahead part = threads_ == 1
+                                 ? Lookahead{}
+                                 : share_of(next_slab, task, ceil_div(panel_count_ * cuts, 2));
+            Lookahead& ahead = threads_ == 1 ? next_slab : part;
             const Range columns{i + start, count};
             if (recent_.empty())
                 return update(paired_ ? kernels_.paired_tile : kernels_.gram_tile, sums_.partial(),

@@ -14,7 +14,8 @@ NarrowGram<T>::NarrowGram(const Operand<T>& like, const Kernels<T>& kernels)
     : kernels_(kernels), order_(like.columns()), groups_(ceil_div(order_, kernels.dot_columns)),
       tile_size_(round_up(Index{kernels.dot_columns} * kernels.dot_columns, kernels.lanes)),
       block_rows_(std::clamp<Index>(like.rows(), 1, vectors_per_block * kernels.lanes)),
-      panels_(round_up(block_rows_, kernels.panel_width) * order_), sums_(tile_start(0, groups_)) {
+      panels_(ceil_div(block_rows_, kernels.panel_width) * panel_stride()),
+      sums_(tile_start(0, groups_)) {
     const Index tiles = groups_ * (groups_ + 1) / 2;
     if (like.rows() > block_rows_)
         prefetcher_ = Prefetcher(like.view.row_range(0, block_rows_),
@@ -29,11 +30,11 @@ void NarrowGram<T>::add(const Operand<T>& a) {
         const Index rows = std::min(block_rows_, a.rows() - first);
 
         Lookahead ahead = prefetcher_.at(a.view.address(first + rows, 0));
-        kernels_.pack_ahead(a.row_range(first, rows), panels_.data(), order_ * width, ahead);
+        kernels_.pack_ahead(a.row_range(first, rows), panels_.data(), panel_stride(), ahead);
         sums_.expect(1, 1);
         DotTile<T> tile{};
         tile.vectors = ceil_div(rows, kernels_.lanes);
-        tile.panel_stride = order_ * width;
+        tile.panel_stride = panel_stride();
         for (Index j = 0; j < groups_; ++j) {
             tile.columns = static_cast<int>(std::min(side, order_ - j * side));
             tile.b = panels_.data() + j * side * width;

@@ -15,6 +15,9 @@ public:
     void add_column_to(Index j, double* products, double& sum) const;
 
 private:
+    // Odd, so that successive panels fall in different sets of the cache.
+    Index panel_stride() const { return (order_ | 1) * kernels_.panel_width; }
+
     // Where the tile of column groups i <= j keeps its results.
     Index tile_start(Index i, Index j) const { return (j * (j + 1) / 2 + i) * tile_size_; }
 

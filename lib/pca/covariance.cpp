@@ -1,5 +1,6 @@
 #include "pca/covariance.hpp"
 
+#include <atomic>
 #include <cmath>
 
 #include "kernels/copy.hpp"
@@ -8,19 +9,24 @@
 
 namespace prinax {
 
-void write_symmetric(Matrix upper, const MutableView& out, const char* name) {
-    constexpr Index block = 64;
+void write_symmetric(Matrix upper, const MutableView& out, const char* name, int threads) {
+    constexpr Index block = 96;
     const Index p = upper.rows();
-    for (Index first = 0; first < p; first += block) {
-        const Index end = std::min(p, first + block);
-        for (Index j = first; j < end; ++j)
-            for (Index i = j + 1; i < end; ++i) upper(i, j) = upper(j, i);
-        const MutableView above = upper.view().row_range(0, first).column_range(first, end - first);
-        copy({above.transposed()},
-             {upper.view().row_range(first, end - first).column_range(0, first)});
-    }
-    if (!copy({upper.view()}, {out.column_stride == 1 ? out.transposed() : out}))
-        fail_output_overflow(name, out);
+    std::atomic<bool> finite = true;
+    parallel_for(ceil_div(p, block), threads_for(32 * static_cast<double>(p * p), threads),
+                 [&](Index task, int) {
+                     const Index first = task * block, count = std::min(block, p - first),
+                                 end = first + count;
+                     for (Index j = first; j < end; ++j)
+                         for (Index i = j + 1; i < end; ++i) upper(i, j) = upper(j, i);
+                     const View columns = upper.view().column_range(first, count);
+                     if (!copy({columns.row_range(0, end)},
+                               {out.column_range(first, count).row_range(0, end)}))
+                         finite = false;
+                     copy({columns.row_range(0, first)},
+                          {out.transposed().column_range(first, count).row_range(0, first)});
+                 });
+    if (!finite) fail_output_overflow(name, out);
 }
 
 void covariance(Source& source, const Options& options, const MutableView& out) {
@@ -42,7 +48,7 @@ void covariance(Source& source, const Options& options, const MutableView& out) 
     for (Index j = 0; j < p && options.unit_variance; ++j)
         for (Index i = 0; i <= j && varies(j); ++i)
             if (varies(i)) matrix(i, j) = i == j ? 1 : std::clamp(matrix(i, j), -1.0, 1.0);
-    write_symmetric(std::move(matrix), out, "covariance");
+    write_symmetric(std::move(matrix), out, "covariance", source.threads());
 }
 
 } // namespace prinax

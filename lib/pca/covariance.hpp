@@ -10,6 +10,6 @@ namespace prinax {
 void covariance(Source& source, const Options& options, const MutableView& out);
 
 // Writes the symmetric matrix that has this upper triangle. Throws Fault::data on overflow.
-void write_symmetric(Matrix upper, const MutableView& out, const char* name);
+void write_symmetric(Matrix upper, const MutableView& out, const char* name, int threads);
 
 } // namespace prinax

@@ -42,7 +42,7 @@ void write_spectral(const Results& results, const Buffer<double>& along, double 
         matrix(j, j) += across;
         for (Index i = 0; i <= j; ++i) matrix(i, j) = matrix(i, j) * factors[i] * factors[j];
     }
-    write_symmetric(std::move(matrix), out, name);
+    write_symmetric(std::move(matrix), out, name, threads);
 }
 
 } // namespace

@@ -23,6 +23,22 @@ struct Packer {
     Index stride; // the one that is not 1
     Affine<T> map;
 
+    // The map is cheapest along the lanes, which for a map by column is before the transposition.
+    template <bool whole>
+    static constexpr bool map_first =
+        whole && adjacent == Adjacent::columns && map_by == MapBy::column;
+
+    // Maps Count vectors, whose first `used` lanes take the map's entries from `first` on.
+    template <int Count, bool whole>
+    PRINAX_INLINE void map_lanes(Vector* v, Index first, int used) const {
+        const auto part = [&](const T* p) {
+            return whole ? S::load(p + first) : S::load_first(p + first, used);
+        };
+        const Vector origin = part(map.origin), offset = part(map.offset), scale = part(map.scale);
+        PRINAX_UNROLL
+        for (int k = 0; k < Count; ++k) v[k] = ((v[k] - origin) - offset) * scale;
+    }
+
     // v[d] = column d of the square at (i, j), which has `rows` rows and at most Depth columns.
     template <int Depth, bool whole>
     PRINAX_INLINE void load(Index i, Index j, int rows, int depth, Vector* v) const {
@@ -37,6 +53,7 @@ struct Packer {
             PRINAX_UNROLL
             for (int r = 0; r < lanes; ++r)
                 v[r] = r < rows ? run(data + (i + r) * stride + j, depth) : S::splat(0);
+            if constexpr (map_first<whole>) map_lanes<lanes, whole>(v, j, lanes);
             simd::transpose<S, Depth>(v);
         }
     }
@@ -45,19 +62,11 @@ struct Packer {
     PRINAX_INLINE void square(Index i, Index j, int rows, int depth, T* out) const {
         Vector v[lanes];
         load<Depth, whole>(i, j, rows, depth, v);
-        if constexpr (map_by == MapBy::row) {
-            const auto part = [&](const T* p) {
-                return whole ? S::load(p + i) : S::load_first(p + i, rows);
-            };
-            const Vector origin = part(map.origin), offset = part(map.offset),
-                         scale = part(map.scale);
-            PRINAX_UNROLL
-            for (int d = 0; d < Depth; ++d) v[d] = ((v[d] - origin) - offset) * scale;
-        }
+        if constexpr (map_by == MapBy::row) map_lanes<Depth, whole>(v, i, rows);
         PRINAX_UNROLL
         for (int d = 0; d < Depth; ++d) {
             if (d == depth) break;
-            if constexpr (map_by == MapBy::column)
+            if constexpr (map_by == MapBy::column && !map_first<whole>)
                 v[d] = ((v[d] - S::splat(map.origin[j + d])) - S::splat(map.offset[j + d])) *
                        S::splat(map.scale[j + d]);
             S::store(out + d * width, v[d]);
