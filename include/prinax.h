@@ -6,15 +6,17 @@
  *     if (prinax_fit(&x, NULL, &model, NULL) != PRINAX_OK) puts(prinax_last_error());
  *     const double* ratios = prinax_model_ratios(model);
  *
- * Shapes.    The data are n x p: rows are observations, columns are variables. m = min(n, p), and
- *            a model keeps k <= m components.
+ * Shapes.    The data are n x p: rows are observations, columns are variables. m = min(n, p), not
+ *            counting rows or columns that are left out, and a model keeps k <= m components.
  * Errors.    A call that can fail returns a status and leaves a sentence for prinax_last_error().
  *            It then changes no handle, but may have written to an output view.
- * Ownership. No call writes to its input or keeps a pointer that it was given. Each handle has a
- *            _free function, which accepts NULL.
+ * Ownership. No call writes to its input or keeps a pointer that it was given, but for a progress
+ *            callback in options. Each handle has a _free function, which accepts NULL.
  * Threads.   Any number of threads may share a const handle. A handle passed without const
  *            belongs to one thread for that call. A `threads` argument is an upper limit on the
  *            threads of prinax's own kernels, from 1 to 4096; 0 takes OpenMP's default.
+ * Callbacks. They run on the calling thread, one at a time, in IEEE's default floating-point mode.
+ *            They may call prinax on other handles, and must return: no longjmp, no exception.
  */
 #ifndef PRINAX_H
 #define PRINAX_H
@@ -43,11 +45,12 @@ enum {
     PRINAX_ERROR_ARGUMENT = 1,    /* a null pointer, a wrong shape, a value out of range */
     PRINAX_ERROR_DATA = 2,        /* NaN or Inf in the data, or results that overflow */
     PRINAX_ERROR_MEMORY = 3,      /* an allocation failed */
-    PRINAX_ERROR_SOLVER = 4,      /* a LAPACK routine failed, and so did its fallbacks */
+    PRINAX_ERROR_SOLVER = 4,      /* LAPACK and its fallbacks failed, or an iteration did not end */
     PRINAX_ERROR_ENVIRONMENT = 5, /* PRINAX_ISA or the LAPACK in use cannot work */
-    PRINAX_ERROR_IO = 6,          /* a file cannot be read or written */
-    PRINAX_ERROR_FORMAT = 7,      /* a saved model is truncated, damaged, foreign or too new */
-    PRINAX_ERROR_INTERNAL = 8     /* a fault in prinax */
+    PRINAX_ERROR_IO = 6,          /* a file, a reader or a collective failed */
+    PRINAX_ERROR_FORMAT = 7,      /* saved bytes are truncated, damaged, foreign or too new */
+    PRINAX_ERROR_INTERNAL = 8,    /* a fault in prinax */
+    PRINAX_ERROR_CANCELLED = 9    /* the progress callback stopped the fit */
 };
 
 /* Why this thread's latest fallible call failed; "" if it succeeded. The text is valid until the
@@ -65,6 +68,13 @@ PRINAX_API const char* prinax_version(void);
  * A name that is unknown, or that the CPU lacks, is PRINAX_ERROR_ENVIRONMENT here and in every
  * call that computes. */
 PRINAX_API prinax_status prinax_kernel_set(const char** name);
+
+/* The BLAS and LAPACK bound at run time: OpenBLAS's description of itself, or else the library's
+ * path. */
+PRINAX_API const char* prinax_blas(void);
+
+/* The threads that a call from this thread takes when its limit is 0. */
+PRINAX_API int32_t prinax_default_threads(void);
 
 /* ---- Views: the caller's matrices, described in place ---------------------------------------- */
 
@@ -102,8 +112,8 @@ PRINAX_API void prinax_view_dense(prinax_view* view, const void* data, prinax_ty
                                   int64_t rows, int64_t columns, int64_t row_stride,
                                   int64_t column_stride);
 
-/* A sparse matrix to read, in compressed rows; prinax_fit, prinax_workspace_fit, prinax_covariance
- * and prinax_transform take one. `indices` and `values` have room for `entries` elements, and
+/* A sparse matrix to read, in compressed rows; fits, prinax_covariance, prinax_stream_push and
+ * prinax_transform take one. `indices` and `values` have room for `entries` elements, and
  * `offsets` has rows + 1. Row i holds the entries from offsets[i] up to offsets[i + 1], and entry e
  * is values[e] in column indices[e]. Indices may come in any order, and duplicates are summed.
  * `index_type`, PRINAX_INT32 or PRINAX_INT64, is that of indices and offsets, and both count from
@@ -116,6 +126,23 @@ PRINAX_API void prinax_view_csr(prinax_view* view, const void* values, prinax_ty
 PRINAX_API void prinax_view_csc(prinax_view* view, const void* values, prinax_type type,
                                 int64_t rows, int64_t columns, int64_t entries, const void* indices,
                                 const void* offsets, prinax_type index_type, int32_t index_base);
+
+/* Hands over the block of block->rows x block->columns elements that starts at (row, column), and
+ * returns 0. `block` describes a buffer of the reader's type, without gaps and in its order. Either
+ * write the elements to block->data, or point `block` at your own copy of them with
+ * prinax_view_dense; that copy must last until the next request. Any other return value stops the
+ * call with PRINAX_ERROR_IO. */
+typedef int32_t (*prinax_reader)(void* context, int64_t row, int64_t column, prinax_view* block);
+
+typedef int32_t prinax_order;
+enum { PRINAX_ROW_MAJOR = 1, PRINAX_COLUMN_MAJOR = 2 };
+
+/* A dense matrix that `read` hands over a block at a time, for the calls that take a sparse one. A
+ * block is some whole rows or some whole columns, usually a few MiB. A pass asks for them in order,
+ * and a fit makes several passes, in which the data must not change. */
+PRINAX_API void prinax_view_reader(prinax_view* view, prinax_reader read, void* context,
+                                   prinax_type type, int64_t rows, int64_t columns,
+                                   prinax_order order);
 
 /* A dense matrix to write, float64 or float32, laid out as for prinax_view_dense. Its elements are
  * distinct, and none is also an element of the call's input. It can be read by a later call. */
@@ -131,12 +158,26 @@ typedef struct prinax_options prinax_options;
 PRINAX_API prinax_status prinax_options_create(prinax_options** options);
 PRINAX_API void prinax_options_free(prinax_options* options);
 
-/* Keep `count` components; 0, the default, keeps all m. Replaces a fraction. */
+/* Keep `count` components; 0, the default, keeps all m. Replaces a fraction or a rule. */
 PRINAX_API prinax_status prinax_options_set_components(prinax_options* options, int64_t count);
 
 /* Keep the fewest components whose ratios sum to at least `fraction`, in (0, 1]. Replaces a
- * count. */
+ * count or a rule. */
 PRINAX_API prinax_status prinax_options_set_fraction(prinax_options* options, double fraction);
+
+typedef int32_t prinax_rule;
+enum {
+    PRINAX_RULE_MLE = 1,          /* Minka's Bayesian choice; needs n >= p */
+    PRINAX_RULE_PARALLEL = 2,     /* Horn's parallel analysis */
+    PRINAX_RULE_GAVISH_DONOHO = 3 /* the optimal hard threshold, for an unknown noise level */
+};
+
+/* Keep the components that a rule finds in the whole spectrum, and at least one. Replaces a count
+ * or a fraction. */
+PRINAX_API prinax_status prinax_options_set_rule(prinax_options* options, prinax_rule rule);
+
+/* The seed of parallel analysis; the default is 0. */
+PRINAX_API prinax_status prinax_options_set_seed(prinax_options* options, int64_t seed);
 
 /* Subtract each column's mean (nonzero, the default) or nothing (0). Replaces a vector. */
 PRINAX_API prinax_status prinax_options_set_center(prinax_options* options, int32_t enabled);
@@ -152,6 +193,39 @@ PRINAX_API prinax_status prinax_options_set_scale(prinax_options* options, int32
 /* Divide column j by scale[j]. The values are finite and positive, and `length` is p. */
 PRINAX_API prinax_status prinax_options_set_scale_vector(prinax_options* options,
                                                          const double* scale, int64_t length);
+
+/* Count row i weights[i] times: n becomes the weights' sum, so weights that sum to 1 need ddof = 0.
+ * They are finite and not negative, with a sum from 1e-30 to 1e30. A row of weight 0 is left out,
+ * whatever it holds. `length` is n, or 0 to remove the weights. */
+PRINAX_API prinax_status prinax_options_set_row_weights(prinax_options* options,
+                                                        const double* weights, int64_t length);
+
+/* Multiply column j by weights[j], after centring and scaling. For a cell's area or an atom's mass,
+ * pass its square root. The values are finite and not negative. A column of weight 0 is masked: it
+ * may hold anything, has loading 0, and comes back as missing. `length` is p, or 0 to remove them.
+ */
+PRINAX_API prinax_status prinax_options_set_column_weights(prinax_options* options,
+                                                           const double* weights, int64_t length);
+
+typedef int32_t prinax_missing;
+enum {
+    PRINAX_MISSING_ERROR = 0, /* the default */
+    PRINAX_MISSING_DROP = 1,  /* leave out the rows that have a gap */
+    PRINAX_MISSING_IMPUTE = 2 /* fill the gaps by regularised iterative PCA; needs a count k < m */
+};
+
+/* What a fit does about gaps in dense data or a reader's: NaN, and the fill value. Under the last
+ * two rules a column with no values is masked, and the model scores a row with gaps by least
+ * squares on what it has. */
+PRINAX_API prinax_status prinax_options_set_missing(prinax_options* options, prinax_missing rule);
+
+/* A value that marks a gap, as netCDF's 9.97e36 does. It is rounded to the data's type and compared
+ * there. NaN, the default, is none. */
+PRINAX_API prinax_status prinax_options_set_fill_value(prinax_options* options, double value);
+
+/* The most iterations of imputation, at least 1; the default is 1000. Failing to converge is
+ * PRINAX_ERROR_SOLVER. */
+PRINAX_API prinax_status prinax_options_set_iterations(prinax_options* options, int32_t count);
 
 /* Variances and standard deviations divide by n - ddof. ddof >= 0; the default is 1. */
 PRINAX_API prinax_status prinax_options_set_ddof(prinax_options* options, double ddof);
@@ -179,6 +253,16 @@ PRINAX_API prinax_status prinax_options_set_solver(prinax_options* options, prin
 PRINAX_API prinax_status prinax_options_set_column_names(prinax_options* options,
                                                          const char* const* names, int64_t count);
 
+/* `done` is the share, from 0 to 1, of the fit's pass number `pass` over the data. Passes count
+ * from 1, and their number is not known in advance. Return 0 to go on; anything else stops the fit
+ * with PRINAX_ERROR_CANCELLED. */
+typedef int32_t (*prinax_progress)(void* context, int32_t pass, double done);
+
+/* Fits, solves and prinax_covariance call `report` as each pass starts and then several times a
+ * second, except inside LAPACK. It changes no result. NULL removes it. */
+PRINAX_API prinax_status prinax_options_set_progress(prinax_options* options,
+                                                     prinax_progress report, void* context);
+
 /* ---- Fitting --------------------------------------------------------------------------------- */
 
 /* A fitted model. It never changes. */
@@ -186,8 +270,8 @@ typedef struct prinax_model prinax_model;
 
 /* Fits the n x p matrix x, with n > ddof and p >= 1, and sets *model, which the caller frees.
  *
- * `scores` is NULL, or an n x k output for the scores of x, whitened if the options say so. When a
- * fraction chooses k it is n x m, and only its first k columns are written.
+ * `scores` is NULL, or an n x k output for the scores of x, whitened if the options say so. Unless
+ * they give k as a count it is n x min(n, p), and only its first k columns are written.
  *
  * NaN or Inf in x is PRINAX_ERROR_DATA, naming the first row and column; so are variances too large
  * for float64. */
@@ -212,19 +296,70 @@ PRINAX_API prinax_status prinax_workspace_fit(prinax_workspace* workspace, const
                                               const prinax_view* scores);
 
 /* Writes the p x p covariance matrix of x, centred and scaled as the options say: with scaling on
- * it is the correlation matrix, in which a column equal to its centre has a row of zeros. Centring,
- * scaling, ddof and threads are the only options read. Errors are those of prinax_fit. */
+ * it is the correlation matrix, in which a column equal to its centre has a row of zeros. Weights
+ * and dropped rows count as in a fit; imputation is refused. Errors are those of prinax_fit. */
 PRINAX_API prinax_status prinax_covariance(const prinax_view* x, const prinax_options* options,
                                            const prinax_view* covariance);
+
+/* Fits from the p x p covariance or correlation matrix of `rows` rows, whose divisor was
+ * rows - ddof. `means` has p values, or is NULL for zeros. The options apply as in prinax_fit,
+ * except that row weights and imputation are refused. A matrix that is clearly not symmetric, or
+ * not positive semidefinite, is PRINAX_ERROR_DATA. The results are only as accurate as the matrix.
+ */
+PRINAX_API prinax_status prinax_fit_covariance(const prinax_view* covariance, const double* means,
+                                               int64_t rows, const prinax_options* options,
+                                               prinax_model** model);
+
+/* Builds a model from a PCA of `rows` rows that was computed elsewhere: k x p orthonormal axes, and
+ * their k variances, falling. `means` and `scales` have p values, or are NULL for zeros and ones.
+ * `total_variance` is that of all components, or 0 for the sum of those given. The options give
+ * ddof, whitening, names, column weights and the treatment of gaps. */
+PRINAX_API prinax_status prinax_model_create(const prinax_view* axes, const double* variances,
+                                             double total_variance, const double* means,
+                                             const double* scales, int64_t rows,
+                                             const prinax_options* options, prinax_model** model);
+
+/* ---- Streams: rows that are seen once -------------------------------------------------------- */
+
+/* What a fit needs of all the rows pushed so far, in about 5 p^2 doubles however many they are. */
+typedef struct prinax_stream prinax_stream;
+
+/* Opens an empty stream. It keeps the options' column weights, so that masked columns may hold
+ * anything. Row weights, a rule for gaps and a fill value are refused. More columns than this
+ * machine's memory can solve for are PRINAX_ERROR_MEMORY. */
+PRINAX_API prinax_status prinax_stream_create(int64_t columns, const prinax_options* options,
+                                              prinax_stream** stream);
+PRINAX_API void prinax_stream_free(prinax_stream* stream);
+
+/* Adds the r x p batch x, of any type and any r. `weights` is NULL, or the r rows' weights. NaN,
+ * Inf or a magnitude above 1e300 is PRINAX_ERROR_DATA, naming its place in the batch. */
+PRINAX_API prinax_status prinax_stream_push(prinax_stream* stream, const prinax_view* x,
+                                            const double* weights, int32_t threads);
+
+/* Adds the rows of another stream, which has the same columns and column weights. */
+PRINAX_API prinax_status prinax_stream_merge(prinax_stream* stream, const prinax_stream* other,
+                                             int32_t threads);
+
+/* Sets *model to what prinax_fit gives on all the rows so far. The stream stays open. Options
+ * without column weights take the stream's; others must mask at least the same columns. */
+PRINAX_API prinax_status prinax_stream_solve(const prinax_stream* stream,
+                                             const prinax_options* options, prinax_model** model);
+
+/* The rows so far, not counting those of weight 0; and p. Both are 0 for NULL. */
+PRINAX_API int64_t prinax_stream_rows(const prinax_stream* stream);
+PRINAX_API int64_t prinax_stream_columns(const prinax_stream* stream);
 
 /* ---- Reading a model ------------------------------------------------------------------------- */
 
 /* These cannot fail: given NULL they return 0 or NULL. Arrays are borrowed, and live as long as the
  * model. Components come in order of falling variance. */
 
-PRINAX_API int64_t prinax_model_rows(const prinax_model* model);       /* n */
+PRINAX_API int64_t prinax_model_rows(const prinax_model* model);       /* that were used */
 PRINAX_API int64_t prinax_model_columns(const prinax_model* model);    /* p */
 PRINAX_API int64_t prinax_model_components(const prinax_model* model); /* k */
+
+PRINAX_API int64_t prinax_model_dropped_rows(const prinax_model* model); /* for their gaps */
+PRINAX_API double prinax_model_total_weight(const prinax_model* model);  /* of the rows used */
 
 /* How many of the k components are not null, that is, stand above the data's rounding noise. */
 PRINAX_API int64_t prinax_model_rank(const prinax_model* model);
@@ -234,6 +369,8 @@ PRINAX_API prinax_route prinax_model_route(const prinax_model* model); /* that g
 PRINAX_API int32_t prinax_model_passes(const prinax_model* model);     /* over the data */
 PRINAX_API int32_t prinax_model_whitens(const prinax_model* model);
 PRINAX_API double prinax_model_ddof(const prinax_model* model);
+PRINAX_API prinax_missing prinax_model_missing(const prinax_model* model);
+PRINAX_API double prinax_model_fill_value(const prinax_model* model); /* NaN for none */
 
 /* The sum of the variances of all centred and scaled columns. */
 PRINAX_API double prinax_model_total_variance(const prinax_model* model);
@@ -251,12 +388,14 @@ PRINAX_API const double* prinax_model_ratios(const prinax_model* model);
 PRINAX_API const double* prinax_model_cumulative_ratios(const prinax_model* model);
 PRINAX_API const uint8_t* prinax_model_null_components(const prinax_model* model); /* 1 or 0 */
 
-/* p values each. The model analyses (x[j] - center[j]) / scales[j]. A column's variance is about
+/* p values each. The model analyses (x[j] - center[j]) / scales[j] * column_weights[j], and sees
+ * a masked column, whose weight is 0, as all zeros. A column's variance is about
  * the centre, in the data's units; its ratio is its share of the total variance, after scaling. A
  * scaled fit succeeds even if a column's own variance overflows, which is then Inf. */
 PRINAX_API const double* prinax_model_means(const prinax_model* model);
 PRINAX_API const double* prinax_model_center(const prinax_model* model);
 PRINAX_API const double* prinax_model_scales(const prinax_model* model);
+PRINAX_API const double* prinax_model_column_weights(const prinax_model* model);
 PRINAX_API const double* prinax_model_column_variances(const prinax_model* model);
 PRINAX_API const double* prinax_model_column_ratios(const prinax_model* model);
 PRINAX_API const uint8_t* prinax_model_constant_columns(const prinax_model* model); /* 1 or 0 */
@@ -267,11 +406,25 @@ PRINAX_API const char* prinax_model_column_name(const prinax_model* model, int64
 /* Copies the axes into a k x p output. */
 PRINAX_API prinax_status prinax_model_copy_axes(const prinax_model* model, const prinax_view* axes);
 
+/* Writes the k x p axes in the data's own units, axis[j] * scales[j] / column_weights[j]: what one
+ * unit of a score adds to a row. A masked column has 0. */
+PRINAX_API prinax_status prinax_model_data_axes(const prinax_model* model, const prinax_view* axes);
+
+/* Writes the k x p correlations of the components with the columns; 0 for a constant column. */
+PRINAX_API prinax_status prinax_model_correlations(const prinax_model* model,
+                                                   const prinax_view* correlations);
+
+/* Writes North's sampling error of each variance, variance * sqrt(2 / samples), into k values.
+ * `samples` is the number of independent rows; 0 takes the model's total weight. */
+PRINAX_API prinax_status prinax_model_variance_errors(const prinax_model* model, double samples,
+                                                      double* errors);
+
 /* ---- Applying a model ------------------------------------------------------------------------ */
 
 /* These take any number of rows r, none included. `components` is the number c of leading
- * components to use, from 1 to k; 0 means k. NaN or Inf in the input, or a result too large for the
- * output's type, is PRINAX_ERROR_DATA. */
+ * components to use, from 1 to k; 0 means k. Inf in the input, a gap that the model has no rule
+ * for, or a result too large for the output's type, is PRINAX_ERROR_DATA. A masked column is never
+ * looked at, and is written as the model's fill value. */
 
 typedef int32_t prinax_whitening;
 enum { PRINAX_WHITEN_AS_FITTED = 0, PRINAX_WHITEN_NO = 1, PRINAX_WHITEN_YES = 2 };
@@ -291,6 +444,53 @@ PRINAX_API prinax_status prinax_inverse_transform(const prinax_model* model,
 PRINAX_API prinax_status prinax_project(const prinax_model* model, const prinax_view* x,
                                         const prinax_view* projection, int64_t components,
                                         int32_t threads);
+
+/* ---- Diagnostics ----------------------------------------------------------------------------- */
+
+/* Rows, components and errors are as above. With z a row as the model analyses it and t its scores,
+ * Hotelling's T-squared is the sum of t[j]^2 / variance[j], and the residual Q is the squared
+ * distance from z to its projection. */
+
+/* Writes, in one pass, the r x c scores (as fitted), the r x 1 T-squared and the r x 1 Q of the
+ * dense r x p matrix x. Any output may be NULL. One row without gaps allocates nothing. */
+PRINAX_API prinax_status prinax_diagnose(const prinax_model* model, const prinax_view* x,
+                                         const prinax_view* scores, const prinax_view* t2,
+                                         const prinax_view* q, int64_t components, int32_t threads);
+
+/* The values that a new row from the fitted, normal population stays below with probability
+ * `confidence`, in (0, 1). */
+PRINAX_API prinax_status prinax_model_t2_limit(const prinax_model* model, double confidence,
+                                               int64_t components, double* limit);
+PRINAX_API prinax_status prinax_model_q_limit(const prinax_model* model, double confidence,
+                                              int64_t components, double* limit);
+
+typedef int32_t prinax_share;
+enum {
+    PRINAX_SHARE_T2 = 1,   /* r x p: each column's part of a row's T-squared; they sum to it */
+    PRINAX_SHARE_Q = 2,    /* r x p: the same for Q */
+    PRINAX_SHARE_COS2 = 3, /* r x c: t[j]^2 / |z|^2, how much of a row a component holds */
+    PRINAX_SHARE_ROWS = 4  /* r x c: t[j]^2 / singular_value[j]^2, for a row of weight 1 */
+};
+
+/* Writes one kind of contribution for the rows of the dense r x p matrix x. */
+PRINAX_API prinax_status prinax_contributions(const prinax_model* model, const prinax_view* x,
+                                              prinax_share share, const prinax_view* contributions,
+                                              int64_t components, int32_t threads);
+
+/* ---- Rotation -------------------------------------------------------------------------------- */
+
+/* Varimax of the first c axes times their standard deviations, L, with Kaiser's normalisation if
+ * `normalize` is nonzero. Writes the orthogonal c x c rotation R, the c x p patterns R'L, and their
+ * c variances, falling. Any output may be NULL. */
+PRINAX_API prinax_status prinax_model_varimax(const prinax_model* model, int32_t normalize,
+                                              const prinax_view* rotation,
+                                              const prinax_view* patterns, double* variances,
+                                              int64_t components, int32_t threads);
+
+/* Writes the r x c scores that go with those patterns: the whitened scores of x, times R. */
+PRINAX_API prinax_status prinax_transform_rotated(const prinax_model* model, const prinax_view* x,
+                                                  const prinax_view* rotation,
+                                                  const prinax_view* scores, int32_t threads);
 
 /* ---- Probabilistic PCA ----------------------------------------------------------------------- */
 
@@ -328,6 +528,66 @@ PRINAX_API prinax_status prinax_model_save_buffer(const prinax_model* model, voi
 /* Loads the model that fills these `size` bytes, as prinax_model_load does. */
 PRINAX_API prinax_status prinax_model_load_buffer(const void* buffer, int64_t size,
                                                   prinax_model** model);
+
+/* The same five for an open stream, which resumes to the same bits. */
+PRINAX_API prinax_status prinax_stream_save(const prinax_stream* stream, const char* path);
+PRINAX_API prinax_status prinax_stream_load(const char* path, prinax_stream** stream);
+PRINAX_API int64_t prinax_stream_saved_size(const prinax_stream* stream);
+PRINAX_API prinax_status prinax_stream_save_buffer(const prinax_stream* stream, void* buffer,
+                                                   int64_t size);
+PRINAX_API prinax_status prinax_stream_load_buffer(const void* buffer, int64_t size,
+                                                   prinax_stream** stream);
+
+/* ---- Data split over a group of processes ---------------------------------------------------- */
+
+/* With MPI, use prinax_mpi.h, which fills a group from a communicator.
+ *
+ * Each callback is collective, returns 0 on success, and moves at most 2^27 bytes. `sum` and
+ * `maximum` combine all ranks' values, element by element, into those of rank 0. The struct's size
+ * and layout never change. */
+typedef struct prinax_group {
+    int32_t rank;
+    int32_t size;
+    void* context;
+    int32_t (*sum)(void* context, double* values, int64_t count);
+    int32_t (*maximum)(void* context, double* values, int64_t count);
+    int32_t (*broadcast)(void* context, void* bytes, int64_t count, int32_t root);
+} prinax_group;
+
+/* Every rank makes the calls below together, with the same options, but for threads, progress and
+ * the vectors that go with its own part. Parts follow in the order of the ranks, and may be unequal
+ * or empty. If any rank fails, all return its status and sentence, in which rows and columns are
+ * those of the whole matrix. */
+
+typedef int32_t prinax_split;
+enum {
+    PRINAX_SPLIT_ROWS = 1,   /* x is some rows; every rank gets the same model, bit for bit */
+    PRINAX_SPLIT_COLUMNS = 2 /* x is some columns; each rank gets its slice of the model */
+};
+
+/* prinax_fit on this rank's part x. `scores` are for the rows of x; without a count, they have a
+ * column for each that the whole matrix could give. Imputation is refused. */
+PRINAX_API prinax_status prinax_group_fit(const prinax_group* group, prinax_split split,
+                                          const prinax_view* x, const prinax_options* options,
+                                          prinax_model** model, const prinax_view* scores);
+
+/* prinax_transform for slices: x has this rank's columns, and every rank gets all the scores. */
+PRINAX_API prinax_status prinax_group_transform(const prinax_group* group,
+                                                const prinax_model* model, const prinax_view* x,
+                                                const prinax_view* scores, int64_t components,
+                                                prinax_whitening whitening, int32_t threads);
+
+/* prinax_stream_solve on the rows of all ranks' streams, which stay as they are. */
+PRINAX_API prinax_status prinax_group_stream_solve(const prinax_group* group,
+                                                   const prinax_stream* stream,
+                                                   const prinax_options* options,
+                                                   prinax_model** model);
+
+/* A slice holds prinax_model_columns() of the whole matrix's columns, from its first column on.
+ * Its arrays, its inverse transform and saving work as usual; a local call that needs whole rows
+ * refuses it. For any other model these give p and 0. */
+PRINAX_API int64_t prinax_model_whole_columns(const prinax_model* model);
+PRINAX_API int64_t prinax_model_first_column(const prinax_model* model);
 
 #ifdef __cplusplus
 }
