@@ -11,7 +11,17 @@
 namespace prinax {
 
 // In the order of the C API's status codes.
-enum class Fault { argument = 1, data, memory, solver, environment, io, format, internal };
+enum class Fault {
+    argument = 1,
+    data,
+    memory,
+    solver,
+    environment,
+    io,
+    format,
+    internal,
+    cancelled
+};
 
 // A row or column in a sentence, which C counts from 0 and Fortran from 1.
 struct Position {

@@ -1,6 +1,7 @@
 #include "base/memory.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -81,6 +82,10 @@ Arena::Use::Use(Arena& arena) {
 
 Arena::Use::~Use() { arena_in_use = nullptr; }
 
+Arena::Pause::Pause() noexcept : paused_(std::exchange(arena_in_use, nullptr)) {}
+
+Arena::Pause::~Pause() { arena_in_use = paused_; }
+
 Allocation allocate(Index count, Index element_bytes, Lifetime lifetime) {
     if (count == 0) return {};
     Index bytes = 0;
@@ -95,5 +100,11 @@ Allocation allocate(Index count, Index element_bytes, Lifetime lifetime) {
 }
 
 void release(void* heap_block) noexcept { ::operator delete(heap_block); }
+
+double physical_memory() {
+    static const double bytes =
+        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    return bytes;
+}
 
 } // namespace prinax

@@ -34,6 +34,18 @@ public:
         ~Use();
     };
 
+    // While one lives, its thread's allocations come from the heap.
+    class Pause {
+    public:
+        Pause() noexcept;
+        Pause(const Pause&) = delete;
+        Pause& operator=(const Pause&) = delete;
+        ~Pause();
+
+    private:
+        Arena* paused_;
+    };
+
     // Null when the arena is full.
     void* carve(Index bytes);
 
@@ -54,5 +66,8 @@ enum class Lifetime { any, scratch };
 // Throws Fault::memory with the size.
 Allocation allocate(Index count, Index element_bytes, Lifetime lifetime);
 void release(void* heap_block) noexcept;
+
+// The bytes of memory that the machine has.
+double physical_memory();
 
 } // namespace prinax

@@ -8,6 +8,7 @@
 #include <exception>
 
 #include "base/float_environment.hpp"
+#include "base/progress.hpp"
 
 namespace prinax {
 namespace {
@@ -49,6 +50,7 @@ void run_tasks(Index tasks, int threads, Task run, const void* body) {
     std::atomic<bool> underflowed = false;
     std::atomic_flag failed;
     std::exception_ptr failure;
+    const Progress silence; // the caller's code never runs inside our parallel regions
 #pragma omp parallel num_threads(team)
     {
         const DefaultFloatEnvironment environment;

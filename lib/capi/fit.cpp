@@ -20,11 +20,6 @@ struct prinax_workspace {
 
 namespace {
 
-const Options& options_or_defaults(const prinax_options* options) {
-    static const Options defaults;
-    return options ? options->options : defaults;
-}
-
 void check_length(std::size_t length, const char* name, Index columns) {
     if (length > 0 && static_cast<Index>(length) != columns)
         fail(Fault::argument, name, " has length ", length, ", but x has ", columns, " columns");

@@ -7,7 +7,7 @@
 
 struct prinax_options {
     prinax::Options options;
-    std::vector<double> center, scale; // what the options' spans see
+    std::vector<double> center, scale, column_weights; // what the options' spans see
 };
 
 struct prinax_model {
@@ -19,5 +19,7 @@ namespace prinax::capi {
 
 // Checks a thread limit, and gives the threads that the call can have.
 int threads_within(std::int32_t limit);
+
+const Options& options_or_defaults(const prinax_options* options);
 
 } // namespace prinax::capi

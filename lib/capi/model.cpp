@@ -26,6 +26,22 @@ int64_t prinax_model_components(const prinax_model* model) {
     return results_of(model).components();
 }
 
+int64_t prinax_model_dropped_rows(const prinax_model* model) {
+    return results_of(model).dropped_rows;
+}
+
+double prinax_model_total_weight(const prinax_model* model) {
+    return results_of(model).total_weight;
+}
+
+int64_t prinax_model_whole_columns(const prinax_model* model) {
+    return results_of(model).whole_columns;
+}
+
+int64_t prinax_model_first_column(const prinax_model* model) {
+    return results_of(model).first_column;
+}
+
 int64_t prinax_model_rank(const prinax_model* model) { return model ? model->model.rank() : 0; }
 
 prinax_type prinax_model_type(const prinax_model* model) {
@@ -41,6 +57,12 @@ int32_t prinax_model_passes(const prinax_model* model) { return results_of(model
 int32_t prinax_model_whitens(const prinax_model* model) { return results_of(model).whiten; }
 
 double prinax_model_ddof(const prinax_model* model) { return results_of(model).ddof; }
+
+prinax_missing prinax_model_missing(const prinax_model* model) {
+    return static_cast<prinax_missing>(results_of(model).missing);
+}
+
+double prinax_model_fill_value(const prinax_model* model) { return results_of(model).fill_value; }
 
 double prinax_model_total_variance(const prinax_model* model) {
     return results_of(model).total_variance;
@@ -74,6 +96,10 @@ const double* prinax_model_center(const prinax_model* model) {
 
 const double* prinax_model_scales(const prinax_model* model) {
     return results_of(model).scales.data();
+}
+
+const double* prinax_model_column_weights(const prinax_model* model) {
+    return results_of(model).column_weights.data();
 }
 
 const double* prinax_model_column_variances(const prinax_model* model) {

@@ -15,6 +15,10 @@ static_assert(static_cast<int>(Route::automatic) == PRINAX_ROUTE_AUTO &&
               static_cast<int>(Route::svd) == PRINAX_ROUTE_SVD &&
               static_cast<int>(Route::krylov) == PRINAX_ROUTE_KRYLOV);
 
+static_assert(static_cast<int>(Missing::error) == PRINAX_MISSING_ERROR &&
+              static_cast<int>(Missing::drop) == PRINAX_MISSING_DROP &&
+              static_cast<int>(Missing::impute) == PRINAX_MISSING_IMPUTE);
+
 // OpenMP ends the process if it cannot start a thread, so an absurd count must not reach it.
 constexpr int most_threads = 4096;
 
@@ -51,6 +55,11 @@ int capi::threads_within(std::int32_t limit) {
     return available_threads(limit);
 }
 
+const Options& capi::options_or_defaults(const prinax_options* options) {
+    static const Options defaults;
+    return options ? options->options : defaults;
+}
+
 prinax_status prinax_options_create(prinax_options** options) {
     return guarded([&] {
         auto& result = required(options, "options");
@@ -65,6 +74,7 @@ prinax_status prinax_options_set_components(prinax_options* options, int64_t cou
         if (count < 0) fail(Fault::argument, "components is ", count, ", but cannot be negative");
         o.components = count;
         o.fraction = 0;
+        o.rule = nullptr;
     });
 }
 
@@ -74,7 +84,12 @@ prinax_status prinax_options_set_fraction(prinax_options* options, double fracti
             fail(Fault::argument, "fraction is ", fraction, ", but must be above 0 and at most 1");
         o.components = 0;
         o.fraction = fraction;
+        o.rule = nullptr;
     });
+}
+
+prinax_status prinax_options_set_seed(prinax_options* options, int64_t seed) {
+    return change(options, [&](Options& o) { o.seed = static_cast<std::uint64_t>(seed); });
 }
 
 prinax_status prinax_options_set_center(prinax_options* options, int32_t enabled) {
@@ -109,6 +124,38 @@ prinax_status prinax_options_set_scale_vector(prinax_options* options, const dou
                            [](double v) { return v > 0 && std::isnormal(v); });
         o.unit_variance = false;
         o.scale = options->scale;
+    });
+}
+
+prinax_status prinax_options_set_column_weights(prinax_options* options, const double* weights,
+                                                int64_t length) {
+    return change(options, [&](Options& o) {
+        options->column_weights =
+            length == 0
+                ? std::vector<double>()
+                : checked_vector(weights, length, "the column weight",
+                                 "0, or positive, finite and not subnormal",
+                                 [](double v) { return v == 0 || (v > 0 && std::isnormal(v)); });
+        o.column_weights = options->column_weights;
+    });
+}
+
+prinax_status prinax_options_set_missing(prinax_options* options, prinax_missing rule) {
+    return change(options, [&](Options& o) {
+        if (!is_missing_rule(rule))
+            fail(Fault::argument, "missing is ", rule, ", which names no rule");
+        o.missing = static_cast<Missing>(rule);
+    });
+}
+
+prinax_status prinax_options_set_fill_value(prinax_options* options, double value) {
+    return change(options, [&](Options& o) { o.fill_value = value; });
+}
+
+prinax_status prinax_options_set_iterations(prinax_options* options, int32_t count) {
+    return change(options, [&](Options& o) {
+        if (count < 1) fail(Fault::argument, "iterations is ", count, ", but must be at least 1");
+        o.iterations = count;
     });
 }
 
@@ -150,4 +197,9 @@ prinax_status prinax_options_set_column_names(prinax_options* options, const cha
         o.names =
             count > 0 ? std::make_shared<std::vector<std::string>>(names, names + count) : nullptr;
     });
+}
+
+prinax_status prinax_options_set_progress(prinax_options* options, prinax_progress report,
+                                          void* context) {
+    return change(options, [&](Options& o) { o.progress = {report, context}; });
 }

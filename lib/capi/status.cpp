@@ -3,7 +3,9 @@
 #include <cstdio>
 #include <new>
 
+#include "base/parallel.hpp"
 #include "kernels/kernel_set.hpp"
+#include "linalg/lapack_check.hpp"
 
 namespace prinax::capi {
 namespace {
@@ -15,7 +17,8 @@ static_assert(static_cast<int>(Fault::argument) == PRINAX_ERROR_ARGUMENT &&
               static_cast<int>(Fault::environment) == PRINAX_ERROR_ENVIRONMENT &&
               static_cast<int>(Fault::io) == PRINAX_ERROR_IO &&
               static_cast<int>(Fault::format) == PRINAX_ERROR_FORMAT &&
-              static_cast<int>(Fault::internal) == PRINAX_ERROR_INTERNAL);
+              static_cast<int>(Fault::internal) == PRINAX_ERROR_INTERNAL &&
+              static_cast<int>(Fault::cancelled) == PRINAX_ERROR_CANCELLED);
 
 // Plain arrays need no memory when there is none, and no destructor to outlive dlclose.
 thread_local struct {
@@ -70,3 +73,7 @@ const char* prinax_version() {
 prinax_status prinax_kernel_set(const char** name) {
     return guarded([&] { required(name, "name") = active_kernel_set().name; });
 }
+
+const char* prinax_blas() { return describe_blas(); }
+
+int32_t prinax_default_threads() { return available_threads(0); }

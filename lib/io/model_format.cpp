@@ -7,12 +7,12 @@ namespace {
 
 // The arrays between the scalars and the axes, in file order.
 constexpr Buffer<double> Results::* column_arrays[] = {
-    &Results::means,  &Results::center,           &Results::center_offset,
-    &Results::scales, &Results::column_variances, &Results::column_ratios};
+    &Results::means,          &Results::center,           &Results::center_offset, &Results::scales,
+    &Results::column_weights, &Results::column_variances, &Results::column_ratios};
 constexpr Buffer<double> Results::* component_arrays[] = {&Results::singular_values,
                                                           &Results::variances, &Results::ratios};
 
-constexpr Index scalar_bytes = 4 * 8 + 4 * 4 + 3 * 8;
+constexpr Index scalar_bytes = 7 * 8 + 6 * 4 + 8 * 8;
 
 // Each name ends with a zero byte.
 Index name_bytes(const Results& results) {
@@ -57,12 +57,13 @@ bool plausible(const Results& r) {
     const auto loading = [](double value) { return std::abs(value) <= 2; };
     const auto flag = [](std::uint8_t value) { return value <= 1; };
     using std::ranges::all_of;
-    return r.ddof >= 0 && r.ddof < static_cast<double>(r.rows) && size(r.total_variance) &&
-           size(r.noise_variance) && all_of(r.means, finite) && all_of(r.center, finite) &&
-           all_of(r.center_offset, finite) && all_of(r.scales, divisor) &&
-           all_of(r.column_variances, non_negative) && all_of(r.column_ratios, share) &&
-           all_of(r.singular_values, size) && all_of(r.variances, size) &&
-           all_of(r.ratios, share) && all_of(r.axes.span(), loading) &&
+    return r.dropped_rows >= 0 && r.ddof >= 0 && r.divisor() > 0 && size(r.total_weight) &&
+           size(r.tail.sum) && size(r.tail.second) && size(r.tail.third) &&
+           all_of(r.column_weights, size) && size(r.total_variance) && size(r.noise_variance) &&
+           all_of(r.means, finite) && all_of(r.center, finite) && all_of(r.center_offset, finite) &&
+           all_of(r.scales, divisor) && all_of(r.column_variances, non_negative) &&
+           all_of(r.column_ratios, share) && all_of(r.singular_values, size) &&
+           all_of(r.variances, size) && all_of(r.ratios, share) && all_of(r.axes.span(), loading) &&
            all_of(r.constant_columns, flag) && all_of(r.null_components, flag);
 }
 
@@ -76,11 +77,16 @@ Index saved_size(const Results& results) {
 void save(const Results& results, ByteSink sink) {
     const Index p = results.columns(), k = results.components();
     ContainerWriter writer(std::move(sink), Content::model, saved_size(results) - envelope_bytes);
-    for (const Index size : {results.rows, p, k, name_bytes(results)}) writer.write(size);
-    for (const std::int32_t code : {static_cast<int>(results.type), static_cast<int>(results.route),
-                                    results.passes, int{results.whiten}})
+    for (const Index size : {results.rows, p, k, name_bytes(results), results.dropped_rows,
+                             results.whole_columns, results.first_column})
+        writer.write(size);
+    for (const std::int32_t code :
+         {static_cast<int>(results.type), static_cast<int>(results.route), results.passes,
+          int{results.whiten}, static_cast<int>(results.missing), int{results.slice}})
         writer.write(code);
-    for (const double value : {results.ddof, results.total_variance, results.noise_variance})
+    for (const double value :
+         {results.ddof, results.total_variance, results.noise_variance, results.total_weight,
+          results.tail.sum, results.tail.second, results.tail.third, results.fill_value})
         writer.write(value);
     for (const auto array : column_arrays) writer.write((results.*array).data(), p);
     for (const auto array : component_arrays) writer.write((results.*array).data(), k);
@@ -98,19 +104,29 @@ Results load_results(const ByteSource& source) {
     Results results;
     results.rows = reader.read<Index>();
     const auto p = reader.read<Index>(), k = reader.read<Index>(), names = reader.read<Index>();
+    for (Index* const size : {&results.dropped_rows, &results.whole_columns, &results.first_column})
+        *size = reader.read<Index>();
     const auto type = reader.read<std::int32_t>(), route = reader.read<std::int32_t>();
     results.passes = reader.read<std::int32_t>();
     results.whiten = reader.read<std::int32_t>() != 0;
-    results.ddof = reader.read<double>();
-    results.total_variance = reader.read<double>();
-    results.noise_variance = reader.read<double>();
+    const auto missing = reader.read<std::int32_t>();
+    results.slice = reader.read<std::int32_t>() != 0;
+    for (double* const value :
+         {&results.ddof, &results.total_variance, &results.noise_variance, &results.total_weight,
+          &results.tail.sum, &results.tail.second, &results.tail.third, &results.fill_value})
+        *value = reader.read<double>();
 
-    const Index bytes = reader.remaining();
-    reader.require(k >= 1 && k <= std::min(results.rows, p) && p <= bytes / 8 / k && names >= 0 &&
-                       names <= bytes && array_bytes(p, k, names) == bytes,
+    const Index bytes = reader.remaining(), whole = results.whole_columns;
+    reader.require((results.slice ? p >= 0 && results.first_column >= 0 && whole >= p &&
+                                        results.first_column <= whole - p
+                                  : whole == p && results.first_column == 0) &&
+                       k >= 1 && k <= std::min({results.rows, whole, bytes}) &&
+                       p <= bytes / 8 / k && names >= 0 && names <= bytes &&
+                       array_bytes(p, k, names) == bytes,
                    "its sizes do not match its length");
-    reader.require(is_type(type) && is_route(route) && route > 0,
-                   "it names an unknown type or route");
+    reader.require(is_type(type) && is_route(route) && route > 0 && is_missing_rule(missing),
+                   "it names an unknown type, route or rule");
+    results.missing = static_cast<Missing>(missing);
     results.type = static_cast<Type>(type);
     results.route = static_cast<Route>(route);
 

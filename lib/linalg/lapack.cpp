@@ -1,5 +1,7 @@
 #include "linalg/lapack.hpp"
 
+#include <dlfcn.h>
+
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -28,6 +30,18 @@ void require_usable_lapack() {
     if (bound != built)
         fail(Fault::environment, "prinax was built for a LAPACK with ", built,
              "-bit integers, but the one bound at run time has ", bound, "-bit integers");
+}
+
+const char* describe_blas() {
+    // OpenBLAS rewrites its text at each call, so it is asked once.
+    static const char* const description = [] {
+        if (void* const config = dlsym(RTLD_DEFAULT, "openblas_get_config"))
+            return reinterpret_cast<const char* (*)()>(config)();
+        Dl_info library{};
+        void* const routine = dlsym(RTLD_DEFAULT, "dsyevr_");
+        return routine && dladdr(routine, &library) ? library.dli_fname : "linked statically";
+    }();
+    return description;
 }
 
 lapack_int lapack::size(Index count) {

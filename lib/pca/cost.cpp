@@ -1,7 +1,5 @@
 #include "pca/cost.hpp"
 
-#include <unistd.h>
-
 #include <cmath>
 
 #include "kernels/byte_gram.hpp"
@@ -18,12 +16,6 @@ constexpr double sparse_step_cost = 100;
 // Per cube of the order. The reduction slows when its matrix no longer fits in the cache.
 double eigen_cost(double order, double components) {
     return (order < 2500 ? 1.3 : 2.6) + 2.5 * components / order;
-}
-
-double physical_memory() {
-    static const double bytes =
-        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-    return bytes;
 }
 
 } // namespace

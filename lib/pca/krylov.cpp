@@ -208,11 +208,11 @@ std::optional<Spectrum> Search::run(SvdDriver driver) {
     Eigenpairs pairs{Buffer<double>(values_), std::move(vectors_)};
     if (stages > 1) {
         auto [values, vectors] = refine(problem_, std::move(pairs), 0, driver);
-        return Spectrum{components, std::move(values), std::move(vectors), tail, Route::krylov};
+        return Spectrum{components, std::move(values), std::move(vectors), {tail}, Route::krylov};
     }
     for (double& value : pairs.values) value = std::sqrt(value);
-    return Spectrum{components, std::move(pairs.values), std::move(pairs.vectors), tail,
-                    Route::krylov};
+    return Spectrum{
+        components, std::move(pairs.values), std::move(pairs.vectors), {tail}, Route::krylov};
 }
 
 } // namespace
@@ -220,7 +220,7 @@ std::optional<Spectrum> Search::run(SvdDriver driver) {
 std::optional<Spectrum> krylov_spectrum(const Problem& problem, const Options& options,
                                         double budget, SvdDriver driver) {
     if (problem.standard.rank_bound == 0)
-        return Spectrum{std::max<Index>(options.components, 1), {}, {}, 0, Route::krylov};
+        return Spectrum{std::max<Index>(options.components, 1), {}, {}, {}, Route::krylov};
     return Search(problem, options, budget).run(driver);
 }
 

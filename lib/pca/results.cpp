@@ -75,6 +75,11 @@ Results make_results(Decomposition& found, Standardisation standard, const Sourc
 
     Results results;
     results.rows = source.rows();
+    results.total_weight = n;
+    results.whole_columns = p;
+    results.missing = options.missing;
+    results.fill_value = options.fill_value;
+    results.column_weights = Buffer<double>(p, 1.0);
     results.type = source.type();
     results.route = found.route;
     results.passes = source.passes();
@@ -82,9 +87,10 @@ Results make_results(Decomposition& found, Standardisation standard, const Sourc
     results.ddof = options.ddof;
     results.names = options.names;
     results.total_variance = variance(standard.total);
+    results.tail = {variance(found.tail.sum), variance(found.tail.second),
+                    variance(found.tail.third)};
     const Index left_out = std::min(source.rows(), p) - k;
-    results.noise_variance =
-        left_out > 0 ? variance(found.tail) / static_cast<double>(left_out) : 0;
+    results.noise_variance = left_out > 0 ? results.tail.sum / static_cast<double>(left_out) : 0;
 
     results.null_components = find_nulls(found, standard, n, contract.unit);
     results.axes = std::move(found.axes);

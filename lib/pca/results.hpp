@@ -11,7 +11,7 @@ struct Decomposition {
     Matrix axes;           // p x k, of which the columns past the values are not yet filled
     Buffer<double> values; // singular values, falling
     Matrix left;           // the matching left singular vectors, if the route has them
-    double tail;           // the sum of the squares of the singular values left out
+    Tail tail;             // of the squares of the singular values
     Route route;
 };
 

@@ -61,7 +61,7 @@ std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, 
     const Route direct = first.problem.side == Side::columns ? Route::covariance : Route::gram;
     const Index most = std::min(source.rows(), source.columns());
     if (standard.rank_bound == 0)
-        return Spectrum{choose_components(options, {}, most), {}, {}, 0, direct};
+        return Spectrum{choose_components(options, {}, most), {}, {}, {}, direct};
 
     std::optional<SymmetricEigen> eigen(std::in_place, std::move(first.gram), source.threads());
     const Index order = eigen->order();
@@ -76,8 +76,8 @@ std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, 
     if (!forced && within(trust, pairs.values.span(), first)) {
         const double tail = tail_after(pairs.values.span(), standard);
         for (double& value : pairs.values) value = std::sqrt(value);
-        return Spectrum{components, std::move(pairs.values), std::move(pairs.vectors), tail,
-                        direct};
+        return Spectrum{
+            components, std::move(pairs.values), std::move(pairs.vectors), {tail}, direct};
     }
     if (first.arithmetic == Precision::float32) return {};
 
@@ -107,7 +107,7 @@ std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, 
                             : tail_after(kept, standard);
     values.truncate(count);
     vectors.keep_columns(count);
-    return Spectrum{components, std::move(values), std::move(vectors), tail, Route::svd};
+    return Spectrum{components, std::move(values), std::move(vectors), {tail}, Route::svd};
 }
 
 } // namespace prinax

@@ -3,6 +3,7 @@
 
 #include "linalg/svd.hpp"
 #include "pca/first_pass.hpp"
+#include "pca/tail.hpp"
 
 namespace prinax {
 
@@ -10,7 +11,7 @@ struct Spectrum {
     Index components;      // k, of which those past the values are null
     Buffer<double> values; // singular values of the framed data, falling
     Matrix vectors;        // of the problem's order
-    double tail;           // the sum of the squares of the singular values left out
+    Tail tail;             // of the squares of the singular values
     Route route;
 };
 

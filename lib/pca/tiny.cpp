@@ -166,8 +166,8 @@ std::optional<Results> fit_columns(Source& source, const View& x, const Options&
     const Index components =
         choose_components(options, pairs.values.span(), std::min(x.rows, x.columns));
     const Index count = std::min(components, standard.rank_bound);
-    double tail = 0;
-    for (Index j = count; j < standard.rank_bound; ++j) tail += pairs.values[j];
+    pairs.values.truncate(standard.rank_bound);
+    const Tail tail = tail_of(pairs.values.span().subspan(static_cast<std::size_t>(count)));
     pairs.values.truncate(count);
     pairs.vectors.keep_columns(components);
     for (double& value : pairs.values) value = std::sqrt(value);

@@ -90,10 +90,18 @@ TEST(Format, TheBytesAreLaidOutAsDocumented) {
             for (Size i = 0; i < count; ++i) append(8, {bits_of(array[i])});
     };
     append(4, {1, 1});
-    append(8, {100 + 49 * p + 25 * k + 8 * k * p + names, 9, p, k, names});
-    append(4, {PRINAX_FLOAT32, PRINAX_ROUTE_SVD, 2, 1});
+    append(8, {172 + 57 * p + 25 * k + 8 * k * p + names, 9, p, k, names, 0, p, 0});
+    append(4, {PRINAX_FLOAT32, PRINAX_ROUTE_SVD, 2, 1, PRINAX_MISSING_ERROR, 0});
     append(8, {bits_of(0.5), bits_of(prinax_model_total_variance(m)),
-               bits_of(prinax_model_noise_variance(m))});
+               bits_of(prinax_model_noise_variance(m)), bits_of(9)});
+    // Of the two components left out one is null, so each of the tail's ratios is the other's
+    // variance.
+    for (int ratio = 0; ratio < 3; ++ratio) {
+        const std::uint64_t bits = get(found, std::ssize(expected), 8);
+        EXPECT_NEAR(std::bit_cast<double>(bits), 2 * prinax_model_noise_variance(m), 1e-12);
+        append(8, {bits});
+    }
+    append(8, {bits_of(prinax_model_fill_value(m))});
     append_all(p, {prinax_model_means(m), prinax_model_center(m)});
     for (Size j = 0; j < p; ++j) {
         // No call reads the centre's low part, which is below its last place.
@@ -102,8 +110,8 @@ TEST(Format, TheBytesAreLaidOutAsDocumented) {
                   0x1p-53 * std::abs(prinax_model_center(m)[j]));
         append(8, {low});
     }
-    append_all(p, {prinax_model_scales(m), prinax_model_column_variances(m),
-                   prinax_model_column_ratios(m)});
+    append_all(p, {prinax_model_scales(m), prinax_model_column_weights(m),
+                   prinax_model_column_variances(m), prinax_model_column_ratios(m)});
     append_all(
         k, {prinax_model_singular_values(m), prinax_model_variances(m), prinax_model_ratios(m)});
     append_all(k * p, {prinax_model_axes(m)});
@@ -180,23 +188,24 @@ TEST(Format, AForgedHeaderWithAValidChecksumIsRefused) {
     constexpr std::uint64_t one = 1;
     for (const std::uint64_t size : {one << 32, one << 61, (one << 63) - 1, one << 63, 0 - one}) {
         EXPECT_TRUE(unloadable(forged(16, 8, size), {"damaged"}));
-        for (const Size offset : {32, 40, 48})
+        for (const Size offset : {32, 40, 48, 64, 72})
             EXPECT_TRUE(unloadable(forged(offset, 8, size), {"sizes do not match"})) << offset;
     }
     for (const Size offset : {24, 32, 40, 48})
         for (const std::uint64_t size : {0, 1})
             EXPECT_TRUE(unloadable(forged(offset, 8, size), {"sizes do not match"})) << offset;
-    for (const Size offset : {56, 60})
+    for (const Size offset : {80, 84})
         for (const std::uint64_t code : {0, 99})
-            EXPECT_TRUE(unloadable(forged(offset, 4, code), {"unknown type or route"}));
+            EXPECT_TRUE(unloadable(forged(offset, 4, code), {"unknown type, route or rule"}));
 }
 
 TEST(Format, ForgedValuesWithAValidChecksumAreRefused) {
-    constexpr Size p = 4, k = 2, flags = 96 + 8 * (6 * p + 3 * k + k * p), names = flags + p + k;
-    for (Size offset = 72; offset < flags; offset += 8)
+    constexpr Size p = 4, k = 2, flags = 168 + 8 * (7 * p + 3 * k + k * p), names = flags + p + k;
+    constexpr Size fill_value = 160;
+    for (Size offset = 104; offset < flags; offset += offset + 8 == fill_value ? 16 : 8)
         EXPECT_TRUE(unloadable(forged(offset, 8, bits_of(NAN)), {"no fit gives"})) << offset;
-    EXPECT_TRUE(unloadable(forged(72, 8, bits_of(9)), {"no fit gives"}));          // ddof = n
-    EXPECT_TRUE(unloadable(forged(96 + 24 * p, 8, bits_of(0)), {"no fit gives"})); // a scale
+    EXPECT_TRUE(unloadable(forged(104, 8, bits_of(9)), {"no fit gives"}));          // ddof = n
+    EXPECT_TRUE(unloadable(forged(168 + 24 * p, 8, bits_of(0)), {"no fit gives"})); // a scale
     EXPECT_TRUE(unloadable(forged(flags, 1, 2), {"no fit gives"}));
     EXPECT_TRUE(unloadable(forged(names, 1, 0), {"a name for each column"}));
     EXPECT_TRUE(unloadable(forged(names + 10, 1, 'x'), {"a name for each column"}));
