@@ -60,6 +60,9 @@ PRINAX_API const char* prinax_last_error(void);
 /* The same sentence with rows and columns counted from 1. */
 PRINAX_API const char* prinax_last_error_one_based(void);
 
+/* Replaces that sentence, for a library that reports its own failures in the same way. */
+PRINAX_API void prinax_set_last_error(const char* sentence);
+
 /* The library's version, as "MAJOR.MINOR.PATCH". */
 PRINAX_API const char* prinax_version(void);
 

@@ -62,6 +62,12 @@ using namespace prinax::capi;
 const char* prinax_last_error() { return last_error.from_zero; }
 const char* prinax_last_error_one_based() { return last_error.from_one; }
 
+void prinax_set_last_error(const char* sentence) {
+    auto copy = last_error; // of which the sentence may be a part
+    std::snprintf(copy.from_zero, sizeof copy.from_zero, "%s", sentence ? sentence : "");
+    record(Fault::internal, copy.from_zero);
+}
+
 #define PRINAX_TEXT(number) #number
 #define PRINAX_DOTTED(major, minor, patch)                                                         \
     PRINAX_TEXT(major) "." PRINAX_TEXT(minor) "." PRINAX_TEXT(patch)
