@@ -97,14 +97,13 @@ Ritz BlockLanczos::ritz(Index count) const {
     return result;
 }
 
-Matrix BlockLanczos::vectors(const Ritz& ritz, Index count) const {
-    return product(basis_.view().column_range(locked_, size_),
-                   ritz.pairs.vectors.view().column_range(0, count), threads_);
+Matrix BlockLanczos::vectors(const View& coordinates) const {
+    return product(basis_.view().column_range(locked_, size_), coordinates, threads_);
 }
 
 void BlockLanczos::restart(const Ritz& ritz) {
     const Index kept = ritz.pairs.values.size();
-    std::ranges::copy(vectors(ritz, kept).span(), basis_.column(locked_));
+    std::ranges::copy(vectors(ritz.pairs.vectors.view()).span(), basis_.column(locked_));
     std::copy(basis_.column(locked_ + size_), basis_.column(locked_ + size_ + block_),
               basis_.column(locked_ + kept));
     for (Index j = 0; j < kept; ++j) {

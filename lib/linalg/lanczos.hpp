@@ -33,8 +33,8 @@ public:
     // The `count` largest Ritz pairs.
     Ritz ritz(Index count) const;
 
-    // The first `count` Ritz vectors.
-    Matrix vectors(const Ritz& ritz, Index count) const;
+    // The vectors that have these coordinates in the basis.
+    Matrix vectors(const View& coordinates) const;
 
     // Shrinks the basis to these Ritz vectors.
     void restart(const Ritz& ritz);

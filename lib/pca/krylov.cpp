@@ -7,9 +7,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "linalg/basis.hpp"
-#include "linalg/lanczos.hpp"
 #include "pca/cost.hpp"
+#include "pca/krylov_tail.hpp"
 #include "pca/refine.hpp"
 
 namespace prinax {
@@ -53,7 +52,6 @@ private:
 
     bool fraction_out_of_reach(const Buffer<double>& values, Index basis) const;
     void lock(const Matrix& vectors, const Buffer<double>& values);
-    double estimate_tail();
 
     // The square of the finest singular value that the contract resolves.
     double noise(const Buffer<double>& values) const {
@@ -68,6 +66,7 @@ private:
     Matrix vectors_;
     std::vector<double> values_;
     double found_sum_ = 0;
+    Remnant remnant_;
 };
 
 Verdict Search::judge(const Buffer<double>& values, Index sought) const {
@@ -152,10 +151,13 @@ std::optional<Verdict> Search::run_stage() {
     if (capacity < wanted + 4 * krylov_block) return {};
 
     BlockLanczos lanczos(vectors_, krylov_block, capacity, random_, problem_.source.threads());
+    Matrix probes = lanczos.block(), images;
     for (Index step = 1; step <= most_steps; ++step) {
         budget_ -= krylov_step_cost(problem_.source, problem_.side, lanczos.size());
         if (budget_ < 0) return {};
-        lanczos.extend(problem_.project(lanczos.block(), true).cross);
+        Matrix product = problem_.project(lanczos.block(), true).cross;
+        lanczos.extend(product);
+        if (step == 1) images = std::move(product);
         if (lanczos.size() < 3 * krylov_block) continue;
 
         // Until the basis is large enough for all, only an earlier end of the stage can be seen.
@@ -165,7 +167,11 @@ std::optional<Verdict> Search::run_stage() {
         const Verdict verdict = judge(ritz.pairs.values, sought);
         if ((verdict.last || verdict.count < sought || sought == wanted) &&
             converged(ritz, verdict)) {
-            lock(lanczos.vectors(ritz, verdict.count), ritz.pairs.values);
+            lock(lanczos.vectors(ritz.pairs.vectors.view().column_range(0, verdict.count)),
+                 ritz.pairs.values);
+            if (verdict.last)
+                remnant_ = remnant_after(verdict.count, lanczos, std::move(probes),
+                                         std::move(images), noise(ritz.pairs.values));
             return verdict;
         }
         if (options_.fraction > 0 && fraction_out_of_reach(ritz.pairs.values, lanczos.size()))
@@ -178,19 +184,6 @@ std::optional<Verdict> Search::run_stage() {
     return {};
 }
 
-// The mean of |A z|^2 over random z orthogonal to the vectors found (Hutchinson, 1990).
-double Search::estimate_tail() {
-    constexpr Index probes = 32;
-    const int threads = problem_.source.threads();
-    Matrix z(problem_.order(), probes);
-    fill_random(z.data(), z.rows() * probes, random_);
-    for (int sweep = 0; sweep < 2; ++sweep) remove_span(vectors_.view(), z, threads);
-    const Matrix products = problem_.project(z, false).gram.products;
-    double sum = 0;
-    for (Index j = 0; j < probes; ++j) sum += products(j, j);
-    return sum / probes;
-}
-
 std::optional<Spectrum> Search::run(SvdDriver driver) {
     const Standardisation& standard = problem_.standard;
     int stages = 0;
@@ -200,19 +193,20 @@ std::optional<Spectrum> Search::run(SvdDriver driver) {
         last = verdict->last;
     }
 
-    // Subtraction loses a tail that is not far above the total's rounding.
-    double tail = found() < standard.rank_bound ? standard.total - found_sum_ : 0;
-    if (found() < standard.rank_bound && tail < 2e-14 * standard.total) tail = estimate_tail();
+    const Tail tail = found() < standard.rank_bound
+                          ? estimate_tail(problem_, vectors_, standard.total - found_sum_,
+                                          std::move(remnant_), random_)
+                          : Tail{};
 
     const Index components = options_.components > 0 ? options_.components : found();
     Eigenpairs pairs{Buffer<double>(values_), std::move(vectors_)};
     if (stages > 1) {
         auto [values, vectors] = refine(problem_, std::move(pairs), 0, driver);
-        return Spectrum{components, std::move(values), std::move(vectors), {tail}, Route::krylov};
+        return Spectrum{components, std::move(values), std::move(vectors), tail, Route::krylov};
     }
     for (double& value : pairs.values) value = std::sqrt(value);
-    return Spectrum{
-        components, std::move(pairs.values), std::move(pairs.vectors), {tail}, Route::krylov};
+    return Spectrum{components, std::move(pairs.values), std::move(pairs.vectors), tail,
+                    Route::krylov};
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "budget.hpp"
+#include "capi/handles.hpp"
 #include "support/contract.hpp"
 #include "support/data.hpp"
 #include "support/search.hpp"
@@ -71,6 +72,49 @@ TEST(Krylov, CloseValuesCostFloat32NoMorePassesThanFloat64) {
         return prinax_model_passes(fit_diagonal(diagonal, type, 24).get());
     };
     EXPECT_LE(passes(Type::float32), passes(Type::float64));
+}
+
+// The eigenvalues fall, and the tail's sums are judged against theirs.
+void expect_tail(const Vector& eigenvalues, Size components) {
+    Vector diagonal = eigenvalues;
+    for (Real& value : diagonal) value = std::sqrt(value);
+    const Model model = fit_diagonal(diagonal, Type::float64, components);
+    EXPECT_EQ(prinax_model_route(model.get()), PRINAX_ROUTE_KRYLOV);
+    Real sum = 0, squares = 0, cubes = 0;
+    for (const Real value : std::span(eigenvalues).subspan(components)) {
+        sum += value;
+        squares += value * value;
+        cubes += value * value * value;
+    }
+    const prinax::Tail tail = model->model.results().tail;
+    EXPECT_NEAR(tail.second / tail.sum / (squares / sum / sum), 1, 0.1);
+    EXPECT_NEAR(tail.third / tail.sum / (cubes / squares / sum), 1, 0.3);
+}
+
+Vector falling(const auto& value_at) {
+    Vector values(1000);
+    for (Size j = 0; j < 1000; ++j) values[j] = value_at(Real(j + 1));
+    return values;
+}
+
+TEST(Krylov, EstimatesTheSquaresAndCubesOfTheTail) {
+    for (const Size k : {1, 20}) {
+        SCOPED_TRACE(k);
+        for (const Real power : {0.3, 1.0, 3.0})
+            expect_tail(falling([&](Real j) { return std::pow(j, -power); }), k);
+        expect_tail(falling([](Real j) { return std::pow(0.9L, j); }), k);
+        expect_tail(falling([&](Real j) { return j <= k + 1 ? 500 - j : 1 - j / 2000; }), k);
+    }
+}
+
+TEST(Krylov, CountsInTheTailEveryCopyOfARepeatedVariance) {
+    for (const Size k : {3, 8, 12})
+        expect_tail(falling([](Real j) { return j <= 200 ? 1 : 1 / j; }), k);
+}
+
+TEST(Krylov, EstimatesATailFarBelowTheComponents) {
+    for (const Real level : {1e-8, 1e-13, 1e-22})
+        expect_tail(falling([&](Real j) { return j <= 5 ? 1 / j : level * (1 - j / 2000); }), 5);
 }
 
 TEST(KrylovOnEachSet, ReadsSparseData) {
