@@ -324,7 +324,7 @@ PRINAX_API prinax_status prinax_model_create(const prinax_view* axes, const doub
 
 /* ---- Streams: rows that are seen once -------------------------------------------------------- */
 
-/* What a fit needs of all the rows pushed so far, in about 5 p^2 doubles however many they are. */
+/* What a fit needs of all the rows pushed so far, in about 6 p^2 doubles however many they are. */
 typedef struct prinax_stream prinax_stream;
 
 /* Opens an empty stream. It keeps the options' column weights, so that masked columns may hold
@@ -334,8 +334,8 @@ PRINAX_API prinax_status prinax_stream_create(int64_t columns, const prinax_opti
                                               prinax_stream** stream);
 PRINAX_API void prinax_stream_free(prinax_stream* stream);
 
-/* Adds the r x p batch x, of any type and any r. `weights` is NULL, or the r rows' weights. NaN,
- * Inf or a magnitude above 1e300 is PRINAX_ERROR_DATA, naming its place in the batch. */
+/* Adds the r x p batch x, of any type and any r. `weights` is NULL, or the r rows' weights. NaN or
+ * Inf is PRINAX_ERROR_DATA, naming its place in the batch; so may a magnitude above 1e250 be. */
 PRINAX_API prinax_status prinax_stream_push(prinax_stream* stream, const prinax_view* x,
                                             const double* weights, int32_t threads);
 

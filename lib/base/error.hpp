@@ -28,12 +28,25 @@ struct Position {
     Index from_zero;
 };
 
+// An error in plain arrays, which need no memory when there is none and can travel between ranks.
+struct Report {
+    Fault fault;
+    char from_zero[1024];
+    char from_one[1024];
+};
+
+// Of the exception being handled.
+Report report_of_exception() noexcept;
+
 class Error : public std::exception {
 public:
     // The sentence is the parts, printed one after another.
     template <class... Parts>
     explicit Error(Fault fault, const Parts&... parts)
         : fault_(fault), sentences_{join(0, parts...), join(1, parts...)} {}
+
+    explicit Error(const Report& report)
+        : fault_(report.fault), sentences_{report.from_zero, report.from_one} {}
 
     Fault fault() const noexcept { return fault_; }
     const char* what() const noexcept override { return sentences_[0].c_str(); }

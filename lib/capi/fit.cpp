@@ -1,7 +1,7 @@
 #include "pca/fit.hpp"
 
+#include "capi/checks.hpp"
 #include "capi/handles.hpp"
-#include "capi/input.hpp"
 #include "capi/status.hpp"
 #include "pca/covariance.hpp"
 
@@ -20,38 +20,11 @@ struct prinax_workspace {
 
 namespace {
 
-void check_length(std::size_t length, const char* name, Index columns) {
-    if (length > 0 && static_cast<Index>(length) != columns)
-        fail(Fault::argument, name, " has length ", length, ", but x has ", columns, " columns");
-}
-
-void check_shape(const Source& x, const Options& options) {
-    const Index n = x.rows();
-    if (n == 0) fail(Fault::argument, "x has no rows");
-    if (x.columns() == 0) fail(Fault::argument, "x has no columns");
-    if (static_cast<double>(n) <= options.ddof)
-        fail(Fault::argument, "x has too few rows: ", n, n == 1 ? " row" : " rows",
-             " with ddof = ", options.ddof, " leaves no degree of freedom");
-    check_length(options.center.size(), "center", x.columns());
-    check_length(options.scale.size(), "scale", x.columns());
-}
-
 Model checked_fit(const prinax_view* view, const Options& options, const prinax_view* scores,
                   int threads) {
     Input input(view, "x", threads);
-    Source& x = input.source();
-    check_shape(x, options);
-    check_length(options.names ? options.names->size() : 0, "the list of column names",
-                 x.columns());
-    const Index most = std::min(x.rows(), x.columns());
-    if (options.components > most)
-        fail(Fault::argument, "components is ", options.components, ", but x, being ", x.rows(),
-             " x ", x.columns(), ", has at most ", most);
-    std::optional<MutableView> out;
-    if (scores)
-        out = input.output(scores, "scores", x.rows(),
-                           options.components > 0 ? options.components : most);
-    return fit(x, options, out);
+    check_vectors(options, input.source());
+    return fit(input.source(), options, checked_scores(input, options, scores));
 }
 
 } // namespace
@@ -97,7 +70,10 @@ prinax_status prinax_covariance(const prinax_view* x, const prinax_options* opti
         const Options& chosen = options_or_defaults(options);
         Input input(x, "x", threads_within(chosen.threads));
         Source& data = input.source();
-        check_shape(data, chosen);
+        Options without_names = chosen;
+        without_names.names = {};
+        check_vectors(without_names, data);
+        refuse_imputation(chosen, "a covariance matrix");
         prinax::covariance(data, chosen,
                            input.output(covariance, "covariance", data.columns(), data.columns()));
     });

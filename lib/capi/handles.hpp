@@ -3,16 +3,21 @@
 
 #include <prinax.h>
 
-#include "pca/model.hpp"
+#include "stream/stream.hpp"
 
 struct prinax_options {
     prinax::Options options;
-    std::vector<double> center, scale, column_weights; // what the options' spans see
+    std::vector<double> center, scale, column_weights; // what the options see
+    prinax::RowWeights row_weights;
 };
 
 struct prinax_model {
     explicit prinax_model(prinax::Model&& fitted) : model(std::move(fitted)) {}
     prinax::Model model;
+};
+
+struct prinax_stream {
+    prinax::Stream stream;
 };
 
 namespace prinax::capi {
@@ -21,5 +26,7 @@ namespace prinax::capi {
 int threads_within(std::int32_t limit);
 
 const Options& options_or_defaults(const prinax_options* options);
+
+Collectives checked_group(const prinax_group* group);
 
 } // namespace prinax::capi

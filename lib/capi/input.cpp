@@ -7,7 +7,14 @@
 namespace prinax::capi {
 
 Input::Input(const prinax_view* view, const char* name, int threads) {
-    if (!is_sparse(required(view, name))) {
+    if (required(view, name).kind == reader) {
+        reader_ = checked_reader(*view, name);
+        source_ = &storage_.emplace<ReaderSource>(reader_, view->rows, view->columns,
+                                                  static_cast<Type>(view->type), reader_.by_rows,
+                                                  threads);
+        return;
+    }
+    if (!is_sparse(*view)) {
         arrays_[0] = input_view(view, name);
         source_ = &storage_.emplace<DenseSource>(arrays_[0], threads);
         return;

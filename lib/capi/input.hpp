@@ -5,7 +5,9 @@
 
 #include <variant>
 
+#include "capi/reader.hpp"
 #include "pca/dense_source.hpp"
+#include "pca/reader_source.hpp"
 #include "pca/sparse_source.hpp"
 
 namespace prinax::capi {
@@ -14,13 +16,17 @@ class Input {
 public:
     Input(const prinax_view* view, const char* name, int threads);
 
+    Input(const Input&) = delete;
+    Input& operator=(const Input&) = delete;
+
     Source& source() { return *source_; }
 
     // Checks an output of the call, which must not overlap the data.
     MutableView output(const prinax_view* view, const char* name, Index rows, Index columns) const;
 
 private:
-    std::variant<std::monostate, DenseSource, SparseSource> storage_;
+    Reader reader_;
+    std::variant<std::monostate, DenseSource, SparseSource, ReaderSource> storage_;
     Source* source_;
     View arrays_[3]; // the memory that the source reads
 };

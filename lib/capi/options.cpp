@@ -75,6 +75,7 @@ prinax_status prinax_options_set_components(prinax_options* options, int64_t cou
         o.components = count;
         o.fraction = 0;
         o.rule = nullptr;
+        o.rule_number = 0;
     });
 }
 
@@ -85,6 +86,7 @@ prinax_status prinax_options_set_fraction(prinax_options* options, double fracti
         o.components = 0;
         o.fraction = fraction;
         o.rule = nullptr;
+        o.rule_number = 0;
     });
 }
 
@@ -124,6 +126,17 @@ prinax_status prinax_options_set_scale_vector(prinax_options* options, const dou
                            [](double v) { return v > 0 && std::isnormal(v); });
         o.unit_variance = false;
         o.scale = options->scale;
+    });
+}
+
+prinax_status prinax_options_set_row_weights(prinax_options* options, const double* weights,
+                                             int64_t length) {
+    return change(options, [&](Options& o) {
+        if (length < 0 || length > longest_vector)
+            fail(Fault::argument, "the list of row weights has length ", length);
+        if (length > 0) required(weights, "weights");
+        options->row_weights = RowWeights::of({weights, static_cast<std::size_t>(length)});
+        o.row_weights = length > 0 ? &options->row_weights : nullptr;
     });
 }
 

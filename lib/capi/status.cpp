@@ -1,7 +1,7 @@
 #include "capi/status.hpp"
 
+#include <algorithm>
 #include <cstdio>
-#include <new>
 
 #include "base/parallel.hpp"
 #include "kernels/kernel_set.hpp"
@@ -20,38 +20,16 @@ static_assert(static_cast<int>(Fault::argument) == PRINAX_ERROR_ARGUMENT &&
               static_cast<int>(Fault::internal) == PRINAX_ERROR_INTERNAL &&
               static_cast<int>(Fault::cancelled) == PRINAX_ERROR_CANCELLED);
 
-// Plain arrays need no memory when there is none, and no destructor to outlive dlclose.
-thread_local struct {
-    char from_zero[1024];
-    char from_one[1024];
-} last_error;
-
-prinax_status record(Fault fault, const char* from_zero, const char* from_one) {
-    std::snprintf(last_error.from_zero, sizeof last_error.from_zero, "%s", from_zero);
-    std::snprintf(last_error.from_one, sizeof last_error.from_one, "%s", from_one);
-    return static_cast<prinax_status>(fault);
-}
-
-prinax_status record(Fault fault, const char* sentence) {
-    return record(fault, sentence, sentence);
-}
+// It has no destructor to outlive dlclose.
+thread_local Report last_error;
 
 } // namespace
 
 void clear_last_error() noexcept { last_error.from_zero[0] = last_error.from_one[0] = 0; }
 
 prinax_status report_exception() noexcept {
-    try {
-        throw;
-    } catch (const Error& error) {
-        return record(error.fault(), error.what(), error.one_based());
-    } catch (const std::bad_alloc&) {
-        return record(Fault::memory, "out of memory");
-    } catch (const std::exception& error) {
-        return record(Fault::internal, error.what());
-    } catch (...) {
-        return record(Fault::internal, "an unknown exception");
-    }
+    last_error = report_of_exception();
+    return static_cast<prinax_status>(last_error.fault);
 }
 
 } // namespace prinax::capi
@@ -63,9 +41,10 @@ const char* prinax_last_error() { return last_error.from_zero; }
 const char* prinax_last_error_one_based() { return last_error.from_one; }
 
 void prinax_set_last_error(const char* sentence) {
-    auto copy = last_error; // of which the sentence may be a part
+    Report copy{}; // the sentence may be part of the last
     std::snprintf(copy.from_zero, sizeof copy.from_zero, "%s", sentence ? sentence : "");
-    record(Fault::internal, copy.from_zero);
+    std::ranges::copy(copy.from_zero, copy.from_one);
+    last_error = copy;
 }
 
 #define PRINAX_TEXT(number) #number

@@ -108,6 +108,8 @@ void check_apart(const View& output, const char* name, const View& input) {
 View input_view(const prinax_view* view, const char* name) {
     const prinax_view& v = required(view, name);
     if (is_sparse(v)) fail(Fault::argument, name, " is sparse, but must be dense in this call");
+    if (v.kind == reader)
+        fail(Fault::argument, name, " is a reader, but must be a dense array in this call");
     if (v.kind != dense_input && v.kind != dense_output)
         fail(Fault::argument, name, " was not filled by a prinax_view constructor");
     check_type_and_size(v, name);

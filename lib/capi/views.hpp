@@ -8,7 +8,7 @@
 namespace prinax::capi {
 
 // Unlikely values, so that a view that no constructor filled is noticed.
-enum Kind : std::int32_t { dense_input = 0x70780001, dense_output, csr, csc };
+enum Kind : std::int32_t { dense_input = 0x70780001, dense_output, csr, csc, reader };
 
 inline bool is_sparse(const prinax_view& view) { return view.kind == csr || view.kind == csc; }
 

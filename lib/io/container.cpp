@@ -15,6 +15,8 @@ std::span<std::uint8_t> bytes_at(std::uint8_t* bytes, Index count) {
     return {bytes, static_cast<std::size_t>(count)};
 }
 
+const char* name_of(Content content) { return content == Content::model ? "model" : "stream"; }
+
 // Converts to or from little-endian.
 void swap_if_big_endian(std::uint8_t* bytes, Index count, Index element_bytes) {
     if constexpr (std::endian::native == std::endian::big)
@@ -62,7 +64,7 @@ ContainerReader::ContainerReader(const ByteSource& source, Content content)
     const char* const name = source.name.c_str();
     std::array<std::uint8_t, signature.size()> start = signature;
     read(start.data(), std::min<Index>(source.size, std::ssize(start)));
-    if (start != signature) fail(Fault::format, name, " is not a saved prinax model");
+    if (start != signature) fail(Fault::format, name, " is not a saved prinax ", name_of(content));
     if (source.size < envelope_bytes)
         fail(Fault::format, name, " is truncated: it has only ", source.size, " bytes");
 
@@ -77,7 +79,11 @@ ContainerReader::ContainerReader(const ByteSource& source, Content content)
              size);
     require(size == source.size, "it is longer than its header says");
     check_checksum();
-    require(version > 0 && stored_content == content, "its header names no known content");
+    require(version > 0 && (stored_content == Content::model || stored_content == Content::stream),
+            "its header names no known content");
+    if (stored_content != content)
+        fail(Fault::format, name, " is a saved ", name_of(stored_content), ", not a ",
+             name_of(content));
 }
 
 void ContainerReader::check_checksum() {

@@ -19,7 +19,7 @@ struct ByteSource {
     std::function<void(Index offset, std::span<std::uint8_t>)> read;
 };
 
-enum class Content : std::uint32_t { model = 1 };
+enum class Content : std::uint32_t { model = 1, stream = 2 };
 
 // The header and the checksum.
 constexpr Index envelope_bytes = 28;

@@ -1,5 +1,7 @@
 #include "kernels/blocked_gram.hpp"
 
+#include "base/progress.hpp"
+
 namespace prinax {
 namespace {
 
@@ -66,10 +68,16 @@ void BlockedGram<T>::pack(const Operand<T>& slab, Range columns) {
         for (Index j = columns.first; j < end; j += width_) {
             const auto vectors =
                 static_cast<int>(ceil_div(std::min(width_, end - j), kernels_.lanes));
-            if (paired_)
-                kernels_.balance(panel(block, j), vectors, depth, sums_.partial() + j);
-            else
-                kernels_.add_rows(panel(block, j), vectors, depth, sums_.partial() + j);
+            double* const sums = sums_.partial() + j;
+            if (part.weights && !part.map_by_row) {
+                kernels_.add_weighted_rows(panel(block, j), vectors, depth, part.weights, sums);
+                double unweighted[widest_panel / bytes_of<T>] = {};
+                if (paired_) kernels_.balance(panel(block, j), vectors, depth, unweighted);
+            } else if (paired_) {
+                kernels_.balance(panel(block, j), vectors, depth, sums);
+            } else {
+                kernels_.add_rows(panel(block, j), vectors, depth, sums);
+            }
         }
     }
 }
@@ -106,6 +114,7 @@ void BlockedGram<T>::add(const Operand<T>& a) {
     const Index cuts = threads_ == 1 ? 1 : ceil_div(tasks_per_thread * threads_, panel_count_);
     for (Index first = 0; first < a.rows(); first += slab_rows_) {
         const Operand<T> slab = a.row_range(first, std::min(slab_rows_, a.rows() - first));
+        if (order_ >= least_slab_order) Progress::poll();
         sums_.expect(ceil_div(slab.rows(), block_rows_), threads_);
         parallel_for(threads_, threads_, [&](Index part, int) {
             if (const Range columns = share(order_, part, threads_, width_); columns.count > 0)

@@ -12,6 +12,12 @@ constexpr Index widest_narrow_gram = 40;
 // A thread's own sums and panels take about 14 order^2 bytes, which must fit its 16 MiB.
 constexpr Index largest_private_order = 900;
 
+// Reading an element costs about as much as eight of them.
+double multiply_adds(const View& a) {
+    const auto order = static_cast<double>(a.columns);
+    return static_cast<double>(a.rows) * order * (order / 2 + 8);
+}
+
 template <class T>
 std::variant<NarrowGram<T>, BlockedGram<T>> choose_scheme(const Operand<T>& like, int threads,
                                                           const Kernels<T>& kernels) {
@@ -54,25 +60,35 @@ Gram collect(std::span<const std::optional<GramSum<T>>> sums, Index order, int t
     return result;
 }
 
+// A small result is cheap to hold many times, so the rows are split over teams of one. With fewer
+// rows than columns each, though, they would spend their time on adding up their sums.
 template <class T>
-Gram gram(const Operand<T>& a, int threads, const Kernels<T>& kernels) {
-    const Index order = a.columns();
-    // Reading an element costs about as much as eight multiply-adds.
-    const auto p = static_cast<double>(order);
-    threads = threads_for(static_cast<double>(a.rows()) * p * (p / 2 + 8), threads);
-    // A small result is cheap to hold many times, so the rows are split over teams of one. With
-    // fewer rows than columns each, though, they would spend their time on adding up their sums.
-    const int teams = order <= largest_private_order && a.rows() >= threads * order ? threads : 1;
+GramPass<T>::GramPass(const Operand<T>& like, int threads, const Kernels<T>& kernels)
+    : kernels_(kernels), order_(like.columns()),
+      threads_(threads_for(multiply_adds(like.view), threads)),
+      teams_(order_ <= largest_private_order && like.rows() >= threads_ * order_ ? threads_ : 1),
+      sums_(teams_) {}
 
-    PerThread<GramSum<T>> sums(teams);
-    parallel_for(teams, teams, [&](Index team, int) {
-        const auto [first, count] = share(a.rows(), team, teams);
+template <class T>
+void GramPass<T>::add(const Operand<T>& a) {
+    parallel_for(teams_, teams_, [&](Index team, int) {
+        const auto [first, count] = share(a.rows(), team, teams_);
         const Operand<T> rows = a.row_range(first, count);
-        sums[team].emplace(rows, threads / teams, kernels).add(rows);
+        if (!sums_[team]) sums_[team].emplace(rows, threads_ / teams_, kernels_);
+        sums_[team]->add(rows);
     });
-    return collect(sums.span(), order, threads);
 }
 
+template <class T>
+Gram gram(const Operand<T>& a, int threads, const Kernels<T>& kernels) {
+    GramPass<T> pass(a, threads, kernels);
+    pass.add(a);
+    return pass.finish();
+}
+
+template class GramPass<float>;
+template class GramPass<double>;
+template Gram collect(std::span<const std::optional<GramSum<float>>>, Index, int);
 template class GramSum<float>;
 template class GramSum<double>;
 template Gram collect(std::span<const std::optional<GramSum<double>>>, Index, int);

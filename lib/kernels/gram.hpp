@@ -11,8 +11,8 @@
 namespace prinax {
 
 struct Gram {
-    Matrix products; // the upper triangle; the rest is not initialised
-    Buffer<double> sums;
+    Matrix products;          // the upper triangle; the rest is not initialised
+    Buffer<double> sums;      // A'r, where r holds the weights of A's rows, or ones
     bool underflowed = false; // if not, a zero on the diagonal proves a column of zeros
 };
 
@@ -41,6 +41,25 @@ private:
 template <class T>
 Gram collect(std::span<const std::optional<GramSum<T>>> sums, Index order, int threads);
 
+// The pass, a block of A's rows at a time. The threads form teams, each with its own sum.
+template <class T>
+class GramPass {
+public:
+    // Blocks are laid out and weighted as `like` is, and have no more rows.
+    GramPass(const Operand<T>& like, int threads, const Kernels<T>& kernels = active_kernels<T>());
+
+    void add(const Operand<T>& a);
+    Gram finish() const { return collect(sums_.span(), order_, threads_); }
+
+private:
+    const Kernels<T>& kernels_;
+    Index order_;
+    int threads_;
+    int teams_;
+    PerThread<GramSum<T>> sums_;
+};
+
+// The whole pass over one block.
 template <class T>
 Gram gram(const Operand<T>& a, int threads, const Kernels<T>& kernels = active_kernels<T>());
 

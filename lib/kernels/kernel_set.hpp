@@ -93,9 +93,12 @@ struct Kernels {
     // As gram_tile, where a and b both lie in balanced panels and `overwrite` is not set.
     void (*paired_tile)(const Tile<T, double>&, Lookahead&);
 
-    // Each adds the sum of each row of a panel to sums[row]. `balance` also prepares the panel for
-    // paired_tile; `survey` also adds the sums of squares and raises the peak magnitudes.
+    // Each adds the sum of each row of a panel to sums[row], plain or with a weight for each step.
+    // `balance` also prepares the panel for paired_tile; `survey` also adds the sums of squares and
+    // raises the peak magnitudes.
     void (*add_rows)(const T* panel, int vectors, Index depth, double* sums);
+    void (*add_weighted_rows)(const T* panel, int vectors, Index depth, const double* weights,
+                              double* sums);
     void (*balance)(T* panel, int vectors, Index depth, double* sums);
     void (*survey)(const T* panel, int vectors, Index depth, double* sums, double* squares,
                    T* peaks);

@@ -17,7 +17,8 @@ SparseLine LineReader::read(Index line, Range within) {
 
     const auto at = [](Index i) { return static_cast<std::size_t>(i); };
     const bool centres = !full_.list.empty() && (x_.by_rows || full_.marked[at(line)]);
-    if (x_.canonical && !centres && (x_.type == Type::float64 || x_.type == Type::float32))
+    if (x_.canonical && !centres && !left_out_.any() &&
+        (x_.type == Type::float64 || x_.type == Type::float32))
         return {static_cast<const char*>(x_.indices) + first * (x_.int32 ? 4 : 8),
                 static_cast<const char*>(x_.values) + first * bytes_in(x_.type),
                 end - first,
@@ -37,9 +38,13 @@ SparseLine LineReader::read(Index line, Range within) {
         }
         return values_[at(place)];
     };
+    const auto counts = [&](Index index) {
+        return x_.by_rows ? !left_out_.has(line, index) : !left_out_.has(index, line);
+    };
     with_type(x_.type, [&]<class T>(T) {
         for (Index e = first; e < end; ++e)
-            if (const Index index = x_.index(e) - within.first; index >= 0 && index < within.count)
+            if (const Index index = x_.index(e) - within.first;
+                index >= 0 && index < within.count && counts(index + within.first))
                 value_at(index) += static_cast<const T*>(x_.values)[e];
     });
 

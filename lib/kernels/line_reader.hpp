@@ -17,9 +17,22 @@ struct FullColumns {
     Affine<double> map;               // of which only the shift is used
 };
 
+// The entries that are left out: those whose row or column has a factor of 0 here.
+struct LeftOut {
+    const double* row_factors = nullptr;
+    const double* column_factors = nullptr;
+
+    bool any() const { return row_factors || column_factors; }
+    bool has(Index row, Index column) const {
+        return (row_factors && row_factors[row] == 0) ||
+               (column_factors && column_factors[column] == 0);
+    }
+};
+
 class LineReader {
 public:
-    LineReader(const SparseView& x, const FullColumns& full) : x_(x), full_(full) {}
+    LineReader(const SparseView& x, const FullColumns& full, LeftOut left_out = {})
+        : x_(x), full_(full), left_out_(left_out) {}
 
     // A line's entries within a range of indices, which count from the start of the range.
     // Duplicates are summed and full columns are centred. It is valid until the next call, and is
@@ -29,6 +42,7 @@ public:
 private:
     const SparseView& x_;
     const FullColumns& full_;
+    LeftOut left_out_;
     std::vector<Index> indices_;
     std::vector<double> values_;
     std::vector<Index> places_; // where each index is in indices_, or -1

@@ -11,7 +11,8 @@ constexpr Index vectors_per_block = 24;
 
 template <class T>
 NarrowGram<T>::NarrowGram(const Operand<T>& like, const Kernels<T>& kernels)
-    : kernels_(kernels), order_(like.columns()), groups_(ceil_div(order_, kernels.dot_columns)),
+    : kernels_(kernels), weighted_(like.weights && !like.map_by_row),
+      order_(like.columns() + weighted_), groups_(ceil_div(order_, kernels.dot_columns)),
       tile_size_(round_up(Index{kernels.dot_columns} * kernels.dot_columns, kernels.lanes)),
       block_rows_(std::clamp<Index>(like.rows(), 1, vectors_per_block * kernels.lanes)),
       panels_(ceil_div(block_rows_, kernels.panel_width) * panel_stride()),
@@ -31,6 +32,12 @@ void NarrowGram<T>::add(const Operand<T>& a) {
 
         Lookahead ahead = prefetcher_.at(a.view.address(first + rows, 0));
         kernels_.pack_ahead(a.row_range(first, rows), panels_.data(), panel_stride(), ahead);
+        for (Index i = 0; weighted_ && i < rows; i += width) {
+            T* const column = panels_.data() + i / width * panel_stride() + a.columns() * width;
+            const Index count = std::min(width, rows - i);
+            for (Index k = 0; k < count; ++k) column[k] = static_cast<T>(a.weights[first + i + k]);
+            std::fill(column + count, column + width, T{0});
+        }
         sums_.expect(1, 1);
         DotTile<T> tile{};
         tile.vectors = ceil_div(rows, kernels_.lanes);
@@ -54,7 +61,10 @@ void NarrowGram<T>::add_column_to(Index j, double* products, double& sum) const 
         sums_.add_to(products + i * side, tile_start(i, group) + column * side, side);
     const Index diagonal = tile_start(group, group);
     sums_.add_to(products + group * side, diagonal + column * (column + 1) / 2, column + 1);
-    sums_.add_to(&sum, diagonal + side * (side + 1) / 2 + column, 1);
+    const Index last_group = (order_ - 1) / side, last = (order_ - 1) % side;
+    const Index with_weights = tile_start(group, last_group) + column +
+                               (group == last_group ? last * (last + 1) / 2 : last * side);
+    sums_.add_to(&sum, weighted_ ? with_weights : diagonal + side * (side + 1) / 2 + column, 1);
 }
 
 template class NarrowGram<float>;

@@ -22,6 +22,7 @@ private:
     Index tile_start(Index i, Index j) const { return (j * (j + 1) / 2 + i) * tile_size_; }
 
     const Kernels<T>& kernels_;
+    bool weighted_; // then the weights are one more column, whose products are the sums
     Index order_;
     Index groups_;
     Index tile_size_;

@@ -5,8 +5,15 @@
 
 namespace prinax {
 
-// x -> ((x - origin[j]) - offset[j]) * scale[j]. The shift has two parts so that it can be exact
-// when it is huge beside the spread. Either all three arrays are null, for the identity, or none.
+// A factor of 0 gives 0, even from NaN or Inf: what it leaves out may hold anything.
+template <class Value>
+[[gnu::always_inline]] inline Value times(Value value, Value factor) {
+    return factor == Value{} ? Value{} : value * factor;
+}
+
+// x -> times((x - origin[j]) - offset[j], scale[j]). The shift has two parts so that it can be
+// exact when it is huge beside the spread. Either all three arrays are null, for the identity, or
+// none.
 template <class T>
 struct Affine {
     const T* origin = nullptr;
@@ -24,18 +31,25 @@ struct Operand {
     View view;
     Affine<T> map = {};
     bool map_by_row = false; // else by column
+    // Null, or a further factor for each row (each column, if the map is by row): the square roots
+    // of the observations' weights.
+    const double* weights = nullptr;
 
     Index rows() const { return view.rows; }
     Index columns() const { return view.columns; }
-    Operand transposed() const { return {view.transposed(), map, !map_by_row}; }
+    Operand transposed() const { return {view.transposed(), map, !map_by_row, weights}; }
 
     Operand row_range(Index first, Index count) const {
-        return {view.row_range(first, count), map_by_row ? map.from(first) : map, map_by_row};
+        return {view.row_range(first, count), map_by_row ? map.from(first) : map, map_by_row,
+                map_by_row ? weights : weights_from(first)};
     }
 
     Operand column_range(Index first, Index count) const {
-        return {view.column_range(first, count), map_by_row ? map : map.from(first), map_by_row};
+        return {view.column_range(first, count), map_by_row ? map : map.from(first), map_by_row,
+                map_by_row ? weights_from(first) : weights};
     }
+
+    const double* weights_from(Index first) const { return weights ? weights + first : nullptr; }
 };
 
 // Where a product goes. The map runs backwards: column j receives

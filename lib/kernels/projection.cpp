@@ -1,6 +1,6 @@
 #include "kernels/projection.hpp"
 
-#include "kernels/multiply.hpp"
+#include "base/progress.hpp"
 
 namespace prinax {
 namespace {
@@ -18,61 +18,19 @@ constexpr Index private_elements = Index{1} << 20;
 // Shorter rows would spend their time on summing across lanes.
 constexpr Index shortest_round_trip = 96;
 
-// One team's share of the pass, as two products and a Gram sum for each slab.
-void project_rows(const Operand<double>& a, const Matrix& v, int threads,
-                  std::optional<GramSum<double>>& sum, LongSum* cross) {
-    const Index grains = std::max<Index>(threads == 1 ? 1 : 4,
-                                         threads * elements_per_slab / a.columns() / slab_grain);
-    Matrix y(std::min(a.rows(), grains * slab_grain), v.columns());
-    sum.emplace(Operand<double>{y.view()}, threads);
-    Multiplier<double> forward(a.view, v.columns(), threads);
-    std::optional<Multiplier<double>> backward;
-    if (cross)
-        backward.emplace(a.view.row_range(0, y.rows()).transposed(), v.columns(), threads,
-                         Cached::yes);
-    for (Index first = 0; first < a.rows(); first += y.rows()) {
-        const Operand<double> slab = a.row_range(first, std::min(y.rows(), a.rows() - first));
-        const MutableView scores = y.view().row_range(0, slab.rows());
-        forward(slab, v.view(), {scores});
-        sum->add({scores});
-        if (!cross) continue;
-        cross->expect(1, threads);
-        (*backward)(slab.transposed(), scores,
-                    {.view = view_of(cross->partial(), a.columns(), v.columns(), 1, a.columns()),
-                     .add = true});
-    }
-}
-
-// The same on the round-trip kernel, with `padded` as the kernel takes V.
-void project_by_round_trips(const Operand<double>& a, const Matrix& padded, Index columns,
-                            std::optional<GramSum<double>>& sum, LongSum& cross) {
-    const KernelSet& set = active_kernel_set();
-    Matrix y(vector_grain, 4 * slab_grain);
-    const View scores = y.view().row_range(0, columns).transposed();
-    sum.emplace(Operand<double>{scores}, 1);
-    const Index calls = round_trip_rows * ceil_div(a.columns(), set.float64.panel_width);
-    const Prefetcher prefetcher(a.view.row_range(0, round_trip_rows), calls);
-    for (Index first = 0; first < a.rows(); first += y.columns()) {
-        const Index count = std::min(y.columns(), a.rows() - first);
-        for (Index i = 0; i < count; i += round_trip_rows) {
-            const Operand<double> rows =
-                a.row_range(first + i, std::min(round_trip_rows, count - i));
-            Lookahead ahead = prefetcher.at(rows.view.address(round_trip_rows, 0));
-            cross.expect(1, 1);
-            set.level2.round_trip(
-                rows, {padded.data(), y.column(i), cross.partial(), padded.rows(), columns}, ahead);
-        }
-        sum->add({scores.row_range(0, count)});
-    }
-}
-
-// Copies what two matrices have in common, with the scale of A's columns applied to its rows.
-Matrix scaled_copy(const Matrix& from, Index rows, Index columns, const Operand<double>& a) {
+// Copies the first `order` rows into a padded matrix, each times its scale if there are any.
+Matrix scaled_copy(const Matrix& from, Index order, const double* scales, Index rows,
+                   Index columns) {
     Matrix to(rows, columns, 0.0);
     for (Index j = 0; j < std::min(columns, from.columns()); ++j)
-        for (Index i = 0; i < a.columns(); ++i)
-            to(i, j) = from(i, j) * (a.map_by_row ? 1 : a.map.scale[i]);
+        for (Index i = 0; i < order; ++i) to(i, j) = from(i, j) * (scales ? scales[i] : 1);
     return to;
+}
+
+int count_teams(const Operand<double>& a, Index q, bool round_trips, int threads) {
+    // A narrow cross product counts as a few vectors, however long it is.
+    const bool small_sums = round_trips || 2 * q * (q + a.columns()) <= private_elements;
+    return small_sums && a.rows() >= threads * std::max(q, slab_grain) ? threads : 1;
 }
 
 } // namespace
@@ -82,39 +40,110 @@ bool suits_round_trips(const View& a) {
            a.columns >= shortest_round_trip;
 }
 
-Projection project(const Operand<double>& a, const Matrix& v, bool with_cross, int threads) {
-    const Index p = a.columns(), q = v.columns();
-    threads = threads_for(static_cast<double>(a.rows()) * static_cast<double>(p) *
-                              static_cast<double>(q + 8),
-                          threads);
-    // A narrow cross product counts as a few vectors, however long it is.
-    const bool narrow =
-        with_cross && q <= vector_grain && a.map.origin && suits_round_trips(a.view);
-    const bool split_rows = (narrow || 2 * q * (q + p) <= private_elements) &&
-                            a.rows() >= threads * std::max(q, slab_grain);
-    const int teams = split_rows ? threads : 1;
+ProjectionPass::ProjectionPass(const Operand<double>& like, const Matrix& v, bool with_cross,
+                               Masked masked, int threads)
+    : v_(v), column_scales_(like.map_by_row ? nullptr : like.map.scale), with_cross_(with_cross),
+      threads_(threads_for(static_cast<double>(like.rows()) * static_cast<double>(like.columns()) *
+                               static_cast<double>(v.columns() + 8),
+                           threads)),
+      round_trips_(with_cross && v.columns() <= vector_grain && like.map.origin && !like.weights &&
+                   masked == Masked::no && suits_round_trips(like.view)),
+      teams_(count_teams(like, v.columns(), round_trips_, threads_)), scratch_(teams_),
+      sums_(teams_), crosses_(teams_) {
     // An odd number of cache lines keeps the columns out of each other's way in the cache.
-    const Matrix padded =
-        narrow ? scaled_copy(v, round_up(p, vector_grain) | vector_grain, vector_grain, a)
-               : Matrix();
+    if (round_trips_)
+        padded_ = scaled_copy(v, v.rows(), column_scales_,
+                              round_up(v.rows(), vector_grain) | vector_grain, vector_grain);
+}
 
-    PerThread<GramSum<double>> sums(teams);
-    PerThread<LongSum> crosses(teams);
-    parallel_for(teams, teams, [&](Index team, int) {
-        const auto [first, count] = share(a.rows(), team, teams);
+// Two products and a Gram sum for each slab.
+void ProjectionPass::add_packed(const Operand<double>& a, Index team) {
+    const int threads = threads_ / teams_;
+    const Index p = a.columns(), q = v_.columns();
+    const bool weighted_rows = a.weights && !a.map_by_row;
+    if (!scratch_[team]) {
+        auto& [y, forward, backward, prefetcher] = scratch_[team].emplace(Scratch{});
+        const Index grains =
+            std::max<Index>(threads == 1 ? 1 : 4, threads * elements_per_slab / p / slab_grain);
+        y = Matrix(std::min(a.rows(), grains * slab_grain), q);
+        sums_[team].emplace(
+            Operand<double>{.view = y.view(), .weights = weighted_rows ? a.weights : nullptr},
+            threads);
+        forward.emplace(a.view, q, threads);
+        if (with_cross_) {
+            backward.emplace(a.view.row_range(0, y.rows()).transposed(), q, threads, Cached::yes);
+            crosses_[team].emplace(p * q);
+        }
+    }
+    auto& [y, forward, backward, prefetcher] = *scratch_[team];
+    for (Index first = 0; first < a.rows(); first += y.rows()) {
+        Progress::poll();
+        const Operand<double> slab = a.row_range(first, std::min(y.rows(), a.rows() - first));
+        const MutableView scores = y.view().row_range(0, slab.rows());
+        // The Gram sum weights the rows itself, since its column sums need the weights too.
+        const double* const weights = weighted_rows ? slab.weights : nullptr;
+        (*forward)(weights ? Operand<double>{slab.view, slab.map} : slab, v_.view(), {scores});
+        sums_[team]->add({.view = scores, .weights = weights});
+        if (!with_cross_) continue;
+        for (Index j = 0; j < q && weights; ++j)
+            for (Index i = 0; i < slab.rows(); ++i) y(i, j) = times(y(i, j), weights[i]);
+        crosses_[team]->expect(1, threads);
+        (*backward)(slab.transposed(), scores,
+                    {.view = view_of(crosses_[team]->partial(), p, q, 1, p), .add = true});
+    }
+}
+
+void ProjectionPass::add_round_trips(const Operand<double>& a, Index team) {
+    const KernelSet& set = active_kernel_set();
+    const bool fresh = !scratch_[team];
+    if (fresh) scratch_[team].emplace(Scratch{}).y = Matrix(vector_grain, 4 * slab_grain);
+    Matrix& y = scratch_[team]->y;
+    Prefetcher& prefetcher = scratch_[team]->prefetcher;
+    const View scores = y.view().row_range(0, v_.columns()).transposed();
+    if (fresh) {
+        sums_[team].emplace(Operand<double>{scores}, 1);
+        crosses_[team].emplace(std::ssize(padded_.span()));
+        const Index calls = round_trip_rows * ceil_div(a.columns(), set.float64.panel_width);
+        prefetcher = Prefetcher(a.view.row_range(0, round_trip_rows), calls);
+    }
+    LongSum& cross = *crosses_[team];
+    for (Index first = 0; first < a.rows(); first += y.columns()) {
+        const Index count = std::min(y.columns(), a.rows() - first);
+        for (Index i = 0; i < count; i += round_trip_rows) {
+            const Operand<double> rows =
+                a.row_range(first + i, std::min(round_trip_rows, count - i));
+            Lookahead ahead = prefetcher.at(rows.view.address(round_trip_rows, 0));
+            cross.expect(1, 1);
+            set.level2.round_trip(
+                rows, {padded_.data(), y.column(i), cross.partial(), padded_.rows(), v_.columns()},
+                ahead);
+        }
+        sums_[team]->add({scores.row_range(0, count)});
+    }
+}
+
+void ProjectionPass::add(const Operand<double>& a) {
+    parallel_for(teams_, teams_, [&](Index team, int) {
+        const auto [first, count] = share(a.rows(), team, teams_);
         const Operand<double> rows = a.row_range(first, count);
-        if (narrow)
-            project_by_round_trips(rows, padded, q, sums[team],
-                                   crosses[team].emplace(std::ssize(padded.span())));
-        else
-            project_rows(rows, v, threads / teams, sums[team],
-                         with_cross ? &crosses[team].emplace(p * q) : nullptr);
+        round_trips_ ? add_round_trips(rows, team) : add_packed(rows, team);
     });
+}
 
-    Gram gram = collect(sums.span(), q, threads);
-    if (narrow)
-        return {std::move(gram), scaled_copy(collect(crosses.span(), padded.rows(), q), p, q, a)};
-    return {std::move(gram), with_cross ? collect(crosses.span(), p, q) : Matrix()};
+Projection ProjectionPass::finish() {
+    const Index p = v_.rows(), q = v_.columns();
+    for (int team = 0; team < teams_; ++team) scratch_[team].reset();
+    Gram gram = collect(sums_.span(), q, threads_);
+    if (round_trips_)
+        return {std::move(gram),
+                scaled_copy(collect(crosses_.span(), padded_.rows(), q), p, column_scales_, p, q)};
+    return {std::move(gram), with_cross_ ? collect(crosses_.span(), p, q) : Matrix()};
+}
+
+Projection project(const Operand<double>& a, const Matrix& v, bool with_cross, int threads) {
+    ProjectionPass pass(a, v, with_cross, Masked::no, threads);
+    pass.add(a);
+    return pass.finish();
 }
 
 } // namespace prinax

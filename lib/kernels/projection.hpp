@@ -2,14 +2,52 @@
 #pragma once
 
 #include "kernels/gram.hpp"
+#include "kernels/multiply.hpp"
 
 namespace prinax {
 
 struct Projection {
-    Gram gram;    // of Y
+    Gram gram;    // of Y, whose rows have A's weights
     Matrix cross; // A'Y, if it was asked for
 };
 
+// Whether an operand may hold NaN or Inf where its scale is 0.
+enum class Masked : bool { no, yes };
+
+// The pass, a block of A's rows at a time.
+class ProjectionPass {
+public:
+    // Blocks are laid out and weighted as `like` is, and have no more rows.
+    ProjectionPass(const Operand<double>& like, const Matrix& v, bool with_cross, Masked masked,
+                   int threads);
+
+    void add(const Operand<double>& a);
+    Projection finish();
+
+private:
+    // What a team keeps from block to block, besides its sums.
+    struct Scratch {
+        Matrix y;
+        std::optional<Multiplier<double>> forward, backward;
+        Prefetcher prefetcher;
+    };
+
+    void add_packed(const Operand<double>& a, Index team);
+    void add_round_trips(const Operand<double>& a, Index team);
+
+    const Matrix& v_;
+    const double* column_scales_; // null if the map is by row
+    bool with_cross_;
+    int threads_;
+    bool round_trips_;
+    int teams_;
+    Matrix padded_; // V, as the round-trip kernel takes it
+    PerThread<Scratch> scratch_;
+    PerThread<GramSum<double>> sums_;
+    PerThread<LongSum> crosses_;
+};
+
+// The whole pass over one block.
 Projection project(const Operand<double>& a, const Matrix& v, bool with_cross, int threads);
 
 // Whether a pass with at most vector_grain columns and the cross product takes the fastest kernel.

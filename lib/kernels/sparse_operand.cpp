@@ -29,11 +29,13 @@ Index padded(Index columns) { return round_up(columns, vector_grain); }
 } // namespace
 
 SparseOperand::SparseOperand(const SparseView& x, const Affine<double>& map, bool transposed,
-                             const double* variances)
-    : x_(x), transposed_(transposed), scale_(map.scale), shift_(x.columns), full_{{}, {}, map} {
+                             const double* variances, const double* weights, LeftOut left_out)
+    : x_(x), transposed_(transposed), scale_(map.scale), weights_(weights), left_out_(left_out),
+      shift_(x.columns), full_{{}, {}, map} {
     for (Index j = 0; j < x.columns; ++j) {
         shift_[j] = map.origin[j] + map.offset[j];
         const double spread = variances ? std::sqrt(variances[j]) * scale_[j] : 1;
+        if (scale_[j] == 0) shift_[j] = 0;
         if (shift_[j] == 0 ||
             (std::abs(shift_[j]) * scale_[j] <= 4 * spread && std::isfinite(spread)))
             continue;
@@ -94,7 +96,7 @@ void SparseOperand::multiply(LineReader& reader, Range rows, const Matrix& prepa
     const double* const total = prepared.column(columns());
     for (Index i = 0; i < rows.count; ++i) {
         const double shift = a(rows.first + i), scale = row_scale(rows.first + i);
-        for (Index k = 0; k < q; ++k) y(k, i) = (y(k, i) + shift * total[k]) * scale;
+        for (Index k = 0; k < q; ++k) y(k, i) = times(y(k, i) + shift * total[k], scale);
     }
 }
 
@@ -103,8 +105,9 @@ void SparseOperand::add_transposed(LineReader& reader, Range rows, Matrix& y, do
     const Index q = y.rows();
     double* const total = z + columns() * q;
     for (Index i = 0; i < rows.count; ++i) {
-        const double shift = a(rows.first + i), scale = row_scale(rows.first + i);
-        for (Index k = 0; k < q; ++k) total[k] += shift * (y(k, i) *= scale);
+        const Index row = rows.first + i;
+        const double shift = a(row), scale = transposed_ ? scale_[row] : weight(row) * weight(row);
+        for (Index k = 0; k < q; ++k) total[k] += shift * (y(k, i) = times(y(k, i), scale));
     }
     if (lines_are_rows())
         for (Index i = 0; i < rows.count; ++i)
@@ -118,7 +121,7 @@ Matrix SparseOperand::finish(const Matrix& z, Index count) const {
     Matrix result(columns(), count);
     for (Index j = 0; j < columns(); ++j)
         for (Index k = 0; k < count; ++k)
-            result(j, k) = (z(k, j) - b(j) * z(k, columns())) * column_scale(j);
+            result(j, k) = times(z(k, j) - b(j) * z(k, columns()), column_scale(j));
     return result;
 }
 

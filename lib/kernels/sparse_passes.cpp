@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "base/progress.hpp"
 #include "kernels/copy.hpp"
 
 namespace prinax {
@@ -65,7 +66,8 @@ void spread(LineReader& reader, bool lines_are_rows, Range rows, const KeptColum
 
 } // namespace
 
-Gram gram(const SparseView& x, const Affine<double>& map, bool transposed, int threads) {
+Gram gram(const SparseView& x, const Affine<double>& map, const double* weights, bool transposed,
+          int threads) {
     const KeptColumns kept(transposed ? x.rows : x.columns, transposed ? Affine<double>{} : map);
     const Affine<double> by_column{kept.map.column(0), kept.map.column(1), kept.map.column(2)};
     const Index rows = transposed ? x.columns : x.rows, order = kept.count;
@@ -83,12 +85,15 @@ Gram gram(const SparseView& x, const Affine<double>& map, bool transposed, int t
     parallel_for(teams, teams, [&](Index team, int) {
         Matrix slab(order + 1, most_rows);
         LineReader reader(x, none);
-        auto& sum = sums[team].emplace(Operand<double>{held_by_rows(slab, most_rows, order)},
-                                       threads / teams);
+        auto& sum = sums[team].emplace(
+            Operand<double>{held_by_rows(slab, most_rows, order), {}, transposed, weights},
+            threads / teams);
         for_each_slab(share(rows, team, teams), most_rows, [&](Range part) {
+            Progress::poll();
             spread(reader, lines_are_rows, part, kept, slab);
             sum.add({held_by_rows(slab, part.count, order),
-                     transposed ? map.from(part.first) : by_column, transposed});
+                     transposed ? map.from(part.first) : by_column, transposed,
+                     weights && !transposed ? weights + part.first : weights});
         });
     });
     return collect(sums.span(), order, threads);
@@ -96,6 +101,7 @@ Gram gram(const SparseView& x, const Affine<double>& map, bool transposed, int t
 
 Projection project(const SparseOperand& a, const Matrix& v, bool with_cross, int threads) {
     const Index q = v.columns();
+    const double* const weights = a.row_weights();
     const Matrix prepared = a.prepare(v.view());
     threads = a.threads_for(q, threads);
     // A narrow cross product counts as a few vectors, however long it is.
@@ -108,12 +114,14 @@ Projection project(const SparseOperand& a, const Matrix& v, bool with_cross, int
     parallel_for(teams, teams, [&](Index team, int) {
         Matrix y(prepared.rows(), a.slab_rows(q));
         LineReader reader = a.reader();
-        auto& sum =
-            sums[team].emplace(Operand<double>{held_by_rows(y, y.columns(), q)}, threads / teams);
+        auto& sum = sums[team].emplace(
+            Operand<double>{.view = held_by_rows(y, y.columns(), q), .weights = weights},
+            threads / teams);
         auto& cross = crosses[team].emplace(with_cross ? std::ssize(prepared.span()) : 0);
         for_each_slab(share(a.rows(), team, teams), y.columns(), [&](Range part) {
             a.multiply(reader, part, prepared, y);
-            sum.add({held_by_rows(y, part.count, q)});
+            sum.add({.view = held_by_rows(y, part.count, q),
+                     .weights = weights ? weights + part.first : nullptr});
             if (!with_cross) return;
             cross.expect(part.count / 256 + 1, 1);
             a.add_transposed(reader, part, y, cross.partial());

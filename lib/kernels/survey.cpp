@@ -36,8 +36,12 @@ void Surveyor::survey(const Operand<double>& a) {
             const auto vectors =
                 static_cast<int>(ceil_div(std::min(width, a.columns() - j), kernels_.lanes));
             double* const results = results_.data() + j;
-            kernels_.survey(panels_.data() + j * depth, vectors, depth, results, results + padded_,
-                            results + 2 * padded_);
+            const double* const panel = panels_.data() + j * depth;
+            double unweighted[widest_panel / bytes_of<double>] = {};
+            kernels_.survey(panel, vectors, depth, a.weights ? unweighted : results,
+                            results + padded_, results + 2 * padded_);
+            if (a.weights)
+                kernels_.add_weighted_rows(panel, vectors, depth, a.weights + first, results);
         }
     }
 }

@@ -13,7 +13,7 @@ public:
     // From now on, prefetch for operands that are laid out like this one.
     void prefetch_like(const View& a);
 
-    // Replaces the results with those of `a`.
+    // Replaces the results with those of `a`. If its rows are weighted, the sums are as Gram::sums.
     void survey(const Operand<double>& a);
 
     double sum(Index j) const { return total(j); }

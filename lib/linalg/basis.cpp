@@ -48,9 +48,13 @@ Matrix remove_span(const View& q, Matrix& w, int threads) {
     return coefficients;
 }
 
-void orthonormalise(Matrix& v, Index count, int threads) {
+void orthonormalise(Matrix& v, Index count, int threads, Group* group) {
     const MutableView columns = v.view().column_range(0, count);
-    const Matrix inverse = inverse_cholesky_factor(gram<double>({columns}, threads).products);
+    Matrix inverse =
+        v.rows() > 0 ? gram<double>({columns}, threads).products : Matrix(count, count, 0.0);
+    if (group) group->sum_upper(inverse);
+    if (!group || group->leads()) inverse = inverse_cholesky_factor(std::move(inverse));
+    if (group) group->broadcast(inverse);
 
     // V R^-1 overwrites V, a slab of rows at a time.
     constexpr Index elements_per_slab = 1 << 16;
@@ -65,23 +69,30 @@ void orthonormalise(Matrix& v, Index count, int threads) {
 
 // A vector that is zero outside some rows is orthogonal to the known columns if it is so within
 // those rows. So a QR factorisation of only as many rows as there are columns completes the basis.
-void complete_basis(Matrix& v, Index known, const Buffer<std::uint8_t>& unused) {
+void complete_basis(Matrix& v, Index known, const Buffer<Coordinate>& coordinates, Group* group) {
+    // Calls visit(row, number) for this rank's share of the first `count` rows of a kind.
+    const auto for_first = [&](Coordinate kind, Index count, const auto& visit) {
+        const auto [first, all] = place_in(group, std::ranges::count(coordinates, kind));
+        for (Index i = 0, number = first; i < v.rows() && number < count; ++i)
+            if (coordinates[i] == kind) visit(i, number++);
+        return std::min(count, all);
+    };
     std::fill(v.column(known), v.column(v.columns()), 0.0);
-    Index next = known;
-    for (Index i = 0; i < v.rows() && next < v.columns(); ++i)
-        if (unused[i]) v(i, next++) = 1;
-    const Index missing = v.columns() - next;
+    const Index next = known + for_first(Coordinate::empty, v.columns() - known,
+                                         [&](Index i, Index number) { v(i, known + number) = 1; });
+    const Index missing = v.columns() - next, rows = known + missing;
     if (missing == 0) return;
 
-    Buffer<Index> rows(known + missing);
-    for (Index i = 0, taken = 0; taken < rows.size(); ++i)
-        if (!unused[i]) rows[taken++] = i;
-    Matrix within(rows.size(), known);
-    for (Index j = 0; j < known; ++j)
-        for (Index i = 0; i < rows.size(); ++i) within(i, j) = v(rows[i], j);
-    const Matrix complement = orthogonal_complement(std::move(within));
-    for (Index j = 0; j < missing; ++j)
-        for (Index i = 0; i < rows.size(); ++i) v(rows[i], next + j) = complement(i, j);
+    Matrix within(rows, known, 0.0), complement;
+    for_first(Coordinate::live, rows, [&](Index i, Index number) {
+        for (Index j = 0; j < known; ++j) within(number, j) = v(i, j);
+    });
+    sum_over(group, {within.data(), within.span().size()});
+    if (!group || group->leads()) complement = orthogonal_complement(std::move(within));
+    if (group) group->broadcast(complement);
+    for_first(Coordinate::live, rows, [&](Index i, Index number) {
+        for (Index j = 0; j < missing; ++j) v(i, next + j) = complement(number, j);
+    });
 }
 
 } // namespace prinax

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "base/matrix.hpp"
+#include "base/group.hpp"
 
 namespace prinax {
 
@@ -12,12 +12,20 @@ Matrix product(const View& a, const View& b, int threads);
 // W -= Q Q'W, for orthonormal Q. Returns -Q'W.
 Matrix remove_span(const View& q, Matrix& w, int threads);
 
+// With a group, the rows in the next two are split over its ranks.
+
 // Orthonormalises the first `count` columns in place, in order, by Cholesky QR. They must be
 // nearly orthonormal already. Throws Fault::solver if they turn out to be dependent.
-void orthonormalise(Matrix& v, Index count, int threads);
+void orthonormalise(Matrix& v, Index count, int threads, Group* group = nullptr);
 
-// Fills the columns after the first `known`, which are orthonormal, so that all are. The known
-// columns are zero in the rows that `unused` marks, and those coordinate vectors are taken first.
-void complete_basis(Matrix& v, Index known, const Buffer<std::uint8_t>& unused);
+// What a row of a basis may hold.
+enum class Coordinate : std::uint8_t {
+    live,
+    empty, // 0 in the known columns; its unit vector is the first choice for another
+    masked // 0 in every column
+};
+
+// Fills the columns after the first `known`, which are orthonormal, so that all are.
+void complete_basis(Matrix& v, Index known, const Buffer<Coordinate>& coordinates, Group* group);
 
 } // namespace prinax

@@ -35,6 +35,15 @@ Matrix semidefinite_factor(Matrix h, const Buffer<double>& norms) {
     return factor;
 }
 
+bool exceeds_diagonal(Matrix h, double share) {
+    const lapack_int n = lapack::size(h.rows());
+    for (Index j = 0; j < h.rows(); ++j) {
+        h(j, j) = h(j, j) == 0 ? 1 : h(j, j) * (1 - share);
+        lapack::require_finite(h.column(j), j + 1);
+    }
+    return LAPACKE_dpotrf_work(column_major, 'U', n, h.data(), n) == 0;
+}
+
 Matrix inverse_cholesky_factor(Matrix h) {
     const Index order = h.rows();
     const lapack_int n = lapack::size(order);

@@ -10,6 +10,10 @@ namespace prinax {
 // norms[j]^2 is H(j, j), or the size of what cancelled to leave it.
 Matrix semidefinite_factor(Matrix h, const Buffer<double>& norms);
 
+// Whether H - share diag(H) is positive definite, but for H's rows of zeros. It reads the upper
+// triangle.
+bool exceeds_diagonal(Matrix h, double share);
+
 // The inverse of the Cholesky factor R of H = R'R, in full, from H's upper triangle. Throws
 // Fault::solver if H is not positive definite.
 Matrix inverse_cholesky_factor(Matrix h);

@@ -17,6 +17,19 @@ const Buffer<double>& SymmetricEigen::values() {
     return values_;
 }
 
+// The traces of T^2 and T^3.
+SymmetricEigen::PowerSums SymmetricEigen::power_sums() const {
+    const auto& [diagonal, beside] = reduction_.t;
+    PowerSums sums{0, 0};
+    for (Index j = 0; j < order(); ++j) {
+        const double d = diagonal[j],
+                     coupling = beside[j] * beside[j] + (j > 0 ? beside[j - 1] * beside[j - 1] : 0);
+        sums.squares += d * d + coupling;
+        sums.cubes += d * (d * d + 3 * coupling);
+    }
+    return sums;
+}
+
 Eigenpairs SymmetricEigen::leading(Index count) {
     std::optional<Eigenpairs> pairs =
         order() <= largest_small_order

@@ -23,6 +23,13 @@ public:
 
     Eigenpairs leading(Index count);
 
+    // The sums of all the values' squares and cubes, which cost only one sweep.
+    struct PowerSums {
+        double squares;
+        double cubes;
+    };
+    PowerSums power_sums() const;
+
 private:
     Matrix a_;
     int threads_;

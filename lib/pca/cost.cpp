@@ -18,6 +18,12 @@ double eigen_cost(double order, double components) {
     return (order < 2500 ? 1.3 : 2.6) + 2.5 * components / order;
 }
 
+// Data that are not in memory are taken to come at about 1 GB/s.
+double fetch_cost(const Source& source) {
+    return source.resident() ? 0
+                             : 50 * static_cast<double>(source.entries() * bytes_in(source.type()));
+}
+
 } // namespace
 
 double direct_cost(const Source& source, Side side, Index components) {
@@ -25,9 +31,9 @@ double direct_cost(const Source& source, Side side, Index components) {
     if (4 * 8 * order * order > physical_memory() / 2) return HUGE_VAL;
     const std::optional<View> x = source.dense();
     const double rate = x && has_byte_gram(*x) ? 6 : x && is_short_float(x->type) ? 2 : 1;
-    const double elements =
-        static_cast<double>(source.rows()) * static_cast<double>(source.columns());
-    return elements * (order / 2 / rate + 8) +
+    const double elements = static_cast<double>(source.rows()) *
+                            static_cast<double>(source.census().place.whole_columns);
+    return elements * (order / 2 / rate + 8) + fetch_cost(source) +
            order * order * order * eigen_cost(order, static_cast<double>(components));
 }
 
@@ -40,8 +46,8 @@ double krylov_step_cost(const Source& source, Side side, Index basis) {
                                                                              : sparse_step_cost);
     const double edges =
         x ? 0 : 40 * krylov_block * static_cast<double>(source.rows() + source.columns());
-    return pass + edges + 8 * krylov_block * order * (size + 4 * krylov_block) +
-           12 * size * size * size + 3e5;
+    return pass + fetch_cost(source) + edges +
+           8 * krylov_block * order * (size + 4 * krylov_block) + 12 * size * size * size + 3e5;
 }
 
 double expected_krylov_cost(const Source& source, Side side, Index components) {

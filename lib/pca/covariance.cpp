@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/copy.hpp"
+#include "pca/selection.hpp"
 #include "pca/standardise.hpp"
 #include "pca/transform.hpp"
 
@@ -29,25 +30,31 @@ void write_symmetric(Matrix upper, const MutableView& out, const char* name, int
     if (!finite) fail_output_overflow(name, out);
 }
 
-void covariance(Source& source, const Options& options, const MutableView& out) {
-    const bool narrow =
-        is_short_float(source.type()) && out.type == Type::float32 && source.dense();
+void covariance(Source& source, const Options& given, const MutableView& out) {
+    const Progress progress(given.progress);
+    const Selection selection(source, given);
+    const Options& options = selection.options();
+    require_enough(source.census(), options);
+    const bool narrow = is_short_float(source.type()) && out.type == Type::float32 &&
+                        source.dense() && !source.roots();
     Moments moments = measure_moments(source, narrow ? Precision::float32 : Precision::float64);
     const Standardisation standard =
-        standardise(std::move(moments.columns), source.rows(), options);
+        standardise(std::move(moments.columns), source.census(), options);
 
     const Index p = source.columns();
-    const double root = std::sqrt(static_cast<double>(source.rows()) - options.ddof);
+    const double root = std::sqrt(source.census().weight - options.ddof);
     Buffer<double> factors(p);
-    for (Index j = 0; j < p; ++j) factors[j] = 1 / standard.scales[j] / root;
+
+    for (Index j = 0; j < p; ++j) factors[j] = options.column_weight(j) / standard.scales[j] / root;
     Matrix& matrix = moments.scatter;
-    recentre(matrix, moments.unit, standard, factors, source.rows());
+    recentre(matrix, moments.unit, standard, factors, source.census().weight);
 
     // Rounding must not put a correlation outside [-1, 1].
     const auto varies = [&](Index j) { return standard.columns.spread[j] > 0; };
     for (Index j = 0; j < p && options.unit_variance; ++j)
         for (Index i = 0; i <= j && varies(j); ++i)
-            if (varies(i)) matrix(i, j) = i == j ? 1 : std::clamp(matrix(i, j), -1.0, 1.0);
+            if (const double most = options.column_weight(i) * options.column_weight(j); varies(i))
+                matrix(i, j) = i == j ? most : std::clamp(matrix(i, j), -most, most);
     write_symmetric(std::move(matrix), out, "covariance", source.threads());
 }
 

@@ -7,7 +7,7 @@
 namespace prinax {
 
 // Writes all of the p x p matrix.
-void covariance(Source& source, const Options& options, const MutableView& out);
+void covariance(Source& source, const Options& given, const MutableView& out);
 
 // Writes the symmetric matrix that has this upper triangle. Throws Fault::data on overflow.
 void write_symmetric(Matrix upper, const MutableView& out, const char* name, int threads);

@@ -1,32 +1,27 @@
-// Data that are one strided array in memory.
+// Data that are one strided array, in memory or mapped.
 #pragma once
 
-#include "pca/source.hpp"
+#include "pca/block_source.hpp"
 
 namespace prinax {
 
-class DenseSource final : public Source {
+class DenseSource final : public BlockSource {
 public:
-    DenseSource(const View& x, int threads) : Source(x.rows, x.columns, x.type, threads), x_(x) {}
+    // `type` sets the contract: the data may have been widened since they were stored.
+    DenseSource(const View& x, int threads, Type type)
+        : BlockSource(x.rows, x.columns, type, threads), x_(x) {}
+    DenseSource(const View& x, int threads) : DenseSource(x, threads, x.type) {}
 
     std::optional<View> dense() const override { return x_; }
-    Index entries() const override { return rows() * columns(); }
-    Buffer<double> guess_centre() override;
-    Columns describe() override;
+    bool resident() const override;
     Gram gram(const Affine<double>& frame, Side side, Precision arithmetic) override;
-    Projection project(const Affine<double>& frame, Side side, const Matrix& v,
-                       bool with_cross) override;
-    bool multiply(const Affine<double>& frame, const double* variances, Side side, const View& b,
-                  const Destination<double>& out) override;
-    void require_finite(const char* name) const override;
 
 private:
-    // A, for one more pass.
-    template <class T>
-    Operand<T> read(const Affine<T>& frame, Side side) {
-        count_pass();
-        const Operand<T> x{x_, frame};
-        return side == Side::columns ? x : x.transposed();
+    Index lines_per_block(Side side) const override;
+    View block(Side side, Range lines) override;
+    Sample choose_sample(Index count, double phase) const override;
+    View sample(const Sample& chosen) override {
+        return x_.row_range(chosen.first, chosen.count, chosen.step);
     }
 
     View x_;

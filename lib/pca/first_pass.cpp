@@ -7,23 +7,25 @@ namespace {
 
 FirstPass one_pass(Source& source, const Options& options, Precision arithmetic) {
     Moments moments = measure_moments(source, arithmetic);
-    Standardisation standard = standardise(std::move(moments.columns), source.rows(), options);
-    recentre(moments.scatter, moments.unit, standard, standard.frame.scale, source.rows());
+    Standardisation standard = standardise(std::move(moments.columns), source.census(), options);
+    recentre(moments.scatter, moments.unit, standard, standard.frame.scale, source.census().weight);
     double miss = 0;
     for (Index j = 0; j < source.columns(); ++j) {
         const double distance = standard.columns.offset[j] * standard.frame.scale[j];
         miss += distance * distance;
     }
-    Matrix gram = without_empty_columns(std::move(moments.scatter), standard);
+    Matrix gram = with_scaled_columns({std::move(moments.scatter), {}}, standard.frame.scale.data(),
+                                      source.columns())
+                      .products;
     return {{source, std::move(standard), Side::columns, options.center_on_mean},
             moments.arithmetic,
             std::move(gram),
-            miss * static_cast<double>(source.rows())};
+            miss * source.census().weight};
 }
 
 bool fits_float32(const Standardisation& standard) {
     for (Index j = 0; j < standard.scales.size(); ++j)
-        if (!standard.empty[j] &&
+        if (standard.live(j) &&
             !(moderate(standard.frame.scale[j]) && standard.deviations[j] < 0x1p80))
             return false;
     return true;
@@ -33,7 +35,12 @@ bool fits_float32(const Standardisation& standard) {
 Matrix framed_gram(Source& source, const Standardisation& standard, const Options& options,
                    Side side, Precision arithmetic) {
     const std::optional<View> x = source.dense();
-    if (!x || !has_byte_gram(x->transposed()) || !options.center_on_mean || options.unit_variance ||
+    if (side == Side::columns)
+        return with_scaled_columns(source.gram(standard.frame.map(), side, arithmetic),
+                                   standard.frame.scale.data(), source.columns())
+            .products;
+    if (!x || source.roots() || !options.column_weights.empty() ||
+        !has_byte_gram(x->transposed()) || !options.center_on_mean || options.unit_variance ||
         !options.scale.empty())
         return source.gram(standard.frame.map(), side, arithmetic).products;
     source.count_pass();
@@ -45,7 +52,7 @@ Matrix framed_gram(Source& source, const Standardisation& standard, const Option
 
 // Describes the columns first, and then needs no correction.
 FirstPass two_passes(Source& source, const Options& options, Side side, Precision arithmetic) {
-    Standardisation standard = standardise(source.describe(), source.rows(), options);
+    Standardisation standard = standardise(source.describe(), source.census(), options);
     if (!fits_float32(standard)) arithmetic = Precision::float64;
     Matrix gram = framed_gram(source, standard, options, side, arithmetic);
     return {{source, std::move(standard), side, options.center_on_mean},
@@ -57,8 +64,9 @@ FirstPass two_passes(Source& source, const Options& options, Side side, Precisio
 } // namespace
 
 FirstPass first_pass(Source& source, const Options& options, Side side, Precision arithmetic) {
-    return side == Side::columns && source.dense() ? one_pass(source, options, arithmetic)
-                                                   : two_passes(source, options, side, arithmetic);
+    return side == Side::columns && !source.describes_cheaply()
+               ? one_pass(source, options, arithmetic)
+               : two_passes(source, options, side, arithmetic);
 }
 
 } // namespace prinax

@@ -5,8 +5,12 @@
 #include "linalg/lapack_check.hpp"
 #include "pca/cost.hpp"
 #include "pca/krylov.hpp"
+#include "pca/leader.hpp"
 #include "pca/plan.hpp"
 #include "pca/results.hpp"
+#include "pca/rule.hpp"
+#include "pca/selection.hpp"
+#include "pca/split_source.hpp"
 #include "pca/tiny.hpp"
 #include "pca/transform.hpp"
 
@@ -37,34 +41,42 @@ Matrix axes_from_left_vectors(Spectrum& spectrum, const Problem& problem) {
     // Dividing by a small value magnifies the error along the larger axes.
     if (is_short_float(source.type()) || spectrum.route == Route::krylov ||
         values[count - 1] < values[0] / 16)
-        orthonormalise(axes, count, source.threads());
+        orthonormalise(axes, count, source.threads(), source.census().place.over(Split::columns));
     return axes;
 }
 
 Fitted finish(Spectrum spectrum, Problem problem, const Options& options) {
+    if (options.rule) apply_rule(spectrum, problem, options);
+    const Source& source = problem.source;
+    const bool left_gives_scores = spectrum.route == Route::gram && !options.row_weights;
     Matrix axes = problem.side == Side::columns
                       ? with_empty_rows(std::exchange(spectrum.vectors, {}), problem.standard,
                                         spectrum.components)
                       : axes_from_left_vectors(spectrum, problem);
     Decomposition found{std::move(axes), std::move(spectrum.values),
-                        spectrum.route == Route::gram ? std::move(spectrum.vectors) : Matrix(),
-                        spectrum.tail, spectrum.route};
-    Results results = make_results(found, std::move(problem.standard), problem.source, options);
+                        left_gives_scores ? std::move(spectrum.vectors) : Matrix(), spectrum.tail,
+                        spectrum.route};
+    Results results =
+        make_results(found, std::move(problem.standard), source.census(), source.passes(), options);
     return {std::move(results), std::move(found.left)};
 }
 
 Fitted run_routes(Source& source, const Options& options, SvdDriver driver) {
-    if (const double budget = krylov_allowance(source, options); budget > 0) {
-        Problem problem{source, standardise(source.describe(), source.rows(), options),
+    double budget = krylov_allowance(source, options);
+    if (Group* const group = source.census().place.group) budget = group->from_leader(budget);
+    if (budget > 0) {
+        Problem problem{source, standardise(source.describe(), source.census(), options),
                         choose_krylov_side(source), options.center_on_mean};
-        if (std::optional<Spectrum> spectrum = krylov_spectrum(problem, options, budget, driver))
+        if (std::optional<Spectrum> spectrum =
+                led(problem, [&] { return krylov_spectrum(problem, options, budget, driver); }))
             return finish(std::move(*spectrum), std::move(problem), options);
     }
     const Side side = choose_side(source, options.solver);
     for (Precision arithmetic = choose_arithmetic(source, options, side);;
          arithmetic = Precision::float64) {
         FirstPass first = first_pass(source, options, side, arithmetic);
-        if (std::optional<Spectrum> spectrum = find_spectrum(first, options, driver))
+        if (std::optional<Spectrum> spectrum =
+                led(first.problem, [&] { return find_spectrum(first, options, driver); }))
             return finish(std::move(*spectrum), std::move(first.problem), options);
     }
 }
@@ -94,18 +106,34 @@ void scores_from_left_vectors(const Model& model, const Matrix& left, const Muta
 
 } // namespace
 
-Model fit(Source& source, const Options& options, const std::optional<MutableView>& scores) {
+Model fit(Source& part, const Options& given, const std::optional<MutableView>& scores) {
     require_usable_lapack();
     active_kernel_set(); // a bad PRINAX_ISA is an error even on a route that needs no kernel
+    const Progress progress(given.progress);
+    const Selection selection(part, given);
+    const Options& options = selection.options();
+    if (selection.gaps() > 0) fail(Fault::internal, "gaps reached a fit without being filled");
+    std::optional<SplitSource> split;
+    Source& source = part.census().place.group ? split.emplace(part) : part;
+    require_enough(source.census(), options);
+    require_components(source.census(), options);
+
     Fitted fitted = find_components(source, options);
     Model model(std::move(fitted.results));
-    if (scores) {
-        const MutableView kept = scores->column_range(0, model.results().components());
-        if (model.results().route == Route::gram)
-            scores_from_left_vectors(model, fitted.left, kept);
-        else
-            transform(model, source, kept, options.whiten);
-    }
+    const Results& results = model.results();
+    // Slices find their scores together, if any of them wants them.
+    const bool together = results.slice && fitted.left.rows() == 0 &&
+                          maximum_over(&split->group(), scores.has_value()) > 0;
+    if (!scores && !together) return model;
+
+    Matrix unwanted(scores ? 0 : source.rows(), results.components());
+    const MutableView kept =
+        scores ? scores->column_range(0, results.components()) : unwanted.view();
+    part.weigh(nullptr, results.column_weights.span());
+    if (fitted.left.rows() > 0)
+        scores_from_left_vectors(model, fitted.left, kept);
+    else
+        transform(model, together ? source : part, kept, options.whiten);
     return model;
 }
 

@@ -7,8 +7,8 @@ namespace prinax {
 
 struct Moments {
     Columns columns;
-    // The upper triangle of sum (x_i - mean_i)(x_j - mean_j) unit_i unit_j. The units are powers of
-    // two that keep it in range.
+    // The upper triangle of sum w (x_i - mean_i)(x_j - mean_j) unit_i unit_j. The units are powers
+    // of two that keep it in range.
     Matrix scatter;
     Buffer<double> unit;
     Precision arithmetic; // that was used: float32 is given up when it would not be safe

@@ -33,6 +33,7 @@ struct Scree {
 };
 
 struct Options;
+struct RowWeights;
 
 // Returns how many components to keep.
 using Rule = Index (*)(const Scree&, const Options&);
@@ -41,11 +42,13 @@ struct Options {
     Index components = 0; // 0 for all, or for the fraction or the rule to decide
     double fraction = 0;  // 0 for none
     Rule rule = nullptr;
+    int rule_number = 0; // as in the C API
     std::uint64_t seed = 0;
     bool center_on_mean = true;
     std::span<const double> center; // if not on the mean; empty for zeros
     bool unit_variance = false;
-    std::span<const double> scale;          // if not to unit variance; empty for ones
+    std::span<const double> scale; // if not to unit variance; empty for ones
+    const RowWeights* row_weights = nullptr;
     std::span<const double> column_weights; // empty for ones
     Missing missing = Missing::error;
     double fill_value = std::numeric_limits<double>::quiet_NaN();
@@ -56,6 +59,10 @@ struct Options {
     Route solver = Route::automatic;
     ColumnNames names;
     ProgressCallback progress;
+
+    double column_weight(Index j) const {
+        return column_weights.empty() ? 1 : column_weights[static_cast<std::size_t>(j)];
+    }
 };
 
 } // namespace prinax

@@ -23,9 +23,19 @@ Buffer<double> sample_of(std::span<const double> values, Index count) {
     return result;
 }
 
+bool weights_suit_float32(const Source& source) {
+    const std::span roots(source.roots(),
+                          source.roots() ? static_cast<std::size_t>(source.rows()) : 0);
+    const double mean_weight = source.census().weight / static_cast<double>(source.rows());
+    return mean_weight > 0x1p-40 && mean_weight < 0x1p20 &&
+           std::ranges::count_if(
+               roots, [](double root) { return root > 0 && root < 0x1p-100; }) == 0;
+}
+
 } // namespace
 
 Side choose_side(const Source& source, Route solver) {
+    if (const std::optional<Side> only = source.only_side()) return *only;
     const Side smaller = source.rows() >= source.columns() ? Side::columns : Side::rows;
     if (solver != Route::covariance && solver != Route::gram) return smaller;
     const Side named = solver == Route::covariance ? Side::columns : Side::rows;
@@ -55,7 +65,8 @@ double krylov_allowance(const Source& source, const Options& options) {
 
 Precision choose_arithmetic(const Source& source, const Options& options, Side side) {
     const std::optional<View> x = source.dense();
-    if (!is_short_float(source.type()) || !x || options.solver == Route::svd)
+    if (!x || !is_short_float(x->type) || !weights_suit_float32(source) ||
+        options.solver == Route::svd)
         return Precision::float64;
     const View a = side == Side::columns ? *x : x->transposed();
 
@@ -70,11 +81,19 @@ Precision choose_arithmetic(const Source& source, const Options& options, Side s
     DenseSource sample(side == Side::columns ? rows : rows.transposed(), source.threads());
     Options sampled = options;
     sampled.ddof = 0;
-    Buffer<double> center, scale;
+    Buffer<double> center, scale, weights;
+    RowWeights row_weights;
     if (side == Side::rows) {
         sampled.center = (center = sample_of(options.center, size)).span();
         sampled.scale = (scale = sample_of(options.scale, size)).span();
+        sampled.column_weights = (weights = sample_of(options.column_weights, size)).span();
+    } else if (options.row_weights) {
+        row_weights = RowWeights::with_roots(sample_of(options.row_weights->roots.span(), size));
+        sampled.row_weights = &row_weights;
     }
+    sample.weigh(sampled.row_weights, sampled.column_weights);
+    if (sample.census().most_components() == 0) return Precision::float64;
+    const Progress silence;
 
     try {
         FirstPass first =

@@ -5,7 +5,7 @@ namespace {
 
 void copy_live(const double* from, Index count, double* to, const Standardisation& standard) {
     for (Index i = 0; i < count; ++i)
-        if (!standard.empty[i]) *to++ = from[i];
+        if (standard.live(i)) *to++ = from[i];
 }
 
 } // namespace
@@ -23,21 +23,13 @@ Projection Problem::project(const Matrix& v, bool with_cross) const {
 }
 
 Matrix with_empty_rows(Matrix vectors, const Standardisation& standard, Index columns) {
-    const Index p = standard.empty.size();
+    const Index p = standard.columns.size();
     if (vectors.rows() == p && vectors.columns() >= columns) return vectors;
     Matrix full(p, std::max(columns, vectors.columns()));
     for (Index j = 0; j < vectors.columns(); ++j)
         for (Index i = 0, next = 0; i < p; ++i)
-            full(i, j) = standard.empty[i] ? 0 : vectors(next++, j);
+            full(i, j) = standard.live(i) ? vectors(next++, j) : 0;
     return full;
-}
-
-Matrix without_empty_columns(Matrix gram, const Standardisation& standard) {
-    if (standard.live_columns == gram.rows()) return gram;
-    Matrix live(standard.live_columns, standard.live_columns);
-    for (Index j = 0, next = 0; j < gram.columns(); ++j)
-        if (!standard.empty[j]) copy_live(gram.column(j), j + 1, live.column(next++), standard);
-    return live;
 }
 
 } // namespace prinax

@@ -23,7 +23,4 @@ struct Problem {
 // initialised.
 Matrix with_empty_rows(Matrix vectors, const Standardisation& standard, Index columns = 0);
 
-// Leaves the empty columns out of both sides of an upper triangle.
-Matrix without_empty_columns(Matrix gram, const Standardisation& standard);
-
 } // namespace prinax

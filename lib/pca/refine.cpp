@@ -25,7 +25,7 @@ WindowMoments project_window(const Problem& problem, const Matrix& window, bool 
     // The mean's own rounding error would otherwise pass for a small component.
     if (problem.centred && problem.side == Side::columns)
         for (Index j = 0; j < norms.size(); ++j) {
-            const double mean = gram.sums[j] / static_cast<double>(problem.source.rows());
+            const double mean = gram.sums[j] / problem.source.census().weight;
             for (Index i = 0; i <= j; ++i) gram.products(i, j) -= gram.sums[i] * mean;
         }
 

@@ -13,49 +13,69 @@ void negate(double* values, Index count) {
     for (Index i = 0; i < count; ++i) values[i] = 0 - values[i];
 }
 
-// Whether the entry of largest magnitude is negative. Entries that rounding could reorder tie, and
-// the first of them wins.
-bool points_backwards(const double* axis, Index p, double tau) {
-    double largest = 0;
-    for (Index i = 0; i < p; ++i) largest = std::max(largest, std::abs(axis[i]));
-    return *std::find_if(axis, axis + p,
-                         [&](double v) { return std::abs(v) >= (1 - 10 * tau) * largest; }) < 0;
+// Makes each axis's entry of largest magnitude positive. Entries that rounding could reorder tie,
+// and the first of them wins.
+void choose_signs(Decomposition& found, double tau, Group* slices) {
+    const Index p = found.axes.rows(), k = found.axes.columns();
+    Buffer<double> values(k, 0.0);
+    for (Index j = 0; j < k; ++j)
+        for (Index i = 0; i < p; ++i) values[j] = std::max(values[j], std::abs(found.axes(i, j)));
+    maximum_over(slices, values);
+
+    // An odd vote is for a change of sign, and an earlier rank's vote is larger.
+    const double vote = slices ? 2 * (slices->size() - slices->rank()) : 0;
+    for (Index j = 0; j < k; ++j) {
+        const double* const axis = found.axes.column(j);
+        const double* const first = std::find_if(
+            axis, axis + p, [&](double v) { return std::abs(v) >= (1 - 10 * tau) * values[j]; });
+        values[j] = first == axis + p ? 0 : vote + (*first < 0);
+    }
+    maximum_over(slices, values);
+    for (Index j = 0; j < k; ++j)
+        if (static_cast<Index>(values[j]) % 2 == 1) {
+            negate(found.axes.column(j), p);
+            if (j < found.left.columns()) negate(found.left.column(j), found.left.rows());
+        }
 }
 
 // A component is null if rounding the uncentred data could have made it.
 Buffer<std::uint8_t> find_nulls(const Decomposition& found, const Standardisation& standard,
-                                double n, double unit_roundoff) {
-    const Index p = found.axes.rows();
-    const Columns& columns = standard.columns;
-    Buffer<double> noise(p); // the square of what rounding adds to each column's norm
-    double worst = 0;
-    for (Index i = 0; i < p; ++i) {
-        const double scale = unit_roundoff * standard.frame.scale[i];
-        const double mean = (columns.origin[i] + columns.offset[i]) * scale,
-                     spread = columns.spread[i] * scale;
-        noise[i] = std::min(n * (mean * mean + spread * spread), 0x1p900);
-        worst = std::max(worst, noise[i]);
-    }
+                                const Census& census) {
+    Group* const slices = census.place.over(Split::columns);
+    const Buffer<double> noise = rounding_noise(standard, census);
+    const double worst = maximum_over(slices, noise.empty() ? 0 : *std::ranges::max_element(noise));
+    const auto margin = [&](Index j) { return found.values[j] - resolution * found.values[0]; };
+    Buffer<double> along_axis(found.values.size(), 0.0);
+    for (Index j = 0; j < along_axis.size(); ++j)
+        for (Index i = 0; i < noise.size() && margin(j) * margin(j) <= 2 * worst; ++i)
+            along_axis[j] += found.axes(i, j) * found.axes(i, j) * noise[i];
+    sum_over(slices, along_axis);
+
     Buffer<std::uint8_t> nulls(found.axes.columns(), 1);
-    for (Index j = 0; j < found.values.size(); ++j) {
-        const double margin = found.values[j] - resolution * found.values[0];
-        double along_axis = worst;
-        if (margin * margin <= 2 * worst) {
-            along_axis = 0;
-            for (Index i = 0; i < p; ++i)
-                along_axis += found.axes(i, j) * found.axes(i, j) * noise[i];
-        }
-        nulls[j] = margin <= 0 || margin * margin <= along_axis;
-    }
+    for (Index j = 0; j < along_axis.size(); ++j)
+        nulls[j] = margin(j) <= 0 || (along_axis[j] > 0 && margin(j) * margin(j) <= along_axis[j]);
     return nulls;
 }
 
 } // namespace
 
-Results make_results(Decomposition& found, Standardisation standard, const Source& source,
-                     const Options& options) {
-    const Index p = source.columns(), k = found.axes.columns(), known = found.values.size();
-    const auto n = static_cast<double>(source.rows());
+Buffer<double> rounding_noise(const Standardisation& standard, const Census& census) {
+    const Columns& columns = standard.columns;
+    Buffer<double> noise(columns.size());
+    for (Index i = 0; i < noise.size(); ++i) {
+        const double scale = contract_for(census.type).unit * standard.frame.scale[i];
+        const double mean = (columns.origin[i] + columns.offset[i]) * scale,
+                     spread = columns.spread[i] * scale;
+        noise[i] = std::min(census.weight * (mean * mean + spread * spread), 0x1p900);
+    }
+    return noise;
+}
+
+Results make_results(Decomposition& found, Standardisation standard, const Census& census,
+                     int passes, const Options& options) {
+    const Index p = found.axes.rows(), k = found.axes.columns(), known = found.values.size();
+    const Placement& place = census.place;
+    const double n = census.weight;
     const double divisor = n - options.ddof, unit = standard.unit;
     const auto variance = [&](double squares) { return squares / divisor / unit / unit; };
     const auto ratio = [&](double squares) {
@@ -65,34 +85,38 @@ Results make_results(Decomposition& found, Standardisation standard, const Sourc
         fail(Fault::data,
              "the variances overflow float64: scale the columns, or divide the data by a constant");
 
-    const Contract contract = contract_for(source.type());
-    if (known < k) complete_basis(found.axes, known, standard.empty);
-    for (Index j = 0; j < k; ++j)
-        if (points_backwards(found.axes.column(j), p, contract.tau)) {
-            negate(found.axes.column(j), p);
-            if (j < found.left.columns()) negate(found.left.column(j), found.left.rows());
-        }
+    if (known < k) {
+        complete_basis(found.axes, known, standard.coordinates, place.over(Split::columns));
+        // LAPACK's part in that may round differently on each rank.
+        if (Group* const copies = place.over(Split::rows)) copies->broadcast(found.axes);
+    }
+    choose_signs(found, contract_for(census.type).tau, place.over(Split::columns));
 
     Results results;
-    results.rows = source.rows();
+    results.rows = census.rows;
+    results.dropped_rows = census.dropped_rows;
     results.total_weight = n;
-    results.whole_columns = p;
+    results.whole_columns = place.whole_columns;
+    results.first_column = place.first_column;
+    results.slice = place.split == Split::columns;
     results.missing = options.missing;
     results.fill_value = options.fill_value;
-    results.column_weights = Buffer<double>(p, 1.0);
-    results.type = source.type();
+    results.column_weights = options.column_weights.empty()
+                                 ? Buffer<double>(p, 1.0)
+                                 : Buffer<double>(options.column_weights);
+    results.type = census.type;
     results.route = found.route;
-    results.passes = source.passes();
+    results.passes = passes;
     results.whiten = options.whiten;
     results.ddof = options.ddof;
     results.names = options.names;
     results.total_variance = variance(standard.total);
     results.tail = {variance(found.tail.sum), variance(found.tail.second),
                     variance(found.tail.third)};
-    const Index left_out = std::min(source.rows(), p) - k;
+    const Index left_out = census.most_components() - k;
     results.noise_variance = left_out > 0 ? results.tail.sum / static_cast<double>(left_out) : 0;
 
-    results.null_components = find_nulls(found, standard, n, contract.unit);
+    results.null_components = find_nulls(found, standard, census);
     results.axes = std::move(found.axes);
     results.singular_values = Buffer<double>(k);
     results.variances = Buffer<double>(k);
@@ -104,18 +128,20 @@ Results make_results(Decomposition& found, Standardisation standard, const Sourc
         results.ratios[j] = ratio(value * value);
     }
 
+    results.constant_columns = Buffer<std::uint8_t>(p);
     // Each array of the standardisation becomes the result that is computed from it.
     for (Index j = 0; j < p; ++j) {
         const double deviation = standard.deviations[j], size = deviation * standard.frame.scale[j];
         standard.columns.origin[j] += standard.columns.offset[j];
         standard.deviations[j] = deviation * (deviation * (n / divisor));
         standard.frame.scale[j] = ratio(n * size * size);
-        standard.empty[j] = standard.columns.spread[j] == 0;
+        results.constant_columns[j] =
+            standard.columns.spread[j] == 0 && results.column_weights[j] > 0;
     }
     results.means = std::move(standard.columns.origin);
     results.column_variances = std::move(standard.deviations);
     results.column_ratios = std::move(standard.frame.scale);
-    results.constant_columns = std::move(standard.empty);
+
     results.center = std::move(standard.frame.origin);
     results.center_offset = std::move(standard.frame.offset);
     results.scales = std::move(standard.scales);

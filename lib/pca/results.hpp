@@ -16,7 +16,10 @@ struct Decomposition {
 };
 
 // Takes the axes, and gives the left vectors matching signs. Throws Fault::data on overflow.
-Results make_results(Decomposition& found, Standardisation standard, const Source& source,
-                     const Options& options);
+Results make_results(Decomposition& found, Standardisation standard, const Census& census,
+                     int passes, const Options& options);
+
+// For each column, the square of what rounding the uncentred data adds to its norm in the frame.
+Buffer<double> rounding_noise(const Standardisation& standard, const Census& census);
 
 } // namespace prinax

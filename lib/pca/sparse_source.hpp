@@ -1,7 +1,7 @@
 // Data in compressed sparse rows or columns.
 #pragma once
 
-#include "base/sparse_view.hpp"
+#include "kernels/sparse_operand.hpp"
 #include "pca/source.hpp"
 
 namespace prinax {
@@ -11,19 +11,27 @@ public:
     SparseSource(const SparseView& x, int threads)
         : Source(x.rows, x.columns, x.type, threads), x_(x) {}
 
-    std::optional<View> dense() const override { return {}; }
+    bool describes_cheaply() const override { return true; }
     Index entries() const override { return x_.entries(); }
-    Buffer<double> guess_centre() override;
+
     Columns describe() override;
     Gram gram(const Affine<double>& frame, Side side, Precision arithmetic) override;
     Projection project(const Affine<double>& frame, Side side, const Matrix& v,
                        bool with_cross) override;
     bool multiply(const Affine<double>& frame, const double* variances, Side side, const View& b,
                   const Destination<double>& out) override;
-    void require_finite(const char* name) const override;
+    void for_each_block(Side side, BlockVisitor visit) override;
+    void require_finite(const char* name) override;
 
 private:
+    LeftOut left_out() const { return {roots(), mask().data()}; }
+    template <class Statistic>
+    Buffer<Statistic> accumulate(Buffer<Statistic> totals);
+
     SparseView x_;
+    // Whether the entries that are left out are known to be of a size that a factor of 0 cancels.
+    // Else they must be skipped, which is slower.
+    bool tame_ = false;
 };
 
 } // namespace prinax

@@ -18,6 +18,23 @@ double tail_after(std::span<const double> leading, const Standardisation& standa
                                                      : 0;
 }
 
+// The power sums less those of the leading values give the tail's, unless that would cancel.
+Tail describe_tail(SymmetricEigen& eigen, std::span<const double> leading,
+                   const Standardisation& standard) {
+    const double first = tail_after(leading, standard);
+    if (first == 0) return {};
+    const SymmetricEigen::PowerSums all = eigen.power_sums();
+    auto [squares, cubes] = all;
+    for (const double value : leading) {
+        squares -= value * value;
+        cubes -= value * value * value;
+    }
+    if (cubes > 1e-9 * all.cubes) return {first, squares / first, cubes / squares};
+    Tail tail = tail_of(eigen.values().span().subspan(leading.size()));
+    tail.sum = first;
+    return tail;
+}
+
 bool tail_within(const Trust& trust, std::span<const double> leading,
                  const Standardisation& standard) {
     return std::ssize(leading) >= standard.rank_bound ||
@@ -59,7 +76,7 @@ std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, 
     const Source& source = first.problem.source;
     const Standardisation& standard = first.problem.standard;
     const Route direct = first.problem.side == Side::columns ? Route::covariance : Route::gram;
-    const Index most = std::min(source.rows(), source.columns());
+    const Index most = source.census().most_components();
     if (standard.rank_bound == 0)
         return Spectrum{choose_components(options, {}, most), {}, {}, {}, direct};
 
@@ -74,10 +91,10 @@ std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, 
     Eigenpairs pairs = eigen->leading(forced ? order : count);
     const Trust trust = trust_in(first.arithmetic, source.type());
     if (!forced && within(trust, pairs.values.span(), first)) {
-        const double tail = tail_after(pairs.values.span(), standard);
+        const Tail tail = describe_tail(*eigen, pairs.values.span(), standard);
         for (double& value : pairs.values) value = std::sqrt(value);
-        return Spectrum{
-            components, std::move(pairs.values), std::move(pairs.vectors), {tail}, direct};
+        return Spectrum{components, std::move(pairs.values), std::move(pairs.vectors), tail,
+                        direct};
     }
     if (first.arithmetic == Precision::float32) return {};
 
@@ -92,6 +109,12 @@ std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, 
             pairs = eigen->leading(span);
         }
     }
+    const bool tail_refined = span == order;
+    Tail tail =
+        tail_refined
+            ? Tail{}
+            : describe_tail(*eigen, pairs.values.span().first(static_cast<std::size_t>(count)),
+                            standard);
     eigen.reset();
 
     const auto accurate = [&](double value) { return value >= full_trust.value * norm; };
@@ -99,15 +122,11 @@ std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, 
         forced ? 0 : std::min<Index>(span - 1, std::ranges::count_if(pairs.values, accurate));
     auto [values, vectors] = refine(first.problem, std::move(pairs), trusted, driver);
 
-    Buffer<double> squares = values.copy();
-    for (double& value : squares) value *= value;
-    const auto kept = squares.span().first(static_cast<std::size_t>(count));
-    const double tail = span == order && count < standard.rank_bound
-                            ? sum(squares.span().subspan(kept.size()))
-                            : tail_after(kept, standard);
+    if (tail_refined && count < standard.rank_bound)
+        tail = tail_of(values.span().subspan(static_cast<std::size_t>(count)), 2);
     values.truncate(count);
     vectors.keep_columns(count);
-    return Spectrum{components, std::move(values), std::move(vectors), {tail}, Route::svd};
+    return Spectrum{components, std::move(values), std::move(vectors), tail, Route::svd};
 }
 
 } // namespace prinax

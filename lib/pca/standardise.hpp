@@ -1,6 +1,7 @@
 // From the columns' statistics and the caller's options to the matrix that is analysed.
 #pragma once
 
+#include "linalg/basis.hpp"
 #include "pca/moments.hpp"
 #include "pca/options.hpp"
 
@@ -8,30 +9,31 @@ namespace prinax {
 
 struct Standardisation {
     Columns columns;
-    // Takes the data to (x - centre) / scales, times `unit`: a power of two that brings the largest
-    // column near 1, so that no later step can overflow.
+    // Takes the data to (x - centre) / scales * weights, times `unit`: a power of two that brings
+    // the largest column near 1, so that no later step can overflow.
     Frame frame;
     double unit;
     Buffer<double> scales;
-    Buffer<double>
-        deviations; // each column's root mean square about the centre, in the data's units
-    Buffer<std::uint8_t> empty; // whether the framed column is all zeros
-    Index live_columns;         // that are not empty
-    double total;               // the sum of squares of the framed data
-    Index rank_bound;           // components past this are null whatever the data
+    Buffer<double> deviations;      // each column's root mean square about the centre, as stored
+    Buffer<Coordinate> coordinates; // a column that is not live is all zeros in the frame
+    Index live_columns;             // this and the next two are of the whole matrix
+    double total;                   // the sum of squares of the framed data
+    Index rank_bound;               // components past this are null whatever the data
+
+    bool live(Index j) const { return coordinates[j] == Coordinate::live; }
 
     // How far a column's mean is from its centre.
     double displacement(Index j) const {
-        return (columns.origin[j] - frame.origin[j]) + (columns.offset[j] - frame.offset[j]);
+        return columns.distance(j, frame.origin[j], frame.offset[j]);
     }
 };
 
 // Throws Fault::data if a scaled column overflows.
-Standardisation standardise(Columns columns, Index rows, const Options& options);
+Standardisation standardise(Columns columns, const Census& census, const Options& options);
 
 // Turns Moments::scatter into the upper triangle of Z'Z, where column j of Z is
 // (x_j - centre_j) * factors[j].
 void recentre(Matrix& scatter, const Buffer<double>& unit, const Standardisation& standard,
-              const Buffer<double>& factors, Index rows);
+              const Buffer<double>& factors, double total_weight);
 
 } // namespace prinax

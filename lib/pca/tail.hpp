@@ -14,17 +14,20 @@ struct Tail {
     double third = 0;  // sum l^3 / sum l^2
 };
 
-// For falling eigenvalues. Those that rounding has made negative count as 0.
-inline Tail tail_of(std::span<const double> values) {
+// For falling values, whose `power` is the eigenvalue. Those that rounding has made negative count
+// as 0.
+inline Tail tail_of(std::span<const double> values, int power = 1) {
     if (values.empty() || !(values[0] > 0)) return {};
     double first = 0, second = 0, third = 0;
     for (const double value : values) {
-        const double share = std::max(value, 0.0) / values[0];
+        const double ratio = std::max(value, 0.0) / values[0],
+                     share = power == 2 ? ratio * ratio : ratio;
         first += share;
         second += share * share;
         third += share * share * share;
     }
-    return {first * values[0], second / first * values[0], third / second * values[0]};
+    const double largest = power == 2 ? values[0] * values[0] : values[0];
+    return {first * largest, second / first * largest, third / second * largest};
 }
 
 } // namespace prinax

@@ -142,7 +142,7 @@ Eigenpairs decompose(Rows<P> data, const Standardisation& standard) {
     Eigenpairs pairs{Buffer<double>(P), Matrix(P, P)};
     std::array<double, P> squares;
     for (std::size_t j = 0; j < P; ++j)
-        squares[j] = standard.empty[static_cast<Index>(j)] ? -1 : columns[j].dot(columns[j]);
+        squares[j] = standard.live(static_cast<Index>(j)) ? columns[j].dot(columns[j]) : -1;
     for (std::size_t j = 0; j < P; ++j) {
         Index place = 0;
         for (std::size_t k = 0; k < P; ++k)
@@ -160,7 +160,7 @@ std::optional<Results> fit_columns(Source& source, const View& x, const Options&
     std::optional<Columns> columns = load<P>(x, data);
     if (!columns) return {};
     source.count_pass();
-    Standardisation standard = standardise(std::move(*columns), x.rows, options);
+    Standardisation standard = standardise(std::move(*columns), source.census(), options);
     Eigenpairs pairs = decompose<P>(data, standard);
 
     const Index components =
@@ -172,14 +172,14 @@ std::optional<Results> fit_columns(Source& source, const View& x, const Options&
     pairs.vectors.keep_columns(components);
     for (double& value : pairs.values) value = std::sqrt(value);
     Decomposition found{std::move(pairs.vectors), std::move(pairs.values), {}, tail, Route::svd};
-    return make_results(found, std::move(standard), source, options);
+    return make_results(found, std::move(standard), source.census(), source.passes(), options);
 }
 
 } // namespace
 
 std::optional<Results> fit_tiny(Source& source, const Options& options) {
     if (source.columns() > most_columns || source.rows() > most_rows ||
-        options.solver != Route::automatic)
+        options.solver != Route::automatic || options.rule || source.roots() || source.has_mask())
         return {};
     const std::optional<View> x = source.dense();
     if (!x) return {};

@@ -18,7 +18,8 @@ bool done_in_float32(const Model& model, const View& input, const View& output,
 }
 
 // Clean data pay for no check: a bad element shows in the results, and only then is it looked for.
-[[noreturn]] void blame(const Source& input, const char* input_name, const char* output_name,
+template <class AnySource>
+[[noreturn]] void blame(AnySource&& input, const char* input_name, const char* output_name,
                         const View& output) {
     input.require_finite(input_name);
     fail_output_overflow(output_name, output);

@@ -183,7 +183,10 @@ TEST_F(BadInput, NaNAndInfAreNamedByEveryCall) {
                 EXPECT_TRUE(bad_data(call.run(input(x), output(out)),
                                      {call.in + " holds " + word + " at row 2, column 1"}));
                 EXPECT_EQ(prinax_last_error_one_based(),
-                          call.in + " holds " + word + " at row 3, column 2");
+                          call.in + " holds " + word + " at row 3, column 2" +
+                              (call.in == "x" && std::string(word) == "NaN"
+                                   ? ": to go on with gaps, fit with missing set to drop or impute"
+                                   : ""));
             }
 }
 

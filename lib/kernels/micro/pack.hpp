@@ -36,7 +36,7 @@ struct Packer {
         };
         const Vector origin = part(map.origin), offset = part(map.offset), scale = part(map.scale);
         PRINAX_UNROLL
-        for (int k = 0; k < Count; ++k) v[k] = ((v[k] - origin) - offset) * scale;
+        for (int k = 0; k < Count; ++k) v[k] = times((v[k] - origin) - offset, scale);
     }
 
     // v[d] = column d of the square at (i, j), which has `rows` rows and at most Depth columns.
@@ -67,8 +67,8 @@ struct Packer {
         for (int d = 0; d < Depth; ++d) {
             if (d == depth) break;
             if constexpr (map_by == MapBy::column && !map_first<whole>)
-                v[d] = ((v[d] - S::splat(map.origin[j + d])) - S::splat(map.offset[j + d])) *
-                       S::splat(map.scale[j + d]);
+                v[d] = times((v[d] - S::splat(map.origin[j + d])) - S::splat(map.offset[j + d]),
+                             S::splat(map.scale[j + d]));
             S::store(out + d * width, v[d]);
         }
         if constexpr (map_by == MapBy::column && !whole)
@@ -168,8 +168,8 @@ template <class S, class From, Adjacent adjacent>
 
 // The arithmetic holds every value of the data's type.
 template <class S>
-void pack(const Operand<typename S::Element>& a, typename S::Element* panels, Index stride,
-          Lookahead& ahead) {
+void pack_unweighted(const Operand<typename S::Element>& a, typename S::Element* panels,
+                     Index stride, Lookahead& ahead) {
     with_type(a.view.type, [&]<class From>(From) {
         constexpr bool short_float = !std::is_same_v<From, double> && !std::is_integral_v<From>;
         if constexpr (std::is_same_v<typename S::Element, double> || short_float) {
@@ -186,6 +186,37 @@ void pack(const Operand<typename S::Element>& a, typename S::Element* panels, In
                 pack_converted<S, From, Adjacent::columns>(a, panels, stride, ahead);
         }
     });
+}
+
+// Applies the weights to panels that are still in the cache.
+template <class S>
+void weigh(const Operand<typename S::Element>& a, typename S::Element* panels, Index stride) {
+    using T = typename S::Element;
+    constexpr Index width = S::panel_vectors * S::lanes;
+    const Index rows = a.view.rows, depth = a.view.columns;
+    const double* const weights = a.weights;
+    for (Index i = 0; i < rows; i += S::lanes) {
+        T* const start = panels + i / width * stride + i % width;
+        const auto scale = [&](Index d, typename S::Vector factor) {
+            S::store(start + d * width, times(S::load(start + d * width), factor));
+        };
+        if (a.map_by_row) {
+            for (Index d = 0; d < depth; ++d) scale(d, S::splat(static_cast<T>(weights[d])));
+            continue;
+        }
+        T lanes[S::lanes];
+        for (int k = 0; k < S::lanes; ++k)
+            lanes[k] = i + k < rows ? static_cast<T>(weights[i + k]) : 0;
+        const auto factor = S::load(lanes);
+        for (Index d = 0; d < depth; ++d) scale(d, factor);
+    }
+}
+
+template <class S>
+void pack(const Operand<typename S::Element>& a, typename S::Element* panels, Index stride,
+          Lookahead& ahead) {
+    pack_unweighted<S>(a, panels, stride, ahead);
+    if (a.weights) weigh<S>(a, panels, stride);
 }
 
 } // namespace prinax::micro

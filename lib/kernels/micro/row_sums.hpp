@@ -6,17 +6,34 @@
 
 namespace prinax::micro {
 
+// Adds term(d, i) over the depth to sums[i], for each vector i.
+template <class S, class Term>
+PRINAX_INLINE void add_terms(int vectors, Index depth, double* sums, const Term& term) {
+    for (Index i = 0; i < vectors * Index{S::lanes}; i += S::lanes) {
+        auto sum = S::splat(0);
+        Index d = 0;
+        for (; d + 4 <= depth; d += 4)
+            sum = sum + ((term(d, i) + term(d + 1, i)) + (term(d + 2, i) + term(d + 3, i)));
+        for (; d < depth; ++d) sum = sum + term(d, i);
+        S::add_to(sums + i, sum);
+    }
+}
+
 template <class S>
 void add_rows(const typename S::Element* panel, int vectors, Index depth, double* sums) {
     constexpr Index width = S::panel_vectors * S::lanes;
-    for (int v = 0; v < vectors; ++v, panel += S::lanes, sums += S::lanes) {
-        const auto at = [&](Index d) { return S::load(panel + d * width); };
-        auto sum = S::splat(0);
-        Index d = 0;
-        for (; d + 4 <= depth; d += 4) sum = sum + ((at(d) + at(d + 1)) + (at(d + 2) + at(d + 3)));
-        for (; d < depth; ++d) sum = sum + at(d);
-        S::add_to(sums, sum);
-    }
+    add_terms<S>(vectors, depth, sums,
+                 [&](Index d, Index i) { return S::load(panel + d * width + i); });
+}
+
+template <class S>
+void add_weighted_rows(const typename S::Element* panel, int vectors, Index depth,
+                       const double* weights, double* sums) {
+    constexpr Index width = S::panel_vectors * S::lanes;
+    add_terms<S>(vectors, depth, sums, [&](Index d, Index i) {
+        return S::load(panel + d * width + i) *
+               S::splat(static_cast<typename S::Element>(weights[d]));
+    });
 }
 
 template <class S>

@@ -30,6 +30,7 @@ consteval Kernels<typename S::Element> kernels_for() {
         .dot_tile = dot_tile<S>,
         .paired_tile = nullptr,
         .add_rows = add_rows<S>,
+        .add_weighted_rows = add_weighted_rows<S>,
         .balance = nullptr,
         .survey = survey<S>,
         .drain = drain<S>,

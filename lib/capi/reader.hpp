@@ -1,0 +1,21 @@
+// The caller's block reader, with each of its answers checked.
+#pragma once
+
+#include <prinax.h>
+
+#include "base/view.hpp"
+
+namespace prinax::capi {
+
+struct Reader {
+    prinax_reader read;
+    void* context;
+    bool by_rows;
+
+    // A BlockReader. Throws Fault::io if the callback fails, or Fault::argument if it errs.
+    View operator()(Index row, Index column, const MutableView& buffer) const;
+};
+
+Reader checked_reader(const prinax_view& view, const char* name);
+
+} // namespace prinax::capi

@@ -1,0 +1,49 @@
+// How much data a fit has, and where this process's part of them lies.
+#pragma once
+
+#include "base/error.hpp"
+#include "base/group.hpp"
+#include "base/type.hpp"
+
+namespace prinax {
+
+// Numbered as in the C API.
+enum class Split { none, rows, columns };
+
+struct Placement {
+    Index whole_rows;
+    Index whole_columns;
+    Index first_row = 0;
+    Index first_column = 0;
+    Split split = Split::none;
+    Group* group = nullptr;
+
+    // The group, if the data are split this way.
+    Group* over(Split way) const { return split == way ? group : nullptr; }
+
+    Position row(Index i) const { return {first_row + i}; }
+    Position column(Index j) const { return {first_column + j}; }
+};
+
+struct Census {
+    Index rows;    // whose weight is not 0
+    double weight; // their total
+    Index columns; // that are not masked
+    Type type;     // which sets the contract
+    Placement place;
+    Index dropped_rows = 0;
+
+    // Of a whole matrix, with no weights.
+    static Census of(Index rows, Index columns, Type type) {
+        return {rows, static_cast<double>(rows), columns, type, {rows, columns}};
+    }
+
+    Index most_components() const { return std::min(rows, columns); }
+};
+
+// The type whose contract holds for data of both.
+constexpr Type common_type(Type a, Type b) {
+    return a == b ? a : is_short_float(a) || is_short_float(b) ? Type::float32 : Type::float64;
+}
+
+} // namespace prinax

@@ -1,0 +1,11 @@
+// Lets a rule choose k from the whole spectrum.
+#pragma once
+
+#include "pca/spectrum.hpp"
+
+namespace prinax {
+
+// Cuts the spectrum, which has every component, to the count that options.rule gives.
+void apply_rule(Spectrum& spectrum, const Problem& problem, const Options& options);
+
+} // namespace prinax

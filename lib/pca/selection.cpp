@@ -1,0 +1,96 @@
+#include "pca/selection.hpp"
+
+#include <numeric>
+
+#include "pca/gaps.hpp"
+
+namespace prinax {
+namespace {
+
+// Weights that were normalised in float32 miss their intended sum by less than this share.
+constexpr double weight_rounding = 1e-6;
+
+} // namespace
+
+Selection::Selection(Source& source, const Options& options) : source_(source), given_(options) {
+    source.weigh(options.row_weights, options.column_weights);
+    if (options.missing != Missing::error || !std::isnan(options.fill_value)) treat_gaps();
+}
+
+void Selection::treat_gaps() {
+    auto* const blocks = dynamic_cast<BlockSource*>(&source_);
+    if (!blocks)
+        fail(Fault::argument,
+             "a rule for missing values, or a fill value, needs dense data that can be read again");
+    const GapTest is_gap(given_.fill_value, source_.type());
+    const Gaps gaps = find_gaps(source_, is_gap);
+    const bool valueless = std::ranges::count(gaps.valueless, 1) > 0;
+    gaps_ = static_cast<Index>(std::reduce(gaps.in_row.begin(), gaps.in_row.end()));
+    if (given_.missing == Missing::error) {
+        if (valueless || gaps_ > 0) require_no_gap(*blocks, is_gap);
+        return;
+    }
+
+    Options& options = changed_.emplace(given_);
+    if (valueless) {
+        column_weights_ = options.column_weights.empty() ? Buffer<double>(source_.columns(), 1.0)
+                                                         : Buffer<double>(options.column_weights);
+        for (Index j = 0; j < source_.columns(); ++j)
+            if (gaps.valueless[j]) column_weights_[j] = 0;
+        options.column_weights = column_weights_.span();
+    }
+    Index dropped = 0;
+    if (options.missing == Missing::drop && gaps_ > 0) {
+        Buffer<double> roots = options.row_weights ? options.row_weights->roots.copy()
+                                                   : Buffer<double>(source_.rows(), 1.0);
+        for (Index i = 0; i < roots.size(); ++i)
+            if (gaps.in_row[i] > 0) {
+                roots[i] = 0;
+                ++dropped;
+            }
+        row_weights_ = RowWeights::with_roots(std::move(roots));
+        options.row_weights = &row_weights_;
+        gaps_ = 0;
+    }
+    source_.weigh(options.row_weights, options.column_weights, dropped);
+}
+
+void require_enough(const Census& census, const Options& options) {
+    const Index n = census.rows;
+    const auto rows = static_cast<double>(n);
+    if (census.place.whole_rows == 0) fail(Fault::argument, "x has no rows");
+    if (census.place.whole_columns == 0) fail(Fault::argument, "x has no columns");
+    if (census.dropped_rows > 0 && rows <= options.ddof &&
+        (n == 0 || census.weight <= options.ddof))
+        fail(Fault::data, "x has too few rows without a gap: ", n, ", after dropping ",
+             census.dropped_rows,
+             "; set missing to impute, or mask the columns that have the gaps");
+    if (n == 0) fail(Fault::argument, "x has no rows of any weight: every weight is zero");
+    if (census.columns == 0)
+        fail(Fault::argument, "x has no columns to fit: each is masked, or has no values");
+    if (census.weight == rows) {
+        if (rows <= options.ddof)
+            fail(Fault::argument, "x has too few rows: ", n, n == 1 ? " row" : " rows",
+                 " with ddof = ", options.ddof, " leaves no degree of freedom");
+        return;
+    }
+    if (census.weight * (1 - weight_rounding) <= options.ddof)
+        fail(Fault::argument, "the row weights sum to ", census.weight,
+             ", so ddof = ", options.ddof,
+             " leaves no degree of freedom: weights count rows, so set ddof to 0, or scale them to "
+             "sum to the number of rows");
+    if (census.weight < least_total_weight || census.weight > most_total_weight)
+        fail(Fault::argument, "the row weights sum to ", census.weight, ", outside ",
+             least_total_weight, " to ", most_total_weight, ": multiply them by a constant");
+}
+
+void require_components(const Census& census, const Options& options) {
+    const bool all =
+        census.rows == census.place.whole_rows && census.columns == census.place.whole_columns;
+    if (options.components > census.most_components())
+        fail(Fault::argument, "components is ", options.components, ", but x, being ", census.rows,
+             " x ", census.columns, all ? "" : " without what is left out", ", has at most ",
+             census.most_components());
+}
+
+} // namespace prinax

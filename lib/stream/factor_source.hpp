@@ -1,0 +1,33 @@
+// A factor as a source: to a pass from the side of the columns, it is the rows that it stands for.
+#pragma once
+
+#include "stream/factor.hpp"
+
+namespace prinax {
+
+class FactorSource final : public Source {
+public:
+    // For `rows` rows of a type.
+    FactorSource(const Factor& factor, Index rows, Type type, int threads);
+
+    bool describes_cheaply() const override { return true; }
+    std::optional<Side> only_side() const override { return Side::columns; }
+    Columns describe() override { return factor_.columns.copy(); }
+    Gram gram(const Affine<double>& frame, Side side, Precision arithmetic) override;
+    Projection project(const Affine<double>& frame, Side side, const Matrix& v,
+                       bool with_cross) override;
+    void require_finite(const char*) override {}
+
+    // The rows themselves are gone.
+    bool multiply(const Affine<double>&, const double*, Side, const View&,
+                  const Destination<double>&) override;
+    void for_each_block(Side, BlockVisitor) override;
+
+private:
+    template <class Pass>
+    Matrix feed(std::optional<Pass>& pass, const Affine<double>& frame, const auto&... arguments);
+
+    const Factor& factor_;
+};
+
+} // namespace prinax

@@ -1,0 +1,215 @@
+#include "stream/stream.hpp"
+
+#include "linalg/lapack_check.hpp"
+#include "pca/dense_source.hpp"
+#include "pca/fit.hpp"
+#include "pca/split_source.hpp"
+#include "stream/factor_source.hpp"
+
+namespace prinax {
+namespace {
+
+// The stream and a solve together take up to this many matrices of order p.
+constexpr double matrices_in_use = 12;
+
+// A Gram matrix has a cost of its own, for p^2 entries and a few allocations. A smaller batch is
+// cheaper to copy.
+Index least_direct_rows(Index p) { return std::max(p, (Index{1} << 15) / p); }
+
+// Whether every value is within the limit. The loop vectorises.
+bool in_range(const double* values, Index count) {
+    double outside = 0;
+#pragma omp simd reduction(+ : outside)
+    for (Index j = 0; j < count; ++j)
+        outside += std::abs(values[j]) <= Stream::largest_value ? 0 : 1;
+    return outside == 0;
+}
+
+View first_rows(const PendingRows& pending, Index count, Index p) {
+    return view_of(pending.values.data(), count, p, p, 1);
+}
+
+std::span<const double> first_weights(const PendingRows& pending, Index count) {
+    return pending.weights.span().first(static_cast<std::size_t>(count));
+}
+
+void require_light(double weight) {
+    if (weight > most_total_weight)
+        fail(Fault::argument, "the stream's weights would sum to more than ", most_total_weight,
+             ": divide them by a constant");
+}
+
+[[noreturn]] void blame(Source& batch) {
+    batch.require_finite("the batch");
+    fail(Fault::data, "the batch holds a magnitude above ", Stream::largest_value,
+         ": divide the data by a constant");
+}
+
+} // namespace
+
+// The first lot should have full rank with room to spare.
+Index Stream::rows_to_absorb(Index columns) {
+    return std::max({2 * columns, (Index{1} << 17) / columns, Index{1024}});
+}
+
+void Stream::require_memory(Index columns) {
+    const auto p = static_cast<double>(columns);
+    const double needed = matrices_in_use * 8 * p * p;
+    if (needed > physical_memory())
+        fail(Fault::memory, "a stream of ", columns, " columns needs ", std::ceil(needed / 1e9),
+             " GB, and this machine has ", std::floor(physical_memory() / 1e9),
+             " GB: if the data can be read again, fit them through a block reader");
+}
+
+Stream::Stream(StreamState state)
+    : state_(std::move(state)), masked_(std::ranges::count(state_.column_weights, 0.0)) {
+    require_memory(state_.columns);
+    require_usable_lapack();
+    for (Index j = 0, next = 0; next < masked_.size(); ++j)
+        if (state_.column_weights[j] == 0) masked_[next++] = j;
+}
+
+PendingRows Stream::room_for_pending(Index columns) {
+    const Index rows = rows_to_absorb(columns) + least_direct_rows(columns);
+    return {0, 0, false, Matrix(columns, rows), Buffer<double>(rows)};
+}
+
+// Copies the rows that have weight into the pending ones from `to` on. Returns where they end, or
+// -1 if a value is out of range.
+Index Stream::copy_rows(const View& x, const double* weights, Index to) {
+    PendingRows& pending = state_.pending;
+    const Index p = x.columns, step = x.column_stride;
+    for (Index i = 0; i < x.rows; ++i) {
+        if (weights && weights[i] < least_row_weight) continue;
+        double* __restrict const row = pending.values.column(to);
+        with_type(x.type, [&]<class T>(T) {
+            const T* const from = reinterpret_cast<const T*>(x.data) + i * x.row_stride;
+            if (step == 1)
+                for (Index j = 0; j < p; ++j) row[j] = from[j];
+            else
+                for (Index j = 0; j < p; ++j) row[j] = from[j * step];
+        });
+        for (const Index j : masked_) row[j] = 0;
+        if (!in_range(row, p)) return -1;
+        pending.weights[to++] = weights ? weights[i] : 1;
+    }
+    return to;
+}
+
+void Stream::absorb_pending(Summary& summary, Index count, bool weighted, int threads) const {
+    if (count == 0) return;
+    DenseSource rows(first_rows(state_.pending, count, state_.columns), threads);
+    const RowWeights weights =
+        weighted ? RowWeights::of(first_weights(state_.pending, count)) : RowWeights{};
+    rows.weigh(weighted ? &weights : nullptr, state_.column_weights.span());
+    summary.absorb(rows);
+}
+
+void Stream::hold(Source& batch, std::span<const double> weights) {
+    PendingRows& pending = state_.pending;
+    if (pending.weights.empty()) pending = room_for_pending(state_.columns);
+    Index count = pending.count;
+    if (const std::optional<View> x = batch.dense())
+        count = copy_rows(*x, weights.data(), count);
+    else
+        batch.for_each_block(Side::columns, [&](const View& block, Range rows) {
+            if (count >= 0)
+                count = copy_rows(block, weights.empty() ? nullptr : weights.data() + rows.first,
+                                  count);
+        });
+    if (count < 0) blame(batch);
+
+    const bool weighted = pending.weighted || !weights.empty(),
+               full = count >= rows_to_absorb(state_.columns);
+    if (full) absorb_pending(state_.summary, count, weighted, batch.threads());
+    pending.total = full ? 0 : pending.total + batch.census().weight;
+    pending.count = full ? 0 : count;
+    pending.weighted = weighted && !full;
+}
+
+void Stream::push(Source& batch, std::span<const double> weights) {
+    const RowWeights checked = weights.empty() ? RowWeights{} : RowWeights::of(weights);
+    if (!weights.empty() || !masked_.empty())
+        batch.weigh(weights.empty() ? nullptr : &checked, state_.column_weights.span());
+    const Index rows = batch.census().rows;
+    if (rows == 0) return;
+    if (!weights.empty()) require_light(state_.weight() + checked.total);
+
+    const Index p = state_.columns;
+    if (rows < least_direct_rows(p) ||
+        (state_.summary.empty() && state_.pending.count + rows < rows_to_absorb(p))) {
+        hold(batch, weights);
+    } else {
+        try {
+            state_.summary.absorb(batch);
+        } catch (const Error& error) {
+            if (error.fault() == Fault::data) blame(batch);
+            throw;
+        }
+    }
+    state_.type = state_.rows > 0 ? common_type(state_.type, batch.type()) : batch.type();
+    state_.rows += rows;
+}
+
+void Stream::merge(const Stream& other, int threads) {
+    const StreamState& more = other.state_;
+    if (more.columns != state_.columns)
+        fail(Fault::argument, "the other stream has ", more.columns, " columns, but this one has ",
+             state_.columns);
+    if (!std::ranges::equal(more.column_weights, state_.column_weights))
+        fail(Fault::argument, "the other stream has different column weights");
+    if (more.rows == 0) return;
+    if (more.rows > std::numeric_limits<Index>::max() - state_.rows)
+        fail(Fault::argument, "the streams have more than 2^63 rows");
+    require_light(state_.weight() + more.weight());
+
+    // The other's pending rows go in last, since that step cannot be undone.
+    Summary summary = state_.summary.copy();
+    summary.absorb(more.summary, threads);
+    const Index rows = state_.rows + more.rows;
+    const Type type = state_.rows > 0 ? common_type(state_.type, more.type) : more.type;
+    std::swap(state_.summary, summary);
+    try {
+        DenseSource batch(first_rows(more.pending, more.pending.count, more.columns), threads);
+        push(batch, first_weights(more.pending, more.pending.weighted ? more.pending.count : 0));
+    } catch (...) {
+        state_.summary = std::move(summary);
+        throw;
+    }
+    state_.rows = rows;
+    state_.type = type;
+}
+
+Model Stream::solve(Options options, int threads, Group* group) const {
+    if (options.column_weights.empty()) options.column_weights = state_.column_weights.span();
+    for (const Index j : masked_)
+        if (options.column_weight(j) != 0)
+            fail(Fault::argument, "column ", Position{j}, " has weight ", options.column_weight(j),
+                 ", but the stream masks it");
+    const auto fit_part = [&](Source& part) {
+        if (group) part.place(place_part(part, Split::rows, *group));
+        return fit(part, options, {});
+    };
+
+    // While all the rows are still there, they may be far fewer than the columns.
+    const PendingRows& pending = state_.pending;
+    if (state_.summary.empty()) {
+        if (pending.count == 0 && !group) fail(Fault::argument, "the stream has no rows");
+        DenseSource rows(first_rows(pending, pending.count, state_.columns), threads, state_.type);
+        const RowWeights weights =
+            pending.weighted ? RowWeights::of(first_weights(pending, pending.count)) : RowWeights{};
+        options.row_weights = pending.weighted ? &weights : nullptr;
+        return fit_part(rows);
+    }
+
+    const Factor factor = [&] {
+        if (pending.count == 0) return state_.summary.factor(threads);
+        Summary summary = state_.summary.copy();
+        absorb_pending(summary, pending.count, pending.weighted, threads);
+        return summary.factor(threads);
+    }();
+    FactorSource rows(factor, state_.rows, state_.type, threads);
+    return fit_part(rows);
+}
+
+} // namespace prinax
