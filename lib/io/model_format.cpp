@@ -120,7 +120,9 @@ Results load_results(const ByteSource& source) {
     reader.require((results.slice ? p >= 0 && results.first_column >= 0 && whole >= p &&
                                         results.first_column <= whole - p
                                   : whole == p && results.first_column == 0) &&
-                       k >= 1 && k <= std::min({results.rows, whole, bytes}) &&
+                       k >= 1 && results.rows >= 1 && k <= std::min(whole, bytes) &&
+                       static_cast<double>(k) <=
+                           std::max(static_cast<double>(results.rows), results.total_weight) &&
                        p <= bytes / 8 / k && names >= 0 && names <= bytes &&
                        array_bytes(p, k, names) == bytes,
                    "its sizes do not match its length");

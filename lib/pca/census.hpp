@@ -38,7 +38,15 @@ struct Census {
         return {rows, static_cast<double>(rows), columns, type, {rows, columns}};
     }
 
-    Index most_components() const { return std::min(rows, columns); }
+    // m, and the k of a fit that names none.
+    Index components() const { return std::min(rows, columns); }
+
+    // The m of the rows repeated as often as their weights say. The further components are all
+    // null.
+    Index most_components() const {
+        return static_cast<Index>(
+            std::min(std::max(static_cast<double>(rows), weight), static_cast<double>(columns)));
+    }
 };
 
 // The type whose contract holds for data of both.

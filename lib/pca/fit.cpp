@@ -22,15 +22,23 @@ struct Fitted {
     Matrix left; // the left singular vectors, if the route gives them accurately enough for scores
 };
 
-// On the side of the rows the vectors are U, and one more pass gives the axes X'U / s.
-Matrix axes_from_left_vectors(Spectrum& spectrum, const Problem& problem) {
-    // Below the resolution, X'u is all rounding error.
+// Below the resolution a vector is all rounding error. Leaving those to complete_basis gives the
+// same null axes on every route.
+void drop_unresolved(Spectrum& spectrum, Side side) {
+    const double floor =
+        side == Side::rows ? resolution / 2 : resolution / 4; // X'u / s is the noisier
     Buffer<double>& values = spectrum.values;
-    const Index count = std::ranges::count_if(
-        values, [&](double value) { return value > resolution / 2 * values[0]; });
+    const Index count =
+        std::ranges::count_if(values, [&](double value) { return value > floor * values[0]; });
+    if (side == Side::columns && values.size() - count < 2) return; // a lone null axis is unique
     values.truncate(count);
     spectrum.vectors.keep_columns(count);
+}
 
+// On the side of the rows the vectors are U, and one more pass gives the axes X'U / s.
+Matrix axes_from_left_vectors(const Spectrum& spectrum, const Problem& problem) {
+    const Buffer<double>& values = spectrum.values;
+    const Index count = values.size();
     Source& source = problem.source;
     Matrix axes(source.columns(), spectrum.components);
     if (count == 0) return axes;
@@ -47,6 +55,7 @@ Matrix axes_from_left_vectors(Spectrum& spectrum, const Problem& problem) {
 
 Fitted finish(Spectrum spectrum, Problem problem, const Options& options) {
     if (options.rule) apply_rule(spectrum, problem, options);
+    drop_unresolved(spectrum, problem.side);
     const Source& source = problem.source;
     const bool left_gives_scores = spectrum.route == Route::gram && !options.row_weights;
     Matrix axes = problem.side == Side::columns

@@ -92,7 +92,7 @@ Precision choose_arithmetic(const Source& source, const Options& options, Side s
         sampled.row_weights = &row_weights;
     }
     sample.weigh(sampled.row_weights, sampled.column_weights);
-    if (sample.census().most_components() == 0) return Precision::float64;
+    if (sample.census().components() == 0) return Precision::float64;
     const Progress silence;
 
     try {

@@ -49,7 +49,7 @@ void apply_rule(Spectrum& spectrum, const Problem& problem, const Options& optio
         if (group) count = group->from_leader(count);
     }
 
-    spectrum.components = std::clamp<Index>(count, 1, census.most_components());
+    spectrum.components = std::clamp<Index>(count, 1, census.components());
     const Index kept = std::min(spectrum.components, spectrum.values.size());
     spectrum.tail = tail_of(spectrum.values.span().subspan(static_cast<std::size_t>(kept)), 2);
     spectrum.values.truncate(kept);

@@ -76,7 +76,7 @@ std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, 
     const Source& source = first.problem.source;
     const Standardisation& standard = first.problem.standard;
     const Route direct = first.problem.side == Side::columns ? Route::covariance : Route::gram;
-    const Index most = source.census().most_components();
+    const Index most = source.census().components();
     if (standard.rank_bound == 0)
         return Spectrum{choose_components(options, {}, most), {}, {}, {}, direct};
 
