@@ -16,7 +16,8 @@ public:
 #ifdef __x86_64__
         // Saving the whole x87 state takes longer than a tiny fit, so the usual host is spared it.
         status_ = _mm_getcsr();
-        usual_host_ = (status_ & ~unsigned{_MM_EXCEPT_MASK}) == _MM_MASK_MASK && x87_flags() == 0;
+        usual_host_ = (status_ & ~unsigned{_MM_EXCEPT_MASK}) == _MM_MASK_MASK && x87_flags() == 0 &&
+                      x87_mode() == default_x87_mode;
         if (usual_host_) return;
 #endif
         std::fegetenv(&host_);
@@ -27,6 +28,8 @@ public:
 #ifdef __x86_64__
         if (usual_host_) {
             if (x87_flags() != 0) __asm__ volatile("fnclex");
+            if (x87_mode() != default_x87_mode)
+                __asm__ volatile("fldcw %0" : : "m"(default_x87_mode));
             if (_mm_getcsr() != status_) _mm_setcsr(status_);
             return;
         }
@@ -45,6 +48,13 @@ private:
         return word & unsigned{_MM_EXCEPT_MASK};
     }
 
+    static unsigned short x87_mode() {
+        unsigned short word = 0;
+        __asm__ volatile("fnstcw %0" : "=m"(word));
+        return word;
+    }
+
+    static constexpr unsigned short default_x87_mode = 0x037F;
     unsigned status_;
     bool usual_host_;
 #endif

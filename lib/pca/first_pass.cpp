@@ -55,6 +55,7 @@ FirstPass two_passes(Source& source, const Options& options, Side side, Precisio
     Standardisation standard = standardise(source.describe(), source.census(), options);
     if (!fits_float32(standard)) arithmetic = Precision::float64;
     Matrix gram = framed_gram(source, standard, options, side, arithmetic);
+    require_unchanged(gram);
     return {{source, std::move(standard), side, options.center_on_mean},
             arithmetic,
             std::move(gram),

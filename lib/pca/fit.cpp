@@ -44,8 +44,9 @@ Matrix axes_from_left_vectors(const Spectrum& spectrum, const Problem& problem) 
     if (count == 0) return axes;
     Frame divide{Buffer<double>(count, 0.0), Buffer<double>(count, 0.0), Buffer<double>(count)};
     for (Index j = 0; j < count; ++j) divide.scale[j] = 1 / values[j];
-    source.multiply(problem.standard.frame.map(), nullptr, Side::rows, spectrum.vectors.view(),
-                    {axes.view().column_range(0, count), divide.map()});
+    require_unchanged(source.multiply(problem.standard.frame.map(), nullptr, Side::rows,
+                                      spectrum.vectors.view(),
+                                      {axes.view().column_range(0, count), divide.map()}));
     // Dividing by a small value magnifies the error along the larger axes.
     if (is_short_float(source.type()) || spectrum.route == Route::krylov ||
         values[count - 1] < values[0] / 16)

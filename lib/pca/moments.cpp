@@ -48,6 +48,7 @@ Moments measure_moments(Source& source, Precision arithmetic) {
         }
         arithmetic = Precision::float64;
         gram = measure();
+        require_unchanged(gram.products);
     }
 
     Moments moments{{std::move(frame.origin), std::move(frame.offset), Buffer<double>(p)},

@@ -11,10 +11,12 @@ void copy_live(const double* from, Index count, double* to, const Standardisatio
 } // namespace
 
 Projection Problem::project(const Matrix& v, bool with_cross) const {
-    if (order() == source.order(side))
-        return source.project(standard.frame.map(), side, v, with_cross);
+    const bool all_live = order() == source.order(side);
+    const Matrix padded = all_live ? Matrix() : with_empty_rows(v.copy(), standard);
     Projection result =
-        source.project(standard.frame.map(), side, with_empty_rows(v.copy(), standard), with_cross);
+        source.project(standard.frame.map(), side, all_live ? v : padded, with_cross);
+    require_unchanged(result.gram.products);
+    if (all_live) return result;
     Matrix live(order(), with_cross ? v.columns() : 0);
     for (Index j = 0; j < live.columns(); ++j)
         copy_live(result.cross.column(j), source.columns(), live.column(j), standard);

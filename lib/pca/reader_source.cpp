@@ -8,9 +8,9 @@ namespace {
 // For each thread. A block of this size is still in the shared cache when the kernels read it.
 constexpr Index bytes_per_block = Index{2} << 20;
 
-// The kernels want a few of their own blocks in each of ours, unless that would be huge.
+// The kernels want a few of their own blocks in each of ours, as far as a thread's memory allows.
 constexpr Index line_grain = 192;
-constexpr Index most_bytes = Index{64} << 20;
+constexpr Index most_bytes = Index{8} << 20;
 
 } // namespace
 
@@ -18,7 +18,7 @@ Index ReaderSource::lines_per_block(Side side) const {
     const Index line_bytes = std::max<Index>(1, order(side) * bytes_in(stored_));
     const Index wanted =
         std::max<Index>(1, threads() * bytes_per_block / line_bytes / line_grain) * line_grain;
-    return std::clamp<Index>(most_bytes / line_bytes, 1, wanted);
+    return std::clamp<Index>(threads() * most_bytes / line_bytes, 1, wanted);
 }
 
 View ReaderSource::block(Side side, Range lines) {

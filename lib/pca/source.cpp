@@ -61,6 +61,14 @@ void fail_variance_overflow(Position column) {
          " overflows float64: divide the data by a constant");
 }
 
+void require_unchanged(bool finite) {
+    if (!finite) fail(Fault::data, "x changed between two passes of the fit");
+}
+
+void require_unchanged(const Matrix& gram) {
+    for (Index j = 0; j < gram.columns(); ++j) require_unchanged(std::isfinite(gram(j, j)));
+}
+
 Gram with_all_columns(Gram gram, const double* scales, Index p) {
     if (gram.products.rows() == p) return gram;
     const Buffer<Index> kept = scaled_columns(scales, p);

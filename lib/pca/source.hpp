@@ -120,6 +120,11 @@ private:
 
 [[noreturn]] void fail_variance_overflow(Position column);
 
+// For the passes after the first, whose sums are finite unless the data have changed. Throws
+// Fault::data.
+void require_unchanged(bool finite);
+void require_unchanged(const Matrix& gram);
+
 // Either form of what Source::gram gives on the side of the p columns, from the other or itself.
 Gram with_all_columns(Gram gram, const double* scales, Index p);
 Gram with_scaled_columns(Gram gram, const double* scales, Index p);

@@ -62,6 +62,7 @@ Matrix basis_for_varying(const Matrix& vectors, const Columns& columns) {
 
 Factor factor_from(Gram gram, double weight, const Frame& frame, const Matrix& basis, int threads) {
     const Index p = gram.sums.size();
+    require_unchanged(gram.products);
     const Buffer<double> norms = norms_of(gram.products);
     Matrix mean(p, 1);
     for (Index j = 0; j < p; ++j) {
@@ -125,6 +126,9 @@ Factor folded(const Factor& a, const Factor& b) {
                                : b.columns.copy(),
                   Buffer<double>(p), Matrix(p, p, 0.0)};
     for (Index j = 0; j < p; ++j) result.unit[j] = normaliser(result.columns.spread[j]);
+
+    for (Index j = 0; j < p; ++j)
+        if (!std::isfinite(result.columns.spread[j])) fail_variance_overflow({j});
 
     Matrix below(count + 1, p, 0.0);
     copy_rows(b, result.unit, below);

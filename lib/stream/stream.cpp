@@ -41,6 +41,12 @@ void require_light(double weight) {
 
 [[noreturn]] void blame(Source& batch) {
     batch.require_finite("the batch");
+    if (auto* const blocks = dynamic_cast<BlockSource*>(&batch))
+        if (const auto found = blocks->find_first(
+                [](double value) { return std::abs(value) > Stream::largest_value; }))
+            fail(Fault::data, "the batch holds ", found->value, " at row ", Position{found->row},
+                 ", column ", Position{found->column}, ", a magnitude above ",
+                 Stream::largest_value, ": divide the data by a constant");
     fail(Fault::data, "the batch holds a magnitude above ", Stream::largest_value,
          ": divide the data by a constant");
 }
@@ -65,6 +71,8 @@ Stream::Stream(StreamState state)
     : state_(std::move(state)), masked_(std::ranges::count(state_.column_weights, 0.0)) {
     require_memory(state_.columns);
     require_usable_lapack();
+    if (std::ranges::count(state_.column_weights, 1.0) == state_.columns)
+        state_.column_weights = {};
     for (Index j = 0, next = 0; next < masked_.size(); ++j)
         if (state_.column_weights[j] == 0) masked_[next++] = j;
 }
@@ -143,7 +151,7 @@ void Stream::push(Source& batch, std::span<const double> weights) {
         try {
             state_.summary.absorb(batch);
         } catch (const Error& error) {
-            if (error.fault() == Fault::data) blame(batch);
+            if (error.fault() == Fault::data) batch.require_finite("the batch");
             throw;
         }
     }
