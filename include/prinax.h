@@ -317,7 +317,7 @@ PRINAX_API prinax_status prinax_fit_covariance(const prinax_view* covariance, co
 /* Builds a model from a PCA of `rows` rows that was computed elsewhere: k x p orthonormal axes, and
  * their k variances, falling. `means` and `scales` have p values, or are NULL for zeros and ones.
  * `total_variance` is that of all components, or 0 for the sum of those given. The options give
- * ddof, whitening, names, column weights and the treatment of gaps. */
+ * ddof, whitening, names, column weights and the treatment of gaps. The axes keep their signs. */
 PRINAX_API prinax_status prinax_model_create(const prinax_view* axes, const double* variances,
                                              double total_variance, const double* means,
                                              const double* scales, int64_t rows,
@@ -456,7 +456,8 @@ PRINAX_API prinax_status prinax_project(const prinax_model* model, const prinax_
  * distance from z to its projection. */
 
 /* Writes, in one pass, the r x c scores (as fitted), the r x 1 T-squared and the r x 1 Q of the
- * dense r x p matrix x. Any output may be NULL. One row without gaps allocates nothing. */
+ * dense r x p matrix x. Any output may be NULL. One row without gaps allocates nothing,
+ * for c up to 4096. */
 PRINAX_API prinax_status prinax_diagnose(const prinax_model* model, const prinax_view* x,
                                          const prinax_view* scores, const prinax_view* t2,
                                          const prinax_view* q, int64_t components, int32_t threads);
@@ -508,7 +509,8 @@ PRINAX_API prinax_status prinax_model_covariance(const prinax_model* model,
 PRINAX_API prinax_status prinax_model_precision(const prinax_model* model,
                                                 const prinax_view* precision, int32_t threads);
 
-/* Writes the log-density of each row of the r x p matrix x into an r x 1 output. */
+/* Writes the log-density of each row of the r x p matrix x into an r x 1 output. A row with a
+ * gap is PRINAX_ERROR_DATA under every rule. */
 PRINAX_API prinax_status prinax_log_likelihood(const prinax_model* model, const prinax_view* x,
                                                const prinax_view* log_likelihood, int32_t threads);
 

@@ -1,48 +1,79 @@
-#include "capi/handles.hpp"
+#include "capi/apply.hpp"
+
+#include <array>
+
+#include "capi/agreement.hpp"
 #include "capi/input.hpp"
-#include "capi/status.hpp"
-#include "capi/views.hpp"
+#include "pca/slice_transform.hpp"
+#include "pca/split_source.hpp"
 #include "pca/transform.hpp"
 #include "stats/probabilistic.hpp"
 
 using namespace prinax;
 using namespace prinax::capi;
 
-namespace {
-
-Index components_to_use(const Model& model, Index asked) {
+Index capi::components_to_use(const Model& model, Index asked) {
     const Index k = model.results().components();
     if (asked < 0 || asked > k)
         fail(Fault::argument, "components is ", asked, ", but the model has ", k);
     return asked > 0 ? asked : k;
 }
 
-bool whitens(const Model& model, prinax_whitening whitening) {
+bool capi::whitens(const Model& model, prinax_whitening whitening) {
     if (whitening < PRINAX_WHITEN_AS_FITTED || whitening > PRINAX_WHITEN_YES)
         fail(Fault::argument, "whitening is ", whitening, ", which is not a PRINAX_WHITEN value");
     return whitening == PRINAX_WHITEN_AS_FITTED ? model.results().whiten
                                                 : whitening == PRINAX_WHITEN_YES;
 }
 
-void check_columns(const Model& model, Index columns) {
+void capi::check_columns(const Model& model, Index columns) {
     if (columns != model.results().columns())
         fail(Fault::argument, "x has ", columns, " columns, but the model has ",
              model.results().columns());
 }
 
-View rows_for(const Model& model, const prinax_view* view) {
+View capi::rows_for(const Model& model, const prinax_view* view) {
     const View x = input_view(view, "x");
     check_columns(model, x.columns);
     return x;
 }
 
-MutableView square_for(const Model& model, const prinax_view* view, const char* name) {
-    return output_view(view, name, model.results().columns(), model.results().columns());
+namespace {
+
+// Collective.
+void place_slice(const Results& results, Source& part, Group& ranks) {
+    const Placement place = place_part(part, Split::columns, ranks);
+    if (place.first_column != results.first_column || place.whole_columns != results.whole_columns)
+        fail(Fault::argument, "the slices do not line up: that of rank ", ranks.rank(),
+             " starts at column ", Position{results.first_column}, " of ", results.whole_columns,
+             ", but its x at column ", Position{place.first_column}, " of ", place.whole_columns);
+    part.place(place);
 }
 
-template <class Body>
-prinax_status with_model(const prinax_model* model, const Body& body) {
-    return guarded([&] { body(required(model, "model").model); });
+void transform_input(const Model& model, Group* ranks, const prinax_view* x,
+                     const prinax_view* scores, Index components, prinax_whitening whitening,
+                     std::int32_t threads) {
+    const Results& results = model.results();
+    Input input(x, "x", threads_within(threads));
+    Source& rows = input.source();
+    check_columns(model, rows.columns());
+    const MutableView out =
+        input.output(scores, "scores", rows.rows(), components_to_use(model, components));
+    const bool whiten = whitens(model, whitening);
+    if (ranks) {
+        std::array<Setting, 4> settings{{{"model", static_cast<double>(results.slice)},
+                                         {"model", fingerprint(results.singular_values.span())},
+                                         {"components", static_cast<double>(out.columns)},
+                                         {"whitening", static_cast<double>(whiten)}}};
+        agree(*ranks, settings);
+    }
+    if (!results.slice) return transform(model, rows, out, whiten);
+    place_slice(results, rows, *ranks);
+    transform_slice(model, rows, out, whiten);
+}
+
+MutableView square_for(const Model& model, const prinax_view* view, const char* name) {
+    return output_view(view, name, model.results().columns(), model.results().columns());
 }
 
 } // namespace
@@ -50,13 +81,20 @@ prinax_status with_model(const prinax_model* model, const Body& body) {
 prinax_status prinax_transform(const prinax_model* model, const prinax_view* x,
                                const prinax_view* scores, int64_t components,
                                prinax_whitening whitening, int32_t threads) {
-    return with_model(model, [&](const Model& m) {
-        Input input(x, "x", threads_within(threads));
-        Source& rows = input.source();
-        check_columns(m, rows.columns());
-        transform(m, rows,
-                  input.output(scores, "scores", rows.rows(), components_to_use(m, components)),
-                  whitens(m, whitening));
+    return with_whole_model(model, [&](const Model& m) {
+        transform_input(m, nullptr, x, scores, components, whitening, threads);
+    });
+}
+
+prinax_status prinax_group_transform(const prinax_group* group, const prinax_model* model,
+                                     const prinax_view* x, const prinax_view* scores,
+                                     int64_t components, prinax_whitening whitening,
+                                     int32_t threads) {
+    return guarded([&] {
+        Group::run(checked_group(group), [&](Group& ranks) {
+            transform_input(required(model, "model").model, &ranks, x, scores, components,
+                            whitening, threads);
+        });
     });
 }
 
@@ -76,7 +114,7 @@ prinax_status prinax_inverse_transform(const prinax_model* model, const prinax_v
 
 prinax_status prinax_project(const prinax_model* model, const prinax_view* x,
                              const prinax_view* projection, int64_t components, int32_t threads) {
-    return with_model(model, [&](const Model& m) {
+    return with_whole_model(model, [&](const Model& m) {
         const View rows = rows_for(m, x);
         project(m, rows, output_view(projection, "projection", rows.rows, rows.columns, rows),
                 components_to_use(m, components), threads_within(threads));
@@ -85,21 +123,21 @@ prinax_status prinax_project(const prinax_model* model, const prinax_view* x,
 
 prinax_status prinax_model_covariance(const prinax_model* model, const prinax_view* covariance,
                                       int32_t threads) {
-    return with_model(model, [&](const Model& m) {
+    return with_whole_model(model, [&](const Model& m) {
         model_covariance(m, square_for(m, covariance, "covariance"), threads_within(threads));
     });
 }
 
 prinax_status prinax_model_precision(const prinax_model* model, const prinax_view* precision,
                                      int32_t threads) {
-    return with_model(model, [&](const Model& m) {
+    return with_whole_model(model, [&](const Model& m) {
         model_precision(m, square_for(m, precision, "precision"), threads_within(threads));
     });
 }
 
 prinax_status prinax_log_likelihood(const prinax_model* model, const prinax_view* x,
                                     const prinax_view* log_likelihood, int32_t threads) {
-    return with_model(model, [&](const Model& m) {
+    return with_whole_model(model, [&](const Model& m) {
         const View rows = rows_for(m, x);
         prinax::log_likelihood(m, rows,
                                output_view(log_likelihood, "log_likelihood", rows.rows, 1, rows),

@@ -4,6 +4,7 @@
 #include "capi/handles.hpp"
 #include "capi/status.hpp"
 #include "pca/covariance.hpp"
+#include "stats/imputation.hpp"
 
 using namespace prinax;
 using namespace prinax::capi;
@@ -24,7 +25,7 @@ Model checked_fit(const prinax_view* view, const Options& options, const prinax_
                   int threads) {
     Input input(view, "x", threads);
     check_vectors(options, input.source());
-    return fit(input.source(), options, checked_scores(input, options, scores));
+    return fit(input.source(), options, checked_scores(input, options, scores), fit_with_gaps);
 }
 
 } // namespace

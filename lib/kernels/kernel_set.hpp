@@ -109,6 +109,14 @@ struct Kernels {
     // y[j] += sum over d < depth of x[d] b[d + j * b_stride], for j < columns. x is padded with
     // zeros to a whole vector.
     void (*row_product)(const T* x, const T* b, Index b_stride, Index depth, Index columns, T* y);
+
+    // x[d] -= sum over j < columns of y[j] b[d + j * b_stride], for d < depth. x is padded.
+    void (*subtract_columns)(const T* b, Index b_stride, Index depth, Index columns, const T* y,
+                             T* x);
+
+    // Adds the sum of the squares of each row of a panel to squares[row], after multiplying each
+    // step by its factor, unless `factors` is null.
+    void (*add_squares)(const T* panel, int vectors, Index depth, const T* factors, T* squares);
 };
 
 // A whole number of float64 vectors in every set.

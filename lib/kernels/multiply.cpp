@@ -15,17 +15,8 @@ constexpr Index steps_per_block = 1024;
 constexpr Index most_panels = 4;
 constexpr Index most_columns = 256;
 
-// Up to this many rows, streaming B past each row beats a tile with most of its lanes empty.
-constexpr Index few_rows = 3;
-
 // `size` cut into equal parts of at most `limit`.
 Index even_part(Index size, Index limit) { return ceil_div(size, ceil_div(size, limit)); }
-
-// Blocks are long in the direction in which A is contiguous.
-Index depth_of_block(const View& a) {
-    const bool along_rows = std::abs(a.column_stride) < std::abs(a.row_stride);
-    return even_part(a.columns, along_rows ? steps_per_block : tile_depth);
-}
 
 template <class T>
 bool multiply_row(const Operand<T>& row, const View& b, const Destination<T>& out,
@@ -59,13 +50,43 @@ bool multiply_row(const Operand<T>& row, const View& b, const Destination<T>& ou
 
 } // namespace
 
+// Blocks are long in the direction in which A is contiguous.
+BlockShape block_for(const View& a, Index panel_width) {
+    const bool along_rows = std::abs(a.column_stride) < std::abs(a.row_stride);
+    const Index depth = even_part(a.columns, along_rows ? steps_per_block : tile_depth);
+    return {std::min(round_up(a.rows, panel_width),
+                     std::min(most_panels, steps_per_block / depth) * panel_width),
+            depth};
+}
+
+template <class T>
+void add_panel_product(const T* panel, int vectors, const View& b, T* results, bool overwrite,
+                       Lookahead& ahead, const Kernels<T>& kernels) {
+    const Index width = kernels.panel_width, step = even_part(b.rows, tile_depth);
+    Tile<T, T> tile{};
+    tile.vectors = vectors;
+    tile.b_depth_stride = b.row_stride;
+    tile.b_column_stride = b.column_stride;
+    tile.c_stride = width;
+    for (Index d = 0; d < b.rows; d += step) {
+        tile.depth = std::min(step, b.rows - d);
+        tile.a = panel + d * width;
+        tile.overwrite = overwrite && d == 0;
+        for (Index j = 0; j < b.columns; j += kernels.tile_columns) {
+            tile.columns = static_cast<int>(std::min<Index>(kernels.tile_columns, b.columns - j));
+            tile.b = reinterpret_cast<const T*>(b.data) + d * b.row_stride + j * b.column_stride;
+            tile.c = results + j * width;
+            kernels.tile(tile, ahead);
+        }
+    }
+}
+
 template <class T>
 Multiplier<T>::Multiplier(const View& like, Index columns, int threads, Cached cached,
                           const Kernels<T>& kernels)
-    : kernels_(kernels), threads_(threads), block_depth_(depth_of_block(like)),
-      block_rows_(
-          std::min(round_up(like.rows, kernels.panel_width),
-                   std::min(most_panels, steps_per_block / block_depth_) * kernels.panel_width)),
+    : kernels_(kernels), threads_(threads),
+      block_depth_(block_for(like, kernels.panel_width).depth),
+      block_rows_(block_for(like, kernels.panel_width).rows),
       block_columns_(round_up(even_part(columns, most_columns), kernels.tile_columns)),
       scratch_(threads) {
     if (cached == Cached::yes || (like.rows <= block_rows_ && like.columns <= block_depth_)) return;
@@ -80,26 +101,11 @@ Multiplier<T>::Multiplier(const View& like, Index columns, int threads, Cached c
 template <class T>
 void Multiplier<T>::add_products(const T* panels, Index rows, const View& b, T* results,
                                  bool overwrite, Lookahead& ahead) const {
-    const Index width = kernels_.panel_width, step = even_part(b.rows, tile_depth);
-    Tile<T, T> tile{};
-    tile.b_depth_stride = b.row_stride;
-    tile.b_column_stride = b.column_stride;
-    tile.c_stride = width;
-    for (Index i = 0; i < rows; i += width) {
-        tile.vectors = static_cast<int>(ceil_div(std::min(width, rows - i), kernels_.lanes));
-        for (Index d = 0; d < b.rows; d += step) {
-            tile.depth = std::min(step, b.rows - d);
-            tile.a = panels + i * block_depth_ + d * width;
-            tile.overwrite = overwrite && d == 0;
-            for (Index j = 0; j < b.columns; j += kernels_.tile_columns) {
-                tile.columns =
-                    static_cast<int>(std::min<Index>(kernels_.tile_columns, b.columns - j));
-                tile.b = reinterpret_cast<const T*>(b.address(d, j));
-                tile.c = results + i * block_columns_ + j * width;
-                kernels_.tile(tile, ahead);
-            }
-        }
-    }
+    const Index width = kernels_.panel_width;
+    for (Index i = 0; i < rows; i += width)
+        add_panel_product(panels + i * block_depth_,
+                          static_cast<int>(ceil_div(std::min(width, rows - i), kernels_.lanes)), b,
+                          results + i * block_columns_, overwrite, ahead, kernels_);
 }
 
 template <class T>
@@ -170,6 +176,10 @@ bool multiply(const Operand<T>& a, const View& b, const Destination<T>& out, int
     return finite;
 }
 
+template void add_panel_product(const float*, int, const View&, float*, bool, Lookahead&,
+                                const Kernels<float>&);
+template void add_panel_product(const double*, int, const View&, double*, bool, Lookahead&,
+                                const Kernels<double>&);
 template class Multiplier<float>;
 template class Multiplier<double>;
 template bool multiply(const Operand<float>&, const View&, const Destination<float>&, int,

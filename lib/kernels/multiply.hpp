@@ -6,6 +6,21 @@
 
 namespace prinax {
 
+// Up to this many rows, streaming B past each row beats a tile with most of its lanes empty.
+constexpr Index few_rows = 3;
+
+// The part of A that is packed at a time.
+struct BlockShape {
+    Index rows; // whole panels
+    Index depth;
+};
+BlockShape block_for(const View& a, Index panel_width);
+
+// results += a packed panel times B. The results are laid out as a panel too.
+template <class T>
+void add_panel_product(const T* panel, int vectors, const View& b, T* results, bool overwrite,
+                       Lookahead& ahead, const Kernels<T>& kernels);
+
 // Whether A is known to be in the cache already, so that prefetching it would be a waste.
 enum class Cached : bool { no, yes };
 

@@ -34,6 +34,9 @@ public:
     };
     std::optional<Element> find_first(FunctionRef<bool(double)> picks);
 
+    // Those rows of A, as their part of X. It is valid until the next call.
+    virtual View block(Side side, Range lines) = 0;
+
 protected:
     // Rows first, first + step, ...
     struct Sample {
@@ -43,9 +46,6 @@ protected:
     };
 
     virtual Index lines_per_block(Side side) const = 0;
-
-    // Those rows of A, as their part of X. It is valid until the next call.
-    virtual View block(Side side, Range lines) = 0;
 
     // About `count` rows that are cheap to get, from a place that `phase`, in [0, 1), chooses.
     virtual Sample choose_sample(Index count, double phase) const;

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "kernels/copy.hpp"
+#include "pca/model_rows.hpp"
 #include "pca/selection.hpp"
 #include "pca/standardise.hpp"
-#include "pca/transform.hpp"
 
 namespace prinax {
 

@@ -10,6 +10,7 @@
 #include "pca/results.hpp"
 #include "pca/rule.hpp"
 #include "pca/selection.hpp"
+#include "pca/slice_transform.hpp"
 #include "pca/split_source.hpp"
 #include "pca/tiny.hpp"
 #include "pca/transform.hpp"
@@ -116,19 +117,25 @@ void scores_from_left_vectors(const Model& model, const Matrix& left, const Muta
 
 } // namespace
 
-Model fit(Source& part, const Options& given, const std::optional<MutableView>& scores) {
+Results find_results(Source& source, const Options& options) {
+    return find_components(source, options).results;
+}
+
+Model fit(Source& part, const Options& given, const std::optional<MutableView>& scores,
+          Imputer impute) {
     require_usable_lapack();
     active_kernel_set(); // a bad PRINAX_ISA is an error even on a route that needs no kernel
     const Progress progress(given.progress);
     const Selection selection(part, given);
     const Options& options = selection.options();
-    if (selection.gaps() > 0) fail(Fault::internal, "gaps reached a fit without being filled");
     std::optional<SplitSource> split;
     Source& source = part.census().place.group ? split.emplace(part) : part;
     require_enough(source.census(), options);
     require_components(source.census(), options);
 
-    Fitted fitted = find_components(source, options);
+    Fitted fitted = selection.gaps() > 0
+                        ? Fitted{impute(dynamic_cast<BlockSource&>(part), options), {}}
+                        : find_components(source, options);
     Model model(std::move(fitted.results));
     const Results& results = model.results();
     // Slices find their scores together, if any of them wants them.
@@ -143,7 +150,7 @@ Model fit(Source& part, const Options& given, const std::optional<MutableView>& 
     if (fitted.left.rows() > 0)
         scores_from_left_vectors(model, fitted.left, kept);
     else
-        transform(model, together ? source : part, kept, options.whiten);
+        (together ? transform_slice : transform)(model, part, kept, options.whiten);
     return model;
 }
 

@@ -65,6 +65,7 @@ public:
     const Buffer<double>& cumulative_ratios() const { return cumulative_ratios_; }
     Index rank() const { return rank_; }
     Index masked_columns() const { return masked_columns_; }
+    Index unmasked_columns() const { return results_.columns() - masked_columns_; }
 
     Maps<double> maps() const;
 

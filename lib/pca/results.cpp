@@ -13,31 +13,6 @@ void negate(double* values, Index count) {
     for (Index i = 0; i < count; ++i) values[i] = 0 - values[i];
 }
 
-// Makes each axis's entry of largest magnitude positive. Entries that rounding could reorder tie,
-// and the first of them wins.
-void choose_signs(Decomposition& found, double tau, Group* slices) {
-    const Index p = found.axes.rows(), k = found.axes.columns();
-    Buffer<double> values(k, 0.0);
-    for (Index j = 0; j < k; ++j)
-        for (Index i = 0; i < p; ++i) values[j] = std::max(values[j], std::abs(found.axes(i, j)));
-    maximum_over(slices, values);
-
-    // An odd vote is for a change of sign, and an earlier rank's vote is larger.
-    const double vote = slices ? 2 * (slices->size() - slices->rank()) : 0;
-    for (Index j = 0; j < k; ++j) {
-        const double* const axis = found.axes.column(j);
-        const double* const first = std::find_if(
-            axis, axis + p, [&](double v) { return std::abs(v) >= (1 - 10 * tau) * values[j]; });
-        values[j] = first == axis + p ? 0 : vote + (*first < 0);
-    }
-    maximum_over(slices, values);
-    for (Index j = 0; j < k; ++j)
-        if (static_cast<Index>(values[j]) % 2 == 1) {
-            negate(found.axes.column(j), p);
-            if (j < found.left.columns()) negate(found.left.column(j), found.left.rows());
-        }
-}
-
 // A component is null if rounding the uncentred data could have made it.
 Buffer<std::uint8_t> find_nulls(const Decomposition& found, const Standardisation& standard,
                                 const Census& census) {
@@ -58,6 +33,29 @@ Buffer<std::uint8_t> find_nulls(const Decomposition& found, const Standardisatio
 }
 
 } // namespace
+
+void choose_signs(Matrix& axes, Matrix& left, double tau, Group* slices) {
+    const Index p = axes.rows(), k = axes.columns();
+    Buffer<double> values(k, 0.0);
+    for (Index j = 0; j < k; ++j)
+        for (Index i = 0; i < p; ++i) values[j] = std::max(values[j], std::abs(axes(i, j)));
+    maximum_over(slices, values);
+
+    // An odd vote is for a change of sign, and an earlier rank's vote is larger.
+    const double vote = slices ? 2 * (slices->size() - slices->rank()) : 0;
+    for (Index j = 0; j < k; ++j) {
+        const double* const axis = axes.column(j);
+        const double* const first = std::find_if(
+            axis, axis + p, [&](double v) { return std::abs(v) >= (1 - 10 * tau) * values[j]; });
+        values[j] = first == axis + p ? 0 : vote + (*first < 0);
+    }
+    maximum_over(slices, values);
+    for (Index j = 0; j < k; ++j)
+        if (static_cast<Index>(values[j]) % 2 == 1) {
+            negate(axes.column(j), p);
+            if (j < left.columns()) negate(left.column(j), left.rows());
+        }
+}
 
 Buffer<double> rounding_noise(const Standardisation& standard, const Census& census) {
     const Columns& columns = standard.columns;
@@ -90,7 +88,7 @@ Results make_results(Decomposition& found, Standardisation standard, const Censu
         // LAPACK's part in that may round differently on each rank.
         if (Group* const copies = place.over(Split::rows)) copies->broadcast(found.axes);
     }
-    choose_signs(found, contract_for(census.type).tau, place.over(Split::columns));
+    choose_signs(found.axes, found.left, contract_for(census.type).tau, place.over(Split::columns));
 
     Results results;
     results.rows = census.rows;

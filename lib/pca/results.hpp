@@ -15,6 +15,10 @@ struct Decomposition {
     Route route;
 };
 
+// Makes each axis's entry of largest magnitude positive. Entries that rounding could reorder tie,
+// and the first of them wins. The columns of `left` change sign with them.
+void choose_signs(Matrix& axes, Matrix& left, double tau, Group* slices = nullptr);
+
 // Takes the axes, and gives the left vectors matching signs. Throws Fault::data on overflow.
 Results make_results(Decomposition& found, Standardisation standard, const Census& census,
                      int passes, const Options& options);

@@ -120,12 +120,7 @@ void SplitSource::serve(const Affine<double>& frame, Side side) {
 bool SplitSource::multiply(const Affine<double>& frame, const double* variances, Side side,
                            const View& b, const Destination<double>& out) {
     count_pass(idle());
-    if (by_rows() || side == Side::rows)
-        return out.view.rows == 0 || part_.multiply(frame, variances, side, b, out);
-    Matrix product(rows(), b.columns, 0.0);
-    if (!idle()) part_.multiply(frame, variances, side, b, {product.view()});
-    group().sum({product.data(), product.span().size()});
-    return copy({product.view()}, out);
+    return out.view.rows == 0 || part_.multiply(frame, variances, side, b, out);
 }
 
 void SplitSource::require_finite(const char* name) {

@@ -1,57 +1,70 @@
 #include "pca/transform.hpp"
 
-#include "base/error.hpp"
 #include "kernels/multiply.hpp"
 #include "pca/dense_source.hpp"
 
 namespace prinax {
 namespace {
 
-// Tries float32 arithmetic if the model, the input and the output are no wider. Returns whether
-// that gave finite results.
-template <class Apply>
-bool done_in_float32(const Model& model, const View& input, const View& output,
-                     const Apply& apply) {
-    if (!is_short_float(input.type) || output.type != Type::float32) return false;
-    const std::optional<Maps<float>> maps = model.float_maps();
-    return maps && apply(*maps);
+template <class T>
+Destination<T> score_destination(const Maps<T>& maps, const MutableView& scores, bool whiten) {
+    return {scores, whiten ? maps.whitening : Affine<T>{}};
 }
 
-// Clean data pay for no check: a bad element shows in the results, and only then is it looked for.
-template <class AnySource>
-[[noreturn]] void blame(AnySource&& input, const char* input_name, const char* output_name,
-                        const View& output) {
-    input.require_finite(input_name);
-    fail_output_overflow(output_name, output);
+bool score_rows(const Model& model, const View& x, const MutableView& scores, bool whiten,
+                int threads) {
+    return apply_to_rows(
+        model, x, scores.columns, is_narrow(x, scores), threads, [&](const auto& rows) {
+            return multiply(rows.z, rows.maps.axes,
+                            score_destination(rows.maps, rows.part_of(scores), whiten),
+                            rows.threads);
+        });
+}
+
+bool score_source(const Model& model, Source& x, const MutableView& scores, bool whiten) {
+    if (const std::optional<View> dense = x.dense())
+        return score_rows(model, *dense, scores, whiten, x.threads());
+    if (source_to_search(model, x)) {
+        bool fine = true;
+        x.for_each_block(Side::columns, [&](const View& block, Range rows) {
+            fine = fine && score_rows(model, block, scores.row_range(rows.first, rows.count),
+                                      whiten, x.threads());
+        });
+        return fine;
+    }
+    x.weigh(nullptr, model.results().column_weights.span());
+    const Maps<double> maps = model.maps();
+    return x.multiply(maps.to_model, model.results().column_variances.data(), Side::columns,
+                      maps.axes.column_range(0, scores.columns),
+                      score_destination(maps, scores, whiten));
+}
+
+// A few rows at a time, which suits either order.
+void write_masked(const Model& model, const MutableView& x, int threads) {
+    if (model.masked_columns() == 0) return;
+    constexpr Index rows_at_once = 16;
+    const Results& results = model.results();
+    const auto write = [&]<class T>(T fill) {
+        threads = threads_for(8 * static_cast<double>(x.rows * x.columns), threads);
+        all_chunks(x.rows, rows_at_once, threads, [&](Index first, Index count) {
+            for (Index j = 0; j < x.columns; ++j) {
+                if (results.column_weights[j] != 0) continue;
+                T* const column = reinterpret_cast<T*>(x.address(first, j));
+                for (Index i = 0; i < count; ++i) column[i * x.row_stride] = fill;
+            }
+            return true;
+        });
+    };
+    x.type == Type::float32 ? write(static_cast<float>(results.fill_value))
+                            : write(results.fill_value);
 }
 
 } // namespace
 
-void fail_output_overflow(const char* name, const View& output) {
-    fail(Fault::data, "a value of ", name, " overflows ",
-         output.type == Type::float32 ? "float32" : "float64");
-}
-
-Index rows_per_chunk(Index rows, Index columns, int threads) {
-    constexpr Index elements_per_thread = 1 << 17;
-    return std::min(rows, std::max<Index>(1, threads * elements_per_thread / columns));
-}
-
 void transform(const Model& model, Source& x, const MutableView& scores, bool whiten) {
-    const auto axes = [&](const auto& maps) { return maps.axes.column_range(0, scores.columns); };
-    const auto out = [&]<class T>(const Maps<T>& maps) {
-        return Destination<T>{scores, whiten ? maps.whitening : Affine<T>{}};
-    };
-    if (const std::optional<View> dense = x.dense()) {
-        const auto apply = [&](const Maps<float>& maps) {
-            return multiply<float>({*dense, maps.to_model}, axes(maps), out(maps), x.threads());
-        };
-        if (done_in_float32(model, *dense, scores, apply)) return;
-    }
-    const Maps<double> maps = model.maps();
-    if (!x.multiply(maps.to_model, model.results().column_variances.data(), Side::columns,
-                    axes(maps), out(maps)))
-        blame(x, "x", "scores", scores);
+    if (score_source(model, x, scores, whiten)) return;
+    require_usable(model, x);
+    fail_output_overflow("scores", scores);
 }
 
 void inverse_transform(const Model& model, const View& scores, const MutableView& x, bool whitened,
@@ -61,28 +74,32 @@ void inverse_transform(const Model& model, const View& scores, const MutableView
                            maps.axes.column_range(0, scores.columns).transposed(),
                            {x, maps.to_data}, threads);
     };
-    if (!done_in_float32(model, scores, x, apply) && !apply(model.maps()))
-        blame(DenseSource(scores, 1), "scores", "x", x);
+    const auto floats = is_narrow(scores, x) ? model.float_maps() : std::nullopt;
+    if (!(floats && apply(*floats)) && !apply(model.maps())) {
+        DenseSource(scores, 1).require_finite("scores");
+        fail_output_overflow("x", x);
+    }
+    write_masked(model, x, threads);
 }
 
 void project(const Model& model, const View& x, const MutableView& projection, Index components,
              int threads) {
-    const auto apply = [&]<class T>(const Maps<T>& maps) {
-        const View axes = maps.axes.column_range(0, components);
-        const Index chunk = rows_per_chunk(x.rows, components, threads);
+    const auto task = [&]<class T>(const ModelRows<T>& rows) {
+        const Index chunk = rows_per_chunk(rows.z.rows(), components, rows.threads);
         Buffer<T> buffer(chunk * components);
-        for (Index first = 0; first < x.rows; first += chunk) {
-            const Index rows = std::min(chunk, x.rows - first);
-            const MutableView scores = view_of(buffer.data(), rows, components, 1, rows);
-            if (!multiply<T>({x.row_range(first, rows), maps.to_model}, axes, {scores}, threads) ||
-                !multiply<T>({scores}, axes.transposed(),
-                             {projection.row_range(first, rows), maps.to_data}, threads))
-                return false;
-        }
-        return true;
+        return all_chunks(rows.z.rows(), chunk, 1, [&](Index first, Index count) {
+            const MutableView scores = view_of(buffer.data(), count, components, 1, count);
+            return multiply<T>(rows.z.row_range(first, count), rows.maps.axes, {scores},
+                               rows.threads) &&
+                   multiply<T>(
+                       {scores}, rows.maps.axes.transposed(),
+                       {rows.part_of(projection).row_range(first, count), rows.maps.to_data},
+                       rows.threads);
+        });
     };
-    if (!done_in_float32(model, x, projection, apply) && !apply(model.maps()))
-        blame(DenseSource(x, 1), "x", "projection", projection);
+    if (!apply_to_rows(model, x, components, is_narrow(x, projection), threads, task))
+        blame(model, x, "projection", projection);
+    write_masked(model, projection, threads);
 }
 
 } // namespace prinax

@@ -1,33 +1,45 @@
 #include "stats/probabilistic.hpp"
 
-#include <atomic>
 #include <cmath>
 #include <numbers>
 
 #include "base/error.hpp"
 #include "kernels/copy.hpp"
-#include "kernels/multiply.hpp"
-#include "kernels/survey.hpp"
 #include "linalg/basis.hpp"
 #include "pca/covariance.hpp"
 #include "pca/dense_source.hpp"
-#include "pca/transform.hpp"
+#include "pca/gaps.hpp"
+#include "pca/model_rows.hpp"
+#include "stats/diagnostics.hpp"
 
 namespace prinax {
 namespace {
 
 // With every axis kept there is no other direction, and the noise variance plays no part.
-bool has_noise(const Results& results) { return results.components() < results.columns(); }
+bool has_noise(const Model& model) {
+    return model.results().components() < model.unmasked_columns();
+}
 
 void require_nonsingular(const Model& model) {
     const Results& results = model.results();
     const double least =
-        has_noise(results) ? results.noise_variance : results.variances[results.components() - 1];
+        has_noise(model) ? results.noise_variance : results.variances[results.components() - 1];
     const double floor = resolution * resolution * results.variances[0];
     if (model.rank() < results.components() || !(least > floor) || !std::isfinite(1 / least))
         fail(Fault::data, "the model's covariance is singular, because the data have no variance "
                           "in some direction: "
                           "keep fewer components than their rank");
+}
+
+// A row with gaps has a density in fewer dimensions, which cannot be compared with the others'.
+void require_complete_rows(const Model& model, const View& x, int threads) {
+    const Results& results = model.results();
+    if (results.missing == Missing::error) return;
+    DenseSource source(x, threads);
+    source.weigh(nullptr, results.column_weights.span());
+    if (const auto gap = source.find_first(GapTest(results.fill_value, x.type)))
+        fail(Fault::data, "x has a gap at row ", Position{gap->row}, ", column ",
+             Position{gap->column}, ", but the log-likelihood is for rows without gaps");
 }
 
 // Writes D (V diag(along - across) V' + across I) D, where D = diag(factors).
@@ -49,8 +61,8 @@ void write_spectral(const Results& results, const Buffer<double>& along, double 
 
 void model_covariance(const Model& model, const MutableView& out, int threads) {
     const Results& results = model.results();
-    write_spectral(results, results.variances, results.noise_variance, results.scales.data(), out,
-                   "covariance", threads);
+    write_spectral(results, results.variances, results.noise_variance, model.maps().to_data.scale,
+                   out, "covariance", threads);
 }
 
 void model_precision(const Model& model, const MutableView& out, int threads) {
@@ -58,49 +70,28 @@ void model_precision(const Model& model, const MutableView& out, int threads) {
     const Results& results = model.results();
     Buffer<double> inverses = results.variances.copy();
     for (double& value : inverses) value = 1 / value;
-    write_spectral(results, inverses, has_noise(results) ? 1 / results.noise_variance : 0,
+    write_spectral(results, inverses, has_noise(model) ? 1 / results.noise_variance : 0,
                    model.maps().to_model.scale, out, "precision", threads);
 }
 
-// -2 log density = p log 2 pi + log det C + T^2 + Q / s. The residual Q is formed explicitly, since
-// |z|^2 - |scores|^2 cancels when the noise is small.
+// -2 log density = p log 2 pi + log det C + T^2 + Q / s.
 void log_likelihood(const Model& model, const View& x, const MutableView& out, int threads) {
     require_nonsingular(model);
+    require_complete_rows(model, x, threads);
     const Results& results = model.results();
-    const Maps<double> maps = model.maps();
-    const Index p = results.columns(), k = results.components();
-    const bool noisy = has_noise(results);
-
+    const Index p = model.unmasked_columns(), k = results.components();
     double constant = static_cast<double>(p) * std::log(2 * std::numbers::pi);
     for (const double variance : results.variances) constant += std::log(variance);
-    for (const double scale : results.scales) constant += 2 * std::log(scale);
-    if (noisy) constant += static_cast<double>(p - k) * std::log(results.noise_variance);
+    for (const double factor : std::span(model.maps().to_data.scale, results.scales.span().size()))
+        if (factor > 0) constant += 2 * std::log(factor);
+    if (has_noise(model)) constant += static_cast<double>(p - k) * std::log(results.noise_variance);
 
-    const Index chunk = std::clamp<Index>(rows_per_chunk(x.rows, p, 1), 1, 768);
-    const Frame negate{Buffer<double>(k, 0.0), Buffer<double>(k, 0.0), Buffer<double>(k, -1.0)};
-    std::atomic<bool> finite = true;
-    parallel_for(ceil_div(x.rows, chunk), threads, [&](Index task, int) {
-        const Index first = task * chunk, rows = std::min(chunk, x.rows - first);
-        const Operand<double> z{x.row_range(first, rows), maps.to_model};
-        Matrix scores(rows, k), densities(rows, 1);
-        multiply<double>(z, maps.axes, {scores.view()}, 1);
-        Surveyor norms(p, rows);
-        norms.survey(Operand<double>{scores.view(), maps.whitening}.transposed());
-        for (Index i = 0; i < rows; ++i) densities(i, 0) = -(constant + norms.squares(i)) / 2;
-        if (noisy) {
-            Matrix residuals(rows, p);
-            copy(z, {residuals.view()});
-            multiply<double>({scores.view(), negate.map()}, maps.axes.transposed(),
-                             {.view = residuals.view(), .add = true}, 1);
-            norms.survey({residuals.view().transposed()});
-            for (Index i = 0; i < rows; ++i)
-                densities(i, 0) -= norms.squares(i) / results.noise_variance / 2;
-        }
-        if (!copy({densities.view()}, {out.row_range(first, rows)})) finite = false;
-    });
-    if (finite) return;
-    DenseSource(x, 1).require_finite("x");
-    fail_output_overflow("log_likelihood", out);
+    Matrix t2(x.rows, 1), q(x.rows, 1);
+    diagnose(model, x, k, {{}, t2.view(), q.view()}, threads);
+    for (Index i = 0; i < x.rows; ++i)
+        t2(i, 0) =
+            -(constant + t2(i, 0) + (has_noise(model) ? q(i, 0) / results.noise_variance : 0)) / 2;
+    if (!copy({t2.view()}, {out})) fail_output_overflow("log_likelihood", out);
 }
 
 } // namespace prinax

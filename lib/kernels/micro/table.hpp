@@ -5,6 +5,7 @@
 #include "kernels/micro/level2.hpp"
 #include "kernels/micro/pack.hpp"
 #include "kernels/micro/paired_tile.hpp"
+#include "kernels/micro/residual.hpp"
 #include "kernels/micro/round_trip.hpp"
 #include "kernels/micro/row_sums.hpp"
 #include "kernels/micro/sparse_line.hpp"
@@ -35,6 +36,8 @@ consteval Kernels<typename S::Element> kernels_for() {
         .survey = survey<S>,
         .drain = drain<S>,
         .row_product = row_product<S>,
+        .subtract_columns = subtract_columns<S>,
+        .add_squares = add_squares<S>,
     };
     if constexpr (S::paired_columns > 0) {
         static_assert(width % S::paired_columns == 0);

@@ -1,0 +1,42 @@
+#include "capi/apply.hpp"
+#include "capi/input.hpp"
+#include "kernels/copy.hpp"
+#include "pca/model_rows.hpp"
+#include "stats/varimax.hpp"
+
+using namespace prinax;
+using namespace prinax::capi;
+
+prinax_status prinax_model_varimax(const prinax_model* model, int32_t normalize,
+                                   const prinax_view* rotation, const prinax_view* patterns,
+                                   double* variances, int64_t components, int32_t threads) {
+    return with_whole_model(model, [&](const Model& m) {
+        const Index c = components_to_use(m, components);
+        const MutableView rotation_out = optional_output(rotation, "rotation", c, c),
+                          patterns_out =
+                              optional_output(patterns, "patterns", c, m.results().columns());
+        const Varimax found = varimax(m, c, normalize != 0, threads_within(threads));
+        if (rotation) copy({found.rotation.view()}, {rotation_out});
+        if (patterns && !copy({found.patterns.view().transposed()}, {patterns_out}))
+            fail_output_overflow("patterns", patterns_out);
+        if (variances) std::ranges::copy(found.variances, variances);
+    });
+}
+
+prinax_status prinax_transform_rotated(const prinax_model* model, const prinax_view* x,
+                                       const prinax_view* rotation, const prinax_view* scores,
+                                       int32_t threads) {
+    return with_whole_model(model, [&](const Model& m) {
+        Input input(x, "x", threads_within(threads));
+        Source& rows = input.source();
+        check_columns(m, rows.columns());
+        const View turn = input_view(rotation, "rotation");
+        const Index k = m.results().components();
+        if (turn.rows != turn.columns || turn.rows < 1 || turn.rows > k)
+            fail(Fault::argument, "rotation has shape ", turn.rows, " x ", turn.columns,
+                 ", but must be square, of order 1 to ", k);
+        const MutableView out = input.output(scores, "scores", rows.rows(), turn.columns);
+        check_apart(out, "scores", turn);
+        transform_rotated(m, rows, turn, out);
+    });
+}

@@ -1,0 +1,155 @@
+#include "stats/from_covariance.hpp"
+
+#include <cmath>
+
+#include "kernels/copy.hpp"
+#include "linalg/cholesky.hpp"
+#include "linalg/eigen.hpp"
+#include "linalg/lapack_check.hpp"
+#include "pca/results.hpp"
+#include "pca/spectrum.hpp"
+
+namespace prinax {
+namespace {
+
+// The relative rounding error of the matrix's elements.
+double roundoff(Type type) {
+    return type == Type::float16    ? 0x1p-11
+           : type == Type::bfloat16 ? 0x1p-8
+                                    : contract_for(type).unit;
+}
+
+// A correlation may be out by this much: the matrix may have been summed in float32, or printed.
+double tolerance(Type type) { return std::max(1e-5, 4 * roundoff(type)); }
+
+struct Correlations {
+    Matrix upper;
+    Buffer<double> deviations;
+};
+
+Correlations read_correlations(const View& matrix, const Options& options) {
+    const Index p = matrix.rows;
+    Correlations found{Matrix(p, p), Buffer<double>(p)};
+    Matrix& r = found.upper;
+    copy({matrix}, {r.view()});
+    const auto element = [&](Index i, Index j) {
+        if (options.column_weight(i) == 0 || options.column_weight(j) == 0) return 0.0;
+        if (!std::isfinite(r(i, j)))
+            fail(Fault::data, "covariance holds ", std::isnan(r(i, j)) ? "NaN" : "Inf", " at row ",
+                 Position{i}, ", column ", Position{j});
+        return r(i, j);
+    };
+    for (Index j = 0; j < p; ++j) {
+        if (element(j, j) < 0)
+            fail(Fault::data, "covariance is not positive semidefinite: column ", Position{j},
+                 " has the variance ", r(j, j));
+        found.deviations[j] = std::sqrt(element(j, j));
+        r(j, j) = found.deviations[j] > 0 ? 1 : 0;
+        for (Index i = 0; i < j; ++i) {
+            const double above = element(i, j), below = element(j, i),
+                         most = found.deviations[i] * found.deviations[j];
+            if (std::abs(above - below) > tolerance(matrix.type) * most)
+                fail(Fault::data, "covariance is not symmetric: it holds ", above, " at row ",
+                     Position{i}, ", column ", Position{j}, ", but ", below, " opposite");
+            if (std::abs(above) > (1 + tolerance(matrix.type)) * most)
+                fail(Fault::data, "covariance is not positive semidefinite: columns ", Position{i},
+                     " and ", Position{j}, " have a correlation beyond 1");
+            r(i, j) = most > 0 ? (above / most + below / most) / 2 : 0;
+        }
+    }
+    // Judging the correlations gives a small column as much say as a large one.
+    if (!exceeds_diagonal(r.copy(), -tolerance(matrix.type) * std::sqrt(static_cast<double>(p))))
+        fail(Fault::data, "covariance is not positive semidefinite: it has a negative eigenvalue");
+    return found;
+}
+
+// The upper triangle of Z'Z, over the live columns.
+Matrix analysed_products(Matrix correlations, const Standardisation& standard, double n) {
+    const Index p = correlations.rows();
+    Buffer<double> unit(p);
+    for (Index j = 0; j < p; ++j) unit[j] = 1 / standard.columns.spread[j] / std::sqrt(n);
+    recentre(correlations, unit, standard, standard.frame.scale, n);
+    return with_scaled_columns({std::move(correlations), {}}, standard.frame.scale.data(), p)
+        .products;
+}
+
+Buffer<double> column_squares(const Matrix& products) {
+    Buffer<double> squares(products.rows());
+    for (Index j = 0; j < squares.size(); ++j) squares[j] = products(j, j);
+    return squares;
+}
+
+// What rounding can add to an eigenvalue, given the columns' squares averaged along its axis.
+double noise_in(double along_axis, double largest, const View& matrix) {
+    return gram_error * largest +
+           2 * roundoff(matrix.type) * std::sqrt(static_cast<double>(matrix.rows)) * along_axis;
+}
+
+Index count_by_rule(Buffer<double> values, const Buffer<double>& squares, const View& matrix,
+                    const Standardisation& standard, const Census& census, const Options& options,
+                    int threads) {
+    const double noise =
+        noise_in(standard.total / static_cast<double>(values.size()), values[0], matrix);
+    for (double& value : values) value = value > noise ? value : 0;
+    values.truncate(standard.rank_bound);
+    const Scree scree{values.span(), squares.span(), census.weight, standard.live_columns, threads};
+    return std::clamp<Index>(options.rule(scree, options), 1, census.most_components());
+}
+
+} // namespace
+
+Model fit_covariance(const View& matrix, const double* means, const Census& census,
+                     const Options& options, int threads) {
+    require_usable_lapack();
+    const Progress progress(options.progress);
+    Progress::start_pass();
+    const Index p = matrix.rows;
+    Correlations correlations = read_correlations(matrix, options);
+    Columns columns = Columns::zeros(p);
+    for (Index j = 0; j < p; ++j) {
+        if (means) columns.origin[j] = means[j];
+        columns.spread[j] =
+            correlations.deviations[j] * std::sqrt(1 - options.ddof / census.weight);
+    }
+    Standardisation standard = standardise(std::move(columns), census, options);
+
+    Index k = options.rule ? 1 : choose_components(options, {}, census.most_components());
+    Eigenpairs pairs;
+    Tail tail;
+    Buffer<double> squares;
+    if (standard.rank_bound > 0) {
+        Matrix products = analysed_products(std::move(correlations.upper), standard, census.weight);
+        squares = column_squares(products);
+        SymmetricEigen eigen(std::move(products), threads);
+        const Buffer<double>& values = eigen.values();
+        k = options.rule
+                ? count_by_rule(values.copy(), squares, matrix, standard, census, options, threads)
+                : choose_components(options, values.span(), census.most_components());
+        const Index count = std::min(k, eigen.order());
+        if (count < values.size() && values[count] > gram_error * values[0])
+            tail = tail_of(values.span().subspan(static_cast<std::size_t>(count)));
+        Progress::poll();
+        pairs = eigen.leading(count);
+    }
+
+    // The matrix resolves far less than the data would, so more components are null.
+    Buffer<std::uint8_t> unresolved(pairs.values.size());
+    for (Index j = 0; j < unresolved.size(); ++j) {
+        double along_axis = 0;
+        for (Index i = 0; i < squares.size(); ++i)
+            along_axis += pairs.vectors(i, j) * pairs.vectors(i, j) * squares[i];
+        unresolved[j] = pairs.values[j] <= noise_in(along_axis, pairs.values[0], matrix);
+    }
+    for (double& value : pairs.values) value = std::sqrt(std::max(value, 0.0));
+    Decomposition found{with_empty_rows(std::move(pairs.vectors), standard, k),
+                        std::move(pairs.values),
+                        {},
+                        tail,
+                        Route::covariance};
+    Results results = make_results(found, std::move(standard), census, 0, options);
+    results.type = matrix.type;
+    for (Index j = 0; j < unresolved.size(); ++j) results.null_components[j] |= unresolved[j];
+    return Model(std::move(results));
+}
+
+} // namespace prinax

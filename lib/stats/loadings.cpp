@@ -1,0 +1,52 @@
+#include "stats/loadings.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "kernels/copy.hpp"
+#include "pca/model_rows.hpp"
+
+namespace prinax {
+namespace {
+
+// Writes element(i, j) for column i of the data and component j.
+template <class Element>
+void write_by_component(const MutableView& out, const char* name, const Element& element) {
+    Matrix row(1, out.columns);
+    for (Index j = 0; j < out.rows; ++j) {
+        for (Index i = 0; i < out.columns; ++i) row(0, i) = element(i, j);
+        if (!copy({row.view().transposed()}, {out.row_range(j, 1).transposed()}))
+            fail_output_overflow(name, out);
+    }
+}
+
+} // namespace
+
+void data_axes(const Model& model, const MutableView& out) {
+    const double* const factors = model.maps().to_data.scale;
+    write_by_component(out, "axes",
+                       [&](Index i, Index j) { return model.results().axes(i, j) * factors[i]; });
+}
+
+// From the shares of the total variance, which cannot underflow as the variances can.
+void correlations(const Model& model, const MutableView& out) {
+    const Results& results = model.results();
+    write_by_component(out, "correlations", [&](Index i, Index j) {
+        if (results.null_components[j] || results.constant_columns[i] ||
+            results.column_ratios[i] == 0)
+            return 0.0;
+        return std::clamp(results.axes(i, j) * std::sqrt(results.ratios[j]) /
+                              std::sqrt(results.column_ratios[i]),
+                          -1.0, 1.0);
+    });
+}
+
+void variance_errors(const Model& model, double samples, double* errors) {
+    const Results& results = model.results();
+    if (!std::isfinite(results.variances[0] * std::sqrt(2 / samples)))
+        fail(Fault::data, "the error of a variance overflows float64");
+    for (Index j = 0; j < results.components(); ++j)
+        errors[j] = results.variances[j] * std::sqrt(2 / samples);
+}
+
+} // namespace prinax

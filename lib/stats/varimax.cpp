@@ -1,0 +1,172 @@
+#include "stats/varimax.hpp"
+
+#include <atomic>
+#include <cmath>
+#include <numeric>
+
+#include "base/error.hpp"
+#include "kernels/copy.hpp"
+#include "kernels/multiply.hpp"
+#include "linalg/basis.hpp"
+#include "pca/dense_source.hpp"
+#include "pca/results.hpp"
+#include "pca/transform.hpp"
+
+namespace prinax {
+namespace {
+
+// A pair is settled when the criterion's slope is this share of the terms that make it.
+constexpr double tolerance = 1e-14;
+
+// Data with a structure to find take tens of sweeps, and pure noise some hundreds.
+constexpr int most_sweeps = 20'000;
+
+// The loadings that the criterion sees, above the rotation so far, which turns with them. Both are
+// padded with zeros to whole vectors.
+class Plane {
+public:
+    Plane(const Matrix& loadings, const Results& results, bool normalize);
+
+    // Turns two columns through Kaiser's best angle. Returns whether that was worth doing.
+    bool turn(Index a, Index b);
+
+    Index variables() const { return variables_; }
+    const double* rotation(Index j) const { return columns_.column(j) + padded_; }
+
+private:
+    Index variables_ = 0;
+    Index padded_;
+    Matrix columns_;
+};
+
+Plane::Plane(const Matrix& loadings, const Results& results, bool normalize)
+    : padded_(round_up(loadings.rows(), vector_grain)),
+      columns_(padded_ + round_up(loadings.columns(), vector_grain), loadings.columns(), 0.0) {
+    const Index c = loadings.columns();
+    for (Index i = 0; i < loadings.rows(); ++i) {
+        double squares = 0;
+        for (Index j = 0; j < c; ++j) squares += loadings(i, j) * loadings(i, j);
+        // Normalising would give rounding noise a full vote.
+        const double length = normalize ? std::sqrt(squares) : 1;
+        if (results.column_ratios[i] == 0 || length <= resolution) continue;
+        for (Index j = 0; j < c; ++j) columns_(variables_, j) = loadings(i, j) / length;
+        ++variables_;
+    }
+    for (Index j = 0; j < c; ++j) columns_(padded_ + j, j) = 1;
+}
+
+// With w = (x + i y)^2, the criterion varies as Re(exp(-4 i angle) sum (w - mean w)^2).
+bool Plane::turn(Index a, Index b) {
+    double *const x = columns_.column(a), *const y = columns_.column(b);
+    double sum_u = 0, sum_v = 0, sum_uu = 0, sum_vv = 0, sum_uv = 0;
+    constexpr Index block = 256; // summing in two levels keeps rounding below the tolerance
+    for (Index first = 0; first < variables_; first += block) {
+        const Index end = std::min(variables_, first + block);
+        double su = 0, sv = 0, suu = 0, svv = 0, suv = 0;
+#pragma omp simd reduction(+ : su, sv, suu, svv, suv)
+        for (Index i = first; i < end; ++i) {
+            const double u = (x[i] - y[i]) * (x[i] + y[i]), v = 2 * x[i] * y[i];
+            su += u;
+            sv += v;
+            suu += u * u;
+            svv += v * v;
+            suv += u * v;
+        }
+        sum_u += su;
+        sum_v += sv;
+        sum_uu += suu;
+        sum_vv += svv;
+        sum_uv += suv;
+    }
+    const auto p = static_cast<double>(variables_);
+    const double imaginary = 2 * (sum_uv - sum_u * sum_v / p),
+                 real = sum_uu - sum_vv - (sum_u - sum_v) * (sum_u + sum_v) / p,
+                 noise = tolerance * (sum_uu + sum_vv);
+    if (std::abs(imaginary) <= noise && real >= -noise) return false;
+    // From a minimum both ways are as good, and rounding must not choose.
+    const double angle = std::atan2(std::abs(imaginary) <= noise ? 0 : imaginary, real) / 4;
+    active_kernel_set().level2.rotate(x, y, columns_.rows(), std::cos(angle), std::sin(angle));
+    return true;
+}
+
+// Sweeps until no pair turns. Pairs with the same sum of indices share no column, so turning them
+// together gives the bits that turning them in order would.
+void settle(Plane& plane, const Buffer<Index>& live, int threads) {
+    const Index count = live.size();
+    threads = threads_for(static_cast<double>(32 * count * plane.variables()), threads);
+    for (int sweep = 0; sweep < most_sweeps; ++sweep) {
+        std::atomic<bool> turned = false;
+        for (Index sum = 1; sum <= 2 * count - 3; ++sum) {
+            const Index first = std::max<Index>(0, sum - count + 1);
+            parallel_for((sum + 1) / 2 - first, threads, [&](Index pair, int) {
+                if (plane.turn(live[first + pair], live[sum - first - pair])) turned = true;
+            });
+        }
+        if (!turned) return;
+    }
+    fail(Fault::solver, "varimax did not converge in ", most_sweeps,
+         " sweeps: rotate fewer components");
+}
+
+// Falling. Values that rounding could reorder tie, and keep their order.
+Buffer<Index> falling_order(const Buffer<double>& values, double tau) {
+    Buffer<Index> order(values.size());
+    std::iota(order.begin(), order.end(), 0);
+    for (Index j = 1; j < order.size(); ++j)
+        for (Index i = j; i > 0 && values[order[i]] > (1 + tau) * values[order[i - 1]]; --i)
+            std::swap(order[i], order[i - 1]);
+    return order;
+}
+
+} // namespace
+
+Varimax varimax(const Model& model, Index components, bool normalize, int threads) {
+    const Results& results = model.results();
+    const Index p = results.columns(), c = components;
+    const double* const deviations = model.maps().colouring.scale;
+    const double unit = normaliser(deviations[0]); // so that fourth powers stay in range
+    Matrix loadings(p, c, 0.0);
+    Buffer<Index> live(c);
+    Index rank = 0;
+    for (Index j = 0; j < c; ++j) {
+        if (results.null_components[j]) continue;
+        live[rank++] = j;
+        for (Index i = 0; i < p; ++i) loadings(i, j) = results.axes(i, j) * (deviations[j] * unit);
+    }
+    live.truncate(rank);
+
+    Plane plane(loadings, results, normalize);
+    if (plane.variables() > 0) settle(plane, live, threads);
+
+    Buffer<double> variances(c, 0.0);
+    for (Index j = 0; j < c; ++j)
+        for (const Index i : live)
+            variances[j] += std::pow(plane.rotation(j)[i] * (deviations[i] * unit), 2);
+    const Buffer<Index> order = falling_order(variances, gram_error);
+    Varimax result{Matrix(c, c), {}, Buffer<double>(c)};
+    for (Index j = 0; j < c; ++j) {
+        std::copy_n(plane.rotation(order[j]), c, result.rotation.column(j));
+        result.variances[j] = variances[order[j]] / unit / unit;
+        if (j > 0) result.variances[j] = std::min(result.variances[j], result.variances[j - 1]);
+    }
+    result.patterns = product(loadings.view(), result.rotation.view(), threads);
+    choose_signs(result.patterns, result.rotation, contract_for(results.type).tau);
+    for (Index e = 0; e < p * c; ++e) result.patterns.data()[e] /= unit;
+    return result;
+}
+
+void transform_rotated(const Model& model, Source& x, const View& rotation,
+                       const MutableView& scores) {
+    const Index c = scores.columns;
+    Matrix turn(c, c);
+    if (!copy({rotation}, {turn.view()})) DenseSource(rotation, 1).require_finite("rotation");
+    transform(model, x, scores, true);
+    const auto rotate = [&](Index first, Index count) {
+        const MutableView rows = scores.row_range(first, count);
+        return copy({product(rows, turn.view(), 1).view()}, {rows});
+    };
+    if (!all_chunks(scores.rows, rows_per_chunk(scores.rows, 4 * c, 1), x.threads(), rotate))
+        fail_output_overflow("scores", scores);
+}
+
+} // namespace prinax

@@ -1,0 +1,23 @@
+// Kaiser's varimax rotation of the axes times their standard deviations.
+#pragma once
+
+#include "pca/model.hpp"
+#include "pca/source.hpp"
+
+namespace prinax {
+
+struct Varimax {
+    Matrix rotation; // c x c
+    Matrix patterns; // p x c
+    Buffer<double> variances;
+};
+
+// The patterns come in order of falling variance, with the signs that axes have. Null components
+// are not rotated, and have patterns of 0. Throws Fault::solver if the sweeps do not end.
+Varimax varimax(const Model& model, Index components, bool normalize, int threads);
+
+// Writes the whitened scores times the rotation.
+void transform_rotated(const Model& model, Source& x, const View& rotation,
+                       const MutableView& scores);
+
+} // namespace prinax
