@@ -20,8 +20,8 @@ Selection::Selection(Source& source, const Options& options) : source_(source), 
 void Selection::treat_gaps() {
     auto* const blocks = dynamic_cast<BlockSource*>(&source_);
     if (!blocks)
-        fail(Fault::argument,
-             "a rule for missing values, or a fill value, needs dense data that can be read again");
+        fail(Fault::argument, "a rule for missing values, or a fill value, needs dense data that "
+                              "can be read again, not a sparse matrix or a stream");
     const GapTest is_gap(given_.fill_value, source_.type());
     const Gaps gaps = find_gaps(source_, is_gap);
     const bool valueless = std::ranges::count(gaps.valueless, 1) > 0;
