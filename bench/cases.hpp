@@ -22,6 +22,10 @@ using Index = std::int64_t;
 void add_machine_limits(const std::string& when);
 void add_covariances();
 void add_fits();
+void add_weighted_fits();
+void add_reader_fits();
+void add_streams();
+void add_long_stream();
 void add_tiny_fits();
 void add_one_row_transform();
 
@@ -29,9 +33,15 @@ void add_one_row_transform();
 using Figures = benchmark::UserCounters;
 using Repetition = std::function<Figures()>;
 
+struct Manner {
+    const char* rival = "by hand"; // what "rival_seconds" timed
+    bool warm_up = true;
+};
+
 // Registers a benchmark. `prepare` runs only if the filter selects it; the repetition that it
 // returns runs once to warm up, and is destroyed, with its data, after the last.
-void add(const std::string& name, int repetitions, std::function<Repetition()> prepare);
+void add(const std::string& name, int repetitions, std::function<Repetition()> prepare,
+         Manner manner = {});
 
 template <class Work>
 double seconds(const Work& work) {
@@ -57,15 +67,49 @@ inline std::string kernel_set() {
     return name;
 }
 
-inline std::shared_ptr<prinax_model> fit(const prinax_view& x, Index components) {
+using Options = std::shared_ptr<prinax_options>;
+using Model = std::shared_ptr<prinax_model>;
+using Stream = std::shared_ptr<prinax_stream>;
+
+inline Options keeping(Index components) {
     prinax_options* options = nullptr;
     check(prinax_options_create(&options));
-    const std::unique_ptr<prinax_options, void (*)(prinax_options*)> owner(options,
-                                                                           prinax_options_free);
+    Options owner(options, prinax_options_free);
     check(prinax_options_set_components(options, components));
+    return owner;
+}
+
+inline Model fit(const prinax_view& x, const Options& options) {
     prinax_model* model = nullptr;
-    check(prinax_fit(&x, options, &model, nullptr));
+    check(prinax_fit(&x, options.get(), &model, nullptr));
     return {model, prinax_model_free};
+}
+
+inline Model fit(const prinax_view& x, Index components) { return fit(x, keeping(components)); }
+
+inline Stream open_stream(Index columns) {
+    prinax_stream* stream = nullptr;
+    check(prinax_stream_create(columns, nullptr, &stream));
+    return {stream, prinax_stream_free};
+}
+
+inline Model solve(const Stream& stream) {
+    prinax_model* model = nullptr;
+    check(prinax_stream_solve(stream.get(), nullptr, &model));
+    return {model, prinax_model_free};
+}
+
+// Times two ways to a model, which must have the same first variance. A target is the least ratio
+// of the rival's time to ours, or 0 for none.
+template <class Ours, class Rival>
+Figures time_beside(const Ours& ours, const Rival& rival, double target) {
+    Model model;
+    Model rival_model;
+    const double time = seconds([&] { model = ours(); });
+    const double rival_time = seconds([&] { rival_model = rival(); });
+    require_agreement(*prinax_model_variances(model.get()),
+                      *prinax_model_variances(rival_model.get()));
+    return {{"seconds", time}, {"rival_seconds", rival_time}, {"target", target}};
 }
 
 } // namespace bench

@@ -16,6 +16,9 @@ namespace bench {
 
 enum class Order { c, fortran };
 
+// The deviations fall as 1 / sqrt(j), or geometrically to a condition number of 1e10.
+enum class Spectrum { decaying, ill_conditioned };
+
 // Far beyond the last cache.
 constexpr Index large_bytes = 300'000'000;
 
@@ -59,12 +62,15 @@ struct Matrix {
     prinax_view view() const { return view(0, n); }
 };
 
-inline Matrix<double> random_rows(Index n, Index p) {
+inline Matrix<double> random_rows(Index n, Index p, Spectrum spectrum) {
     std::mt19937_64 random(static_cast<std::uint64_t>(p));
     std::uniform_real_distribution<double> uniform(-1, 1);
     const Matrix<double> x{n, p, Order::fortran};
-    for (Index j = 0; j < p; ++j)
-        for (Index i = 0; i < n; ++i) x(i, j) = uniform(random) / std::sqrt(j + 1.0);
+    for (Index j = 0; j < p; ++j) {
+        const double fall =
+            spectrum == Spectrum::decaying ? std::sqrt(j + 1.0) : std::pow(1e10, j / (p - 1.0));
+        for (Index i = 0; i < n; ++i) x(i, j) = uniform(random) / fall;
+    }
     // Butterflies of plane rotations mix all the columns.
     for (Index span = 1; span < p; span *= 2) {
         for (Index j = 0; j + span < p; ++j) {
@@ -87,9 +93,10 @@ inline Matrix<double> random_rows(Index n, Index p) {
 
 // Rows repeat after a few thousand, which changes no timing and saves seconds.
 template <class T>
-Matrix<T> random_matrix(Index n, Index p, Order order = Order::c) {
+Matrix<T> random_matrix(Index n, Index p, Order order = Order::c,
+                        Spectrum spectrum = Spectrum::decaying) {
     const Index period = std::min(n, 2 * p + 4099);
-    const Matrix<double> rows = random_rows(period, p);
+    const Matrix<double> rows = random_rows(period, p, spectrum);
     const Matrix<T> x{n, p, order};
     for (Index j = 0; j < p; ++j)
         for (Index i = 0; i < period; ++i) x(i, j) = static_cast<T>(rows(i, j));
@@ -102,15 +109,21 @@ Matrix<T> random_matrix(Index n, Index p, Order order = Order::c) {
     return x;
 }
 
+inline Matrix<double> large_matrix(Index p, Spectrum spectrum = Spectrum::decaying) {
+    return random_matrix<double>(large_bytes / (p * Index{sizeof(double)}), p, Order::c, spectrum);
+}
+
 // Registers prepare(x), for a large x of each type and order, as "KIND/TYPE/ORDER/p:P".
 template <class Prepare>
-void add_large(const std::string& kind, Index p, int repetitions, Prepare prepare) {
+void add_large(const std::string& kind, Index p, int repetitions, Prepare prepare,
+               Manner manner = {}) {
     const auto add_type = [&]<class T>(T) {
         const Index n = large_bytes / (p * static_cast<Index>(sizeof(T)));
         for (const Order order : {Order::c, Order::fortran})
-            add(kind + "/" + type_name<T> + (order == Order::c ? "/C" : "/F") +
+            add(
+                kind + "/" + type_name<T> + (order == Order::c ? "/C" : "/F") +
                     "/p:" + std::to_string(p),
-                repetitions, [=] { return prepare(random_matrix<T>(n, p, order)); });
+                repetitions, [=] { return prepare(random_matrix<T>(n, p, order)); }, manner);
     };
     add_type(double{});
     add_type(float{});

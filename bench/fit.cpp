@@ -1,10 +1,8 @@
 // The whole fit of the top components: its time beside the same by hand, and its memory.
-#include <malloc.h>
 #include <omp.h>
 
-#include <fstream>
-
 #include "by_hand.hpp"
+#include "peak_memory.hpp"
 
 namespace bench {
 namespace {
@@ -25,25 +23,6 @@ Repetition fit_beside_by_hand(const Matrix<T>& x) {
     };
 }
 
-double status_bytes(const std::string& field) {
-    std::ifstream status("/proc/self/status");
-    double kibibytes = 0;
-    for (std::string word; status >> word;)
-        if (word == field && status >> kibibytes) return 1024 * kibibytes;
-    throw std::runtime_error("/proc/self/status has no " + field);
-}
-
-// How far `work` raises the resident set, whoever allocates: prinax, LAPACK or OpenMP.
-template <class Work>
-double peak_bytes(const Work& work) {
-    malloc_trim(0);
-    if (!(std::ofstream("/proc/self/clear_refs") << "5" << std::flush))
-        throw std::runtime_error("cannot reset the peak resident set in /proc/self/clear_refs");
-    const double before = status_bytes("VmRSS:");
-    work();
-    return std::max(0.0, status_bytes("VmHWM:") - before);
-}
-
 // 6 m^2 doubles, the axes, a few vectors of length p, and 16 MiB a thread.
 double promised_bytes(Index p, Index k) {
     constexpr Index vectors = 8;
@@ -54,10 +33,11 @@ double promised_bytes(Index p, Index k) {
 template <class T>
 Repetition fit_memory(const Matrix<T>& x) {
     return [x, k = std::min(top, x.p)] {
-        double time = 0;
-        const double peak = peak_bytes([&] { time = seconds([&] { fit(x.view(), k); }); });
-        return Figures{
-            {"seconds", time}, {"peak_bytes", peak}, {"promised_bytes", promised_bytes(x.p, k)}};
+        const PeakMemory memory;
+        const double time = seconds([&] { fit(x.view(), k); });
+        return Figures{{"seconds", time},
+                       {"peak_bytes", memory.bytes()},
+                       {"promised_bytes", promised_bytes(x.p, k)}};
     };
 }
 

@@ -9,13 +9,15 @@
 
 namespace bench {
 
-void add(const std::string& name, int repetitions, std::function<Repetition()> prepare) {
+void add(const std::string& name, int repetitions, std::function<Repetition()> prepare,
+         Manner manner) {
     auto run = [=, prepare = std::move(prepare), repetition = Repetition(),
                 done = 0](benchmark::State& state) mutable {
         if (!repetition) {
             repetition = prepare();
-            repetition();
+            if (manner.warm_up) repetition();
         }
+        state.SetLabel(manner.rival);
         while (state.KeepRunning()) {
             state.counters = repetition();
             state.SetIterationTime(state.counters.extract("seconds").mapped());
@@ -47,6 +49,10 @@ void run() {
     add_machine_limits("before");
     add_covariances();
     add_fits();
+    add_weighted_fits();
+    add_reader_fits();
+    add_streams();
+    add_long_stream();
     add_tiny_fits();
     add_one_row_transform();
     add_machine_limits("after");

@@ -49,9 +49,10 @@ bool print_ratio(const Result& result) {
     const double rival = result.figures.at("rival_seconds");
     const double target = result.figures.at("target");
     print_time(result.seconds);
-    std::printf("  by hand");
+    std::printf("  %-9s", result.rival.c_str());
     print_time(rival);
-    std::printf(" %6.2fx  target %.1fx", rival / result.seconds, target);
+    std::printf(" %6.2fx", rival / result.seconds);
+    if (target > 0) std::printf("  target %.2fx", target);
     return rival / result.seconds >= target;
 }
 
@@ -60,6 +61,30 @@ bool print_memory(const Result& result) {
     const double promised = result.figures.at("promised_bytes");
     std::printf(" %9.1f MB  promised %.1f MB", peak / 1e6, promised / 1e6);
     return peak <= promised;
+}
+
+bool print_long_stream(const Result& result) {
+    constexpr double slack_bytes = 1e6; // the allocator's and the stacks' own drift
+    const Figures& figures = result.figures;
+    print_time(result.seconds);
+    std::printf("  peak %.1f MB at %.0f GB, %.1f MB at %.0f GB; error %.0e, at most %.0e",
+                figures.at("early_peak_bytes") / 1e6, figures.at("early_bytes") / 1e9,
+                figures.at("peak_bytes") / 1e6, figures.at("bytes") / 1e9,
+                figures.at("error").value, figures.at("tolerance").value);
+    return figures.at("peak_bytes") <= figures.at("early_peak_bytes") + slack_bytes &&
+           figures.at("error") <= figures.at("tolerance");
+}
+
+bool print_result(const Result& result, const Limits& limits) {
+    if (result.figures.contains("rival_seconds")) return print_ratio(result);
+    if (result.figures.contains("early_bytes")) return print_long_stream(result);
+    if (result.figures.contains("peak_bytes")) return print_memory(result);
+    return print_share(result, limits);
+}
+
+bool has_target(const Result& result) {
+    const auto target = result.figures.find("target");
+    return target == result.figures.end() || target->second > 0;
 }
 
 } // namespace
@@ -72,7 +97,7 @@ bool Summary::ReportContext(const Context& context) {
 void Summary::ReportRuns(const std::vector<Run>& runs) {
     if (runs.empty() || runs.front().run_type != Run::RT_Iteration) return;
     Result best{runs.front().run_name.function_name, runs.front().real_accumulated_time,
-                runs.front().counters};
+                runs.front().counters, runs.front().report_label};
     for (const Run& run : runs) {
         best.seconds = std::min(best.seconds, run.real_accumulated_time);
         if (const auto rival = best.figures.find("rival_seconds"); rival != best.figures.end())
@@ -98,12 +123,10 @@ void Summary::Finalize() {
     int missed = 0;
     for (const Result& result : results_) {
         if (result.name.starts_with("machine/")) continue;
-        std::printf("%-28s", result.name.c_str());
-        const bool met = result.figures.contains("rival_seconds") ? print_ratio(result)
-                         : result.figures.contains("peak_bytes")  ? print_memory(result)
-                                                                  : print_share(result, limits);
-        std::printf("  %s\n", met ? "met" : "MISSED");
-        ++judged;
+        std::printf("%-36s", result.name.c_str());
+        const bool met = print_result(result, limits);
+        std::printf("%s\n", !has_target(result) ? "" : met ? "  met" : "  MISSED");
+        judged += has_target(result);
         missed += !met;
     }
     std::printf("\n%d of %d targets met.\n", judged - missed, judged);

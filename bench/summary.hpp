@@ -18,6 +18,7 @@ public:
         std::string name;
         double seconds;
         Figures figures; // with the rival's best time
+        std::string rival;
     };
 
 private:
