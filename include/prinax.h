@@ -198,9 +198,9 @@ PRINAX_API prinax_status prinax_options_set_scale_vector(prinax_options* options
                                                          const double* scale, int64_t length);
 
 /* Count row i weights[i] times: n becomes the weights' sum, so weights that sum to 1 need ddof = 0.
- * They are finite and not negative, and a fit needs their sum to be from 1e-30 to 1e30. A row of
- * weight 0 is left out, whatever it holds. A count of components may reach the m of the repeated
- * rows. `length` is n, or 0 to remove the weights. */
+ * They are finite and not negative, and a fit needs a sum from 1e-30 to 1e30. A row of weight 0 is
+ * left out whatever it holds, and its training scores are NaN if they are not finite. A count of
+ * components may reach the m of the repeated rows. `length` is n, or 0 to remove the weights. */
 PRINAX_API prinax_status prinax_options_set_row_weights(prinax_options* options,
                                                         const double* weights, int64_t length);
 

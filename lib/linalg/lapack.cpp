@@ -55,7 +55,9 @@ void lapack::require_finite(const double* values, Index count) {
     Index bad = 0;
     for (Index i = 0; i < count; ++i)
         bad += !(std::abs(values[i]) <= std::numeric_limits<double>::max());
-    if (bad > 0) fail(Fault::internal, "a matrix meant for LAPACK holds NaN or Inf");
+    if (bad > 0)
+        fail(Fault::data,
+             "a matrix meant for LAPACK holds NaN or Inf: the data overflow, or are damaged");
 }
 
 } // namespace prinax

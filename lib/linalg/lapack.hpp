@@ -29,7 +29,7 @@ constexpr bool fits(Index count) { return count <= std::numeric_limits<lapack_in
 // Throws Fault::argument if the size does not fit.
 lapack_int size(Index count);
 
-// Throws Fault::internal on NaN or Inf, on which LAPACK can loop for ever.
+// Throws Fault::data on NaN or Inf, on which LAPACK can loop for ever.
 void require_finite(const double* values, Index count);
 
 // Runs call(work, lwork), first as a workspace query, and returns its INFO. `least` is the

@@ -12,41 +12,49 @@ FactorSource::FactorSource(const Factor& factor, Index rows, Type type, int thre
     set_census(whole);
 }
 
-// A'A is F'F plus w d'd, where the row d is the mean in the frame. Returns d.
-template <class Pass>
-Matrix FactorSource::feed(std::optional<Pass>& pass, const Affine<double>& frame,
-                          const auto&... arguments) {
-    count_pass();
+// The map that takes the factor's rows into the frame.
+Frame FactorSource::rescaling(const Affine<double>& frame) const {
     const Index p = columns();
-    Frame rescale{Buffer<double>(p, 0.0), Buffer<double>(p, 0.0), Buffer<double>(p)};
-    Matrix mean(1, p), last(1, p);
-    for (Index j = 0; j < p; ++j) {
-        rescale.scale[j] = factor_.columns.spread[j] > 0 ? frame.scale[j] / factor_.unit[j] : 0;
+    Frame result{Buffer<double>(p, 0.0), Buffer<double>(p, 0.0), Buffer<double>(p)};
+    for (Index j = 0; j < p; ++j)
+        result.scale[j] = factor_.columns.spread[j] > 0 ? frame.scale[j] / factor_.unit[j] : 0;
+    return result;
+}
+
+Matrix FactorSource::mean_in(const Affine<double>& frame) const {
+    Matrix mean(1, columns());
+    for (Index j = 0; j < columns(); ++j)
         mean(0, j) =
             times(factor_.columns.distance(j, frame.origin[j], frame.offset[j]), frame.scale[j]);
-        last(0, j) = mean(0, j) * std::sqrt(factor_.weight);
-    }
-    const Operand<double> rows{factor_.rows.view(), rescale.map()};
-    pass.emplace(rows, arguments..., threads());
-    pass->add(rows);
-    pass->add({last.view()});
     return mean;
 }
 
+// The products and the sums must come from the same rounded mean, or centring would not cancel it.
+void FactorSource::add_mean(Gram& gram, const Matrix& mean) const {
+    for (Index j = 0; j < mean.columns(); ++j) {
+        gram.sums[j] = factor_.weight * mean(0, j);
+        for (Index i = 0; i <= j; ++i) gram.products(i, j) += mean(0, i) * gram.sums[j];
+        gram.underflowed |= gram.products(j, j) == 0 && mean(0, j) != 0;
+    }
+}
+
 Gram FactorSource::gram(const Affine<double>& frame, Side, Precision) {
-    std::optional<GramPass<double>> pass;
-    const Matrix mean = feed(pass, frame);
-    Gram result = pass->finish();
-    for (Index j = 0; j < columns(); ++j) result.sums[j] = factor_.weight * mean(0, j);
+    count_pass();
+    Gram result = prinax::gram<double>({factor_.rows.view(), rescaling(frame).map()}, threads());
+    add_mean(result, mean_in(frame));
     return result;
 }
 
 Projection FactorSource::project(const Affine<double>& frame, Side, const Matrix& v,
                                  bool with_cross) {
-    std::optional<ProjectionPass> pass;
-    const Matrix mean = product(feed(pass, frame, v, with_cross, Masked::yes).view(), v.view(), 1);
-    Projection result = pass->finish();
-    for (Index j = 0; j < v.columns(); ++j) result.gram.sums[j] = factor_.weight * mean(0, j);
+    count_pass();
+    Projection result =
+        prinax::project({factor_.rows.view(), rescaling(frame).map()}, v, with_cross, threads());
+    const Matrix mean = mean_in(frame);
+    add_mean(result.gram, product(mean.view(), v.view(), 1));
+    for (Index j = 0; j < result.cross.columns(); ++j)
+        for (Index i = 0; i < columns(); ++i)
+            result.cross(i, j) += mean(0, i) * result.gram.sums[j];
     return result;
 }
 

@@ -24,8 +24,10 @@ public:
     void for_each_block(Side, BlockVisitor) override;
 
 private:
-    template <class Pass>
-    Matrix feed(std::optional<Pass>& pass, const Affine<double>& frame, const auto&... arguments);
+    // A'A is F'F plus w d'd, where the row d is the mean in the frame.
+    Frame rescaling(const Affine<double>& frame) const;
+    Matrix mean_in(const Affine<double>& frame) const;
+    void add_mean(Gram& gram, const Matrix& mean) const;
 
     const Factor& factor_;
 };
