@@ -6,7 +6,7 @@ namespace prinax {
 namespace {
 
 // The depth of a tile. A panel of this depth stays in the first-level cache, and a float32 sum of
-// this length stays within the bound that pca/accuracy.hpp assumes.
+// this length stays within the bound that pca/accuracy.hpp assumes. micro/words.hpp allows 128.
 constexpr Index block_depth = 96;
 
 // Below this order, balancing a block costs more than pairing saves.
@@ -38,7 +38,8 @@ BlockedGram<T>::BlockedGram(const Operand<T>& like, int threads, const Kernels<T
     : kernels_(kernels), threads_(threads),
       paired_(kernels.paired_columns > 0 && like.columns() >= least_paired_order),
       order_(like.columns()), width_(kernels.panel_width), panel_count_(ceil_div(order_, width_)),
-      block_rows_(std::clamp<Index>(like.rows(), 1, block_depth * columns_per_step<T>)),
+      rows_per_step_(columns_per_step<T>(like.view.type)),
+      block_rows_(std::clamp<Index>(like.rows(), 1, block_depth * rows_per_step_)),
       panel_stride_((depth_of(block_rows_) + balance_depth) * width_),
       slab_rows_(threads == 1 && order_ < least_slab_order
                      ? block_rows_

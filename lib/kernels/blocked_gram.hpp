@@ -21,7 +21,7 @@ private:
     void update(void (*run)(const Tile<T, Sum>&, Lookahead&), Sum* sums, Index slab_rows, Index i,
                 Range columns, Lookahead& ahead);
 
-    static Index depth_of(Index rows) { return ceil_div(rows, columns_per_step<T>); }
+    Index depth_of(Index rows) const { return ceil_div(rows, rows_per_step_); }
 
     // The panel that holds a column, in one block of the slab.
     T* panel(Index block, Index column) {
@@ -42,6 +42,7 @@ private:
     Index order_;
     Index width_;
     Index panel_count_;
+    Index rows_per_step_;
     Index block_rows_;
     Index panel_stride_;
     Index slab_rows_;

@@ -7,17 +7,46 @@ namespace {
 
 __extension__ using Int128 = __int128;
 
-// A product is below 2^15 even with the bias, so this many rows keep every term below 2^53.
-constexpr Index most_rows = Index{1} << 36;
+const IntegerKernels* kernels_for(Type type, const KernelSet& set) {
+    if (!is_integer(type)) return nullptr;
+    return bytes_in(type) == 1 ? set.bytes : bytes_in(type) == 2 ? set.words : nullptr;
+}
 
-double signing_shift(const View& a) { return a.type == Type::uint8 ? 128 : 0; }
+double signing_shift(Type type) {
+    return type == Type::uint8 ? 0x1p7 : type == Type::uint16 ? 0x1p15 : 0;
+}
 
-// The Gram matrix of a - signing_shift(a), whose entries are exact integers.
-Gram signed_gram(const View& a, int threads, const ByteKernels& bytes) {
-    Gram result = gram<std::int32_t>({a}, threads, bytes.kernels);
+// The Gram matrix of a - signing_shift(), whose entries are exact integers.
+Gram signed_gram(const View& a, int threads, const KernelSet& set) {
+    const auto& [kernels, bias] = *kernels_for(a.type, set);
+    Gram result = gram<std::int32_t>({a}, threads, kernels);
     for (Index j = 0; j < a.columns; ++j)
-        for (Index i = 0; i <= j; ++i) result.products(i, j) -= bytes.bias * result.sums[j];
+        for (Index i = 0; i <= j; ++i) result.products(i, j) -= bias * result.sums[j];
     return result;
+}
+
+// Adds up gram_of(part), over parts so short that no sum of products of two differences of
+// elements can pass 2^53.
+template <class GramOf>
+Gram sum_over_exact_parts(const View& a, const GramOf& gram_of) {
+    const Index p = a.columns, most_rows = Index{1} << (53 - 16 * bytes_in(a.type));
+    if (a.rows <= most_rows) return gram_of(a);
+    LongSum sum(p * (p + 3) / 2); // each column of the triangle, then that column's sum
+    for (Index first = 0; first < a.rows; first += most_rows) {
+        const Gram part = gram_of(a.row_range(first, std::min(most_rows, a.rows - first)));
+        sum.expect(terms_per_carry, 1);
+        double* next = sum.partial();
+        for (Index j = 0; j < p; ++j) {
+            for (Index i = 0; i <= j; ++i) *next++ += part.products(i, j);
+            *next++ += part.sums[j];
+        }
+    }
+    Gram total{Matrix(p, p, 0.0), Buffer<double>(p, 0.0)};
+    for (Index j = 0, next = 0; j < p; next += j + 2, ++j) {
+        sum.add_to(total.products.column(j), next, j + 1);
+        sum.add_to(&total.sums[j], next + j + 1, 1);
+    }
+    return total;
 }
 
 // Moves the sums of n rows from the origin 0 to the origin `shift`.
@@ -30,37 +59,9 @@ void move_origin(Gram& gram, const Buffer<double>& shift, double n) {
     for (Index j = 0; j < shift.size(); ++j) gram.sums[j] -= n * shift[j];
 }
 
-} // namespace
-
-bool has_byte_gram(const View& a, const KernelSet& set) {
-    return bytes_in(a.type) == 1 && set.bytes && a.rows <= most_rows;
-}
-
-Gram byte_gram(const Operand<double>& a, int threads, const KernelSet& set) {
-    const Index p = a.columns();
-    const auto n = static_cast<double>(a.rows());
-    Gram result = signed_gram(a.view, threads, *set.bytes);
-
-    // The whole part of the shift is exact. The fraction is no larger than the data's spread.
-    Buffer<double> whole(p), fraction(p);
-    for (Index j = 0; j < p; ++j) {
-        const double nearest = std::round(a.map.origin[j]);
-        whole[j] = nearest - signing_shift(a.view);
-        fraction[j] = (a.map.origin[j] - nearest) + a.map.offset[j];
-    }
-    move_origin(result, whole, n);
-    move_origin(result, fraction, n);
-    for (Index j = 0; j < p; ++j) {
-        result.sums[j] *= a.map.scale[j];
-        for (Index i = 0; i <= j; ++i) result.products(i, j) *= a.map.scale[i] * a.map.scale[j];
-    }
-    return result;
-}
-
 // With m columns, r the row sums of G and t their total, m^2 G - m (r_i + r_j) + t is an integer.
-Matrix row_centred_byte_gram(const View& a, int threads, const KernelSet& set) {
-    const Index m = a.columns;
-    Matrix g = signed_gram(a, threads, *set.bytes).products;
+void centre_rows(Matrix& g) {
+    const Index m = g.columns();
     const auto exact = [&](Index i, Index j) { return Int128{static_cast<Index>(g(i, j))}; };
     Buffer<Int128> sums(m, 0);
     for (Index j = 0; j < m; ++j)
@@ -74,7 +75,43 @@ Matrix row_centred_byte_gram(const View& a, int threads, const KernelSet& set) {
         for (Index i = 0; i <= j; ++i)
             g(i, j) = static_cast<double>((exact(i, j) * m - sums[i] - sums[j]) * m + total) /
                       static_cast<double>(m * m);
-    return g;
+}
+
+} // namespace
+
+bool has_byte_gram(const View& a, const KernelSet& set) {
+    return kernels_for(a.type, set) != nullptr;
+}
+
+Gram byte_gram(const Operand<double>& a, int threads, const KernelSet& set) {
+    const Index p = a.columns();
+    // The whole part of the shift is exact. The fraction is no larger than the data's spread.
+    Buffer<double> whole(p), fraction(p);
+    for (Index j = 0; j < p; ++j) {
+        const double nearest = std::round(a.map.origin[j]);
+        whole[j] = nearest - signing_shift(a.view.type);
+        fraction[j] = (a.map.origin[j] - nearest) + a.map.offset[j];
+    }
+    Gram result = sum_over_exact_parts(a.view, [&](const View& part) {
+        Gram gram = signed_gram(part, threads, set);
+        move_origin(gram, whole, static_cast<double>(part.rows));
+        return gram;
+    });
+    move_origin(result, fraction, static_cast<double>(a.rows()));
+    for (Index j = 0; j < p; ++j) {
+        result.sums[j] *= a.map.scale[j];
+        for (Index i = 0; i <= j; ++i) result.products(i, j) *= a.map.scale[i] * a.map.scale[j];
+    }
+    return result;
+}
+
+Matrix row_centred_byte_gram(const View& a, int threads, const KernelSet& set) {
+    const auto centred = [&](const View& part) {
+        Gram gram = signed_gram(part, threads, set);
+        centre_rows(gram.products);
+        return gram;
+    };
+    return sum_over_exact_parts(a, centred).products;
 }
 
 } // namespace prinax

@@ -1,11 +1,11 @@
-// Exact Gram matrices of 8-bit data, on the CPU's integer dot products.
+// Exact Gram matrices of 8- and 16-bit data, on the CPU's integer dot products.
 #pragma once
 
 #include "kernels/gram.hpp"
 
 namespace prinax {
 
-// Whether the data are 8-bit, the kernel set has byte kernels, and no sum can pass 2^53.
+// Whether the kernel set has dot products for the data's type.
 bool has_byte_gram(const View& a, const KernelSet& set = active_kernel_set());
 
 // As gram(). The sums are exact about the integers nearest the map's origins, so the result is as

@@ -18,7 +18,7 @@ namespace prinax {
 
 // Each is defined in sets/, which the build compiles with that set's flags.
 extern const KernelSet scalar_set, avx2_set, avx512_set, neon_set;
-extern const ByteKernels avx512_vnni_set, neon_dot_set;
+extern const IntegerKernels avx512_bytes, avx512_words, neon_bytes;
 
 namespace {
 
@@ -45,14 +45,17 @@ struct SupportedSets {
             __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
             KernelSet& set = sets[count++] = avx512_set;
             if (!use_paired_tile()) set.float64.paired_columns = set.float32.paired_columns = 0;
-            if (__builtin_cpu_supports("avx512vnni")) set.bytes = &avx512_vnni_set;
+            if (__builtin_cpu_supports("avx512vnni")) {
+                set.bytes = &avx512_bytes;
+                set.words = &avx512_words;
+            }
         }
         if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
             sets[count++] = avx2_set;
 #elif defined(__aarch64__)
         sets[count++] = neon_set;
 #ifdef HWCAP_ASIMDDP
-        if (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) sets[0].bytes = &neon_dot_set;
+        if (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) sets[0].bytes = &neon_bytes;
 #endif
 #endif
         sets[count++] = scalar_set;

@@ -58,7 +58,7 @@ struct DotTile {
     double* c;
 };
 
-// A balanced panel has this many steps after its depth; see paired_tile.hpp.
+// A Gram panel has room for this many steps after its depth; see paired_tile.hpp and words.hpp.
 constexpr Index balance_depth = 2;
 
 template <class T>
@@ -172,16 +172,18 @@ struct SparseKernels {
     void (*scatter)(const SparseLine& line, double* table, Index columns, const double* y);
 };
 
-// For 8-bit data, with only pack, gram_tile and add_rows; see micro/bytes.hpp. The tile gives
-// (a + bias) b for a b.
-struct ByteKernels {
+// For 8- or 16-bit data, with only pack, gram_tile and add_rows; see micro/bytes.hpp and words.hpp.
+// The tile gives (a + bias) b for a b.
+struct IntegerKernels {
     Kernels<std::int32_t> kernels;
     int bias;
 };
 
 // The columns of an operand that one step of a panel holds.
 template <class T>
-constexpr Index columns_per_step = std::is_integral_v<T> ? bytes_of<T> : 1;
+constexpr Index columns_per_step(Type data) {
+    return std::is_integral_v<T> ? bytes_of<T> / bytes_in(data) : 1;
+}
 
 struct KernelSet {
     const char* name;
@@ -189,7 +191,8 @@ struct KernelSet {
     Kernels<float> float32;
     Level2Kernels level2;
     SparseKernels sparse;
-    const ByteKernels* bytes = nullptr; // if the CPU has integer dot products
+    const IntegerKernels* bytes = nullptr; // if the CPU has such dot products
+    const IntegerKernels* words = nullptr;
 };
 
 // The sets that this CPU can run, best first.

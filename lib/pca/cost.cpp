@@ -18,6 +18,14 @@ double eigen_cost(double order, double components) {
     return (order < 2500 ? 1.3 : 2.6) + 2.5 * components / order;
 }
 
+// Beside the rate in float64.
+double gram_rate(const Source& source) {
+    const std::optional<View> x = source.dense();
+    if (!x) return 1;
+    if (has_byte_gram(*x) && !source.roots()) return bytes_in(x->type) == 1 ? 6 : 3;
+    return is_short_float(x->type) ? 2 : 1;
+}
+
 // Data that are not in memory are taken to come at about 1 GB/s.
 double fetch_cost(const Source& source) {
     return source.resident() ? 0
@@ -29,11 +37,9 @@ double fetch_cost(const Source& source) {
 double direct_cost(const Source& source, Side side, Index components) {
     const auto order = static_cast<double>(source.order(side));
     if (4 * 8 * order * order > physical_memory() / 2) return HUGE_VAL;
-    const std::optional<View> x = source.dense();
-    const double rate = x && has_byte_gram(*x) ? 6 : x && is_short_float(x->type) ? 2 : 1;
     const double elements = static_cast<double>(source.rows()) *
                             static_cast<double>(source.census().place.whole_columns);
-    return elements * (order / 2 / rate + 8) + fetch_cost(source) +
+    return elements * (order / 2 / gram_rate(source) + 8) + fetch_cost(source) +
            order * order * order * eigen_cost(order, static_cast<double>(components));
 }
 

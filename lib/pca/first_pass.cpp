@@ -31,7 +31,7 @@ bool fits_float32(const Standardisation& standard) {
     return true;
 }
 
-// Columns centred on their means, and not scaled, let 8-bit data stay integers.
+// Columns centred on their means, and not scaled, let narrow data stay integers.
 Matrix framed_gram(Source& source, const Standardisation& standard, const Options& options,
                    Side side, Precision arithmetic) {
     const std::optional<View> x = source.dense();

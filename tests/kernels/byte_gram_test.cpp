@@ -8,7 +8,7 @@
 namespace tests {
 namespace {
 
-constexpr std::array byte_types{Type::int8, Type::uint8};
+constexpr std::array integer_types{Type::int8, Type::uint8, Type::int16, Type::uint16};
 
 class ByteGram : public testing::Test {
 protected:
@@ -39,6 +39,7 @@ protected:
             SCOPED_TRACE(testing::Message()
                          << set->name << " on " << threads << " threads; " << a.rows << " x " << p
                          << " with strides " << a.row_stride << ", " << a.column_stride);
+            if (prinax::bytes_in(a.type) == 2 && !set->words) continue;
             ASSERT_TRUE(prinax::has_byte_gram(a, *set));
             expect_exact(prinax::byte_gram({a, none}, threads, *set), x, copies);
             expect_exact(prinax::byte_gram({a, shift}, threads, *set), shifted, copies);
@@ -54,9 +55,9 @@ protected:
     void expect_random_grams(Size rows, Size columns, Type type, Layout layout,
                              int threads = 1) const {
         Random random(rows * 1000 + columns);
-        const Size least = type == Type::int8 ? -128 : 0;
+        const auto least = static_cast<Size>(lowest(type)), most = static_cast<Size>(highest(type));
         const Matrix x =
-            tabulate(rows, columns, [&](Size, Size) { return least + random.integer(0, 255); });
+            tabulate(rows, columns, [&](Size, Size) { return random.integer(least, most); });
         expect_grams(view_of(Array(x, type, layout)), x, threads);
     }
 
@@ -77,34 +78,63 @@ TEST_F(ByteGram, IsExactAtEverySmallSize) {
     for (Size rows = 1; rows <= 19; ++rows)
         for (Size columns = 1; columns <= 19; ++columns)
             for (const Layout layout : {Layout::c, Layout::fortran})
-                expect_random_grams(rows, columns, byte_types[(rows / 4 + columns) % 2], layout);
+                expect_random_grams(rows, columns, integer_types[(rows / 4 + columns) % 4], layout);
 }
 
 TEST_F(ByteGram, IsExactAtEveryEdgeOfAPanelOrABlock) {
     for (Size columns = 20; columns <= 100; ++columns)
-        expect_random_grams(1 + columns % 11, columns, byte_types[columns % 2],
+        expect_random_grams(1 + columns % 11, columns, integer_types[columns % 4],
                             layout_number(columns));
     for (Size rows = 20; rows <= 140; ++rows)
-        expect_random_grams(rows, 1 + rows % 18, byte_types[rows / 4 % 2], layout_number(rows));
+        expect_random_grams(rows, 1 + rows % 18, integer_types[rows / 4 % 4], layout_number(rows));
 }
 
 TEST_F(ByteGram, IsExactInEveryLayout) {
-    for (const Type type : byte_types)
+    for (const Type type : integer_types)
         for (const Layout layout : all_layouts) expect_random_grams(70, 51, type, layout);
 }
 
 TEST_F(ByteGram, IsExactOnSeveralThreads) {
     expect_random_grams(30011, 5, Type::uint8, Layout::c, 3);
     expect_random_grams(67, 333, Type::int8, Layout::fortran, 3);
+    expect_random_grams(30011, 5, Type::int16, Layout::fortran, 3);
+    expect_random_grams(467, 333, Type::uint16, Layout::c, 3);
+}
+
+// Columns that rise and fall together make the guess from the means as bad as it can be.
+TEST_F(ByteGram, IsExactAtEverySpreadOfWords) {
+    for (const Type type : {Type::int16, Type::uint16})
+        for (const Real spread : {0, 1, 2047, 3343, 3344, 3345, 3346, 5000, 32767}) {
+            const Matrix x = tabulate(400, 53, [&](Size i, Size j) {
+                const Real mean = j % 2 == 0 ? lowest(type) + spread : highest(type) - spread;
+                return (i + j / 3) % 2 == 0 ? mean + spread : mean - spread;
+            });
+            expect_grams(view_of(Array(x, type)), x, 1);
+        }
+}
+
+TEST_F(ByteGram, IsExactAboutTheMeanWhereRawSumsWouldPassFloat64) {
+    constexpr Size n = 9000001;
+    const std::array<std::int16_t, 3> row{32767, -32767, 32765};
+    const std::array<double, 3> origin{32766, -32765, 32762}, zeros{}, ones{1, 1, 1};
+    const prinax::View a{
+        reinterpret_cast<const char*>(row.data()), prinax::Type::int16, n, 3, 0, 1};
+    if (!prinax::has_byte_gram(a)) GTEST_SKIP() << "this set has no 16-bit dot products";
+    const prinax::Gram gram = prinax::byte_gram({a, {origin.data(), zeros.data(), ones.data()}}, 1);
+    for (Size j = 0; j < 3; ++j) {
+        EXPECT_EQ(gram.sums[j], n * (row[j] - origin[j]));
+        for (Size i = 0; i <= j; ++i)
+            EXPECT_EQ(gram.products(i, j), n * (row[i] - origin[i]) * (row[j] - origin[j]));
+    }
 }
 
 TEST_F(ByteGram, IsExactWhereAnInt32SumWouldOverflow) {
-    for (const Type type : byte_types) {
+    for (const Type type : integer_types) {
         const Matrix row = tabulate(
             1, 19, [&](Size, Size j) { return j % 3 == 0 ? lowest(type) : highest(type); });
         const Array stored(row, type);
         prinax::View a = view_of(stored);
-        a.rows = 300001;
+        a.rows = prinax::bytes_in(a.type) == 1 ? 300001 : 30001;
         a.row_stride = 0;
         for (const int threads : {1, 2}) expect_grams(a, row, threads, a.rows);
     }

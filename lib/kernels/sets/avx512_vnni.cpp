@@ -1,9 +1,11 @@
 #include "simd/avx512_vnni.hpp"
 
 #include "kernels/micro/bytes.hpp"
+#include "kernels/micro/words.hpp"
 
 namespace prinax {
 
-extern const ByteKernels avx512_vnni_set = micro::byte_kernels<simd::Avx512Vnni>();
+extern const IntegerKernels avx512_bytes = micro::byte_kernels<simd::Avx512Bytes>();
+extern const IntegerKernels avx512_words = micro::word_kernels<simd::Avx512Words>();
 
 } // namespace prinax

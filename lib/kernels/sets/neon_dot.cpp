@@ -4,6 +4,6 @@
 
 namespace prinax {
 
-extern const ByteKernels neon_dot_set = micro::byte_kernels<simd::NeonDot>();
+extern const IntegerKernels neon_bytes = micro::byte_kernels<simd::NeonDot>();
 
 } // namespace prinax
