@@ -42,7 +42,8 @@ private:
     }
     std::optional<Verdict> run_stage();
     Verdict judge(const Buffer<double>& values, Index sought) const;
-    bool converged(const Ritz& ritz, Verdict verdict) const;
+    Buffer<double> shortfalls(const Ritz& ritz, Verdict verdict) const;
+    double steps_to_converge(const Buffer<double>& values, const Buffer<double>& shortfalls) const;
 
     // Whether a block's worth of values, from this one on, are too close to tell apart.
     bool fills_block(const Buffer<double>& values, Index first) const {
@@ -97,9 +98,10 @@ Verdict Search::judge(const Buffer<double>& values, Index sought) const {
     return verdict;
 }
 
-// The last pairs need only meet the contract. Pairs to be locked must be as good as rounding
-// allows, since what they leak pollutes the smaller ones.
-bool Search::converged(const Ritz& ritz, Verdict verdict) const {
+// The factor by which each residual has yet to fall. The last pairs need only meet the contract.
+// Pairs to be locked must be as good as rounding allows, since what they leak pollutes the smaller
+// ones.
+Buffer<double> Search::shortfalls(const Ritz& ritz, Verdict verdict) const {
     const Buffer<double>& values = ritz.pairs.values;
     const double floor = noise(values);
     // A value just above a large cluster has only a small share in the cluster's Ritz vectors, and
@@ -109,13 +111,27 @@ bool Search::converged(const Ritz& ritz, Verdict verdict) const {
         if (fills_block(values, j))
             tolerance = tau_ / 8 * std::sqrt(krylov_block / static_cast<double>(problem_.order()));
 
+    Buffer<double> factors(verdict.count);
     for (Index j = 0; j < verdict.count; ++j) {
         const double value = std::max(values[j], 0.0),
                      unresolved = std::sqrt(floor * value) / 8 + floor / 100;
         const double relative = verdict.last ? tolerance * value : 0x1p-50 * values[0];
-        if (!(ritz.residuals[j] <= relative + unresolved)) return false;
+        factors[j] = ritz.residuals[j] / (relative + unresolved);
     }
-    return true;
+    return factors;
+}
+
+// Each step divides a residual by exp(acosh(2 l_j / l_(j + block) - 1)) or more (Saad, 1980).
+// Convergence quickens as it goes, and giving up wrongly costs more than going on, so this errs
+// low: it looks two blocks down, and takes a quarter off.
+double Search::steps_to_converge(const Buffer<double>& values,
+                                 const Buffer<double>& shortfalls) const {
+    double steps = 0;
+    for (Index j = 0; j < std::min(shortfalls.size(), values.size() - 2 * krylov_block); ++j)
+        if (const double below = values[j + 2 * krylov_block]; shortfalls[j] > 1 && below > 0)
+            steps =
+                std::max(steps, std::log(shortfalls[j]) / std::acosh(2 * values[j] / below - 1));
+    return 0.75 * std::min(steps, static_cast<double>(problem_.order()) / krylov_block);
 }
 
 // The leading third of the Ritz values are roughly right, and no later value is larger. That bounds
@@ -153,7 +169,8 @@ std::optional<Verdict> Search::run_stage() {
     BlockLanczos lanczos(vectors_, krylov_block, capacity, random_, problem_.source.threads());
     Matrix probes = lanczos.block(), images;
     for (Index step = 1; step <= most_steps; ++step) {
-        budget_ -= krylov_step_cost(problem_.source, problem_.side, lanczos.size());
+        const double step_cost = krylov_step_cost(problem_.source, problem_.side, lanczos.size());
+        budget_ -= step_cost;
         if (budget_ < 0) return {};
         Matrix product = problem_.project(lanczos.block(), true).cross;
         lanczos.extend(product);
@@ -163,19 +180,23 @@ std::optional<Verdict> Search::run_stage() {
         // Until the basis is large enough for all, only an earlier end of the stage can be seen.
         const Index sought = std::min(wanted, lanczos.size() - krylov_block);
         const Ritz ritz =
-            lanczos.ritz(lanczos.full() ? wanted + (capacity - wanted) / 3 : sought + krylov_block);
-        const Verdict verdict = judge(ritz.pairs.values, sought);
-        if ((verdict.last || verdict.count < sought || sought == wanted) &&
-            converged(ritz, verdict)) {
-            lock(lanczos.vectors(ritz.pairs.vectors.view().column_range(0, verdict.count)),
-                 ritz.pairs.values);
-            if (verdict.last)
-                remnant_ = remnant_after(verdict.count, lanczos, std::move(probes),
-                                         std::move(images), noise(ritz.pairs.values));
-            return verdict;
+            lanczos.ritz(lanczos.full() ? wanted + (capacity - wanted) / 3
+                                        : std::min(sought + 2 * krylov_block, lanczos.size()));
+        const Buffer<double>& values = ritz.pairs.values;
+        const Verdict verdict = judge(values, sought);
+        if (verdict.last || verdict.count < sought || sought == wanted) {
+            const Buffer<double> factors = shortfalls(ritz, verdict);
+            if (std::ranges::all_of(factors, [](double factor) { return factor <= 1; })) {
+                lock(lanczos.vectors(ritz.pairs.vectors.view().column_range(0, verdict.count)),
+                     values);
+                if (verdict.last)
+                    remnant_ = remnant_after(verdict.count, lanczos, std::move(probes),
+                                             std::move(images), noise(values));
+                return verdict;
+            }
+            if (steps_to_converge(values, factors) * step_cost > budget_) return {};
         }
-        if (options_.fraction > 0 && fraction_out_of_reach(ritz.pairs.values, lanczos.size()))
-            return {};
+        if (options_.fraction > 0 && fraction_out_of_reach(values, lanczos.size())) return {};
         if (lanczos.full()) lanczos.restart(ritz);
     }
     if (std::isinf(budget_))

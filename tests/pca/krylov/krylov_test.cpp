@@ -266,6 +266,15 @@ TEST(Krylov, HandsOverOnAFlatSpectrumAndIsStillRight) {
     }
 }
 
+TEST(Krylov, SeesEarlyThatAFlatSpectrumWouldOutlastItsBudget) {
+    Random random(8);
+    const Matrix x = random.normal(1500, 600);
+    allow_steps(24);
+    const Model model = fit(x, {.components = 5, .solver = PRINAX_ROUTE_KRYLOV});
+    EXPECT_EQ(prinax_model_route(model.get()), PRINAX_ROUTE_COVARIANCE);
+    EXPECT_LE(prinax_model_passes(model.get()), 11);
+}
+
 // These data are too large for the reference, but their spectrum is known.
 TEST(Krylov, IsChosenForAFewComponentsOfLargeData) {
     constexpr Size n = 2000, p = 1200, k = 4;
