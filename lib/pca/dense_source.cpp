@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "kernels/byte_gram.hpp"
+#include "kernels/integer_gram.hpp"
 
 namespace prinax {
 namespace {
@@ -48,10 +48,10 @@ View DenseSource::block(Side side, Range lines) {
 }
 
 Gram DenseSource::gram(const Affine<double>& frame, Side side, Precision arithmetic) {
-    if (side == Side::rows || roots() || !has_byte_gram(x_))
+    if (side == Side::rows || roots() || !has_integer_gram(x_))
         return BlockSource::gram(frame, side, arithmetic);
     count_pass();
-    return byte_gram({x_, frame}, threads());
+    return integer_gram({x_, frame}, threads());
 }
 
 } // namespace prinax

@@ -1,6 +1,6 @@
 #include "pca/first_pass.hpp"
 
-#include "kernels/byte_gram.hpp"
+#include "kernels/integer_gram.hpp"
 
 namespace prinax {
 namespace {
@@ -40,11 +40,11 @@ Matrix framed_gram(Source& source, const Standardisation& standard, const Option
                                    standard.frame.scale.data(), source.columns())
             .products;
     if (!x || source.roots() || !options.column_weights.empty() ||
-        !has_byte_gram(x->transposed()) || !options.center_on_mean || options.unit_variance ||
+        !has_integer_gram(x->transposed()) || !options.center_on_mean || options.unit_variance ||
         !options.scale.empty())
         return source.gram(standard.frame.map(), side, arithmetic).products;
     source.count_pass();
-    Matrix gram = row_centred_byte_gram(x->transposed(), source.threads());
+    Matrix gram = row_centred_integer_gram(x->transposed(), source.threads());
     for (Index j = 0; j < gram.columns(); ++j)
         for (Index i = 0; i <= j; ++i) gram(i, j) *= standard.unit * standard.unit;
     return gram;

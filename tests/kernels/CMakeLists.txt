@@ -24,7 +24,7 @@ target_link_libraries(prinax_test_operands PUBLIC prinax_test_data)
 target_include_directories(prinax_test_operands PRIVATE ../../lib)
 
 prinax_test_program(kernel_tests
-  byte_gram_test.cpp copy_test.cpp gram_test.cpp kernel_set_test.cpp multiply_test.cpp
+  copy_test.cpp gram_test.cpp integer_gram_test.cpp kernel_set_test.cpp multiply_test.cpp
   projection_test.cpp survey_test.cpp)
 target_link_libraries(kernel_tests PRIVATE prinax_test_operands prinax_objects)
 

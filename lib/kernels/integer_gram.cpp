@@ -1,4 +1,4 @@
-#include "kernels/byte_gram.hpp"
+#include "kernels/integer_gram.hpp"
 
 #include <cmath>
 
@@ -79,11 +79,11 @@ void centre_rows(Matrix& g) {
 
 } // namespace
 
-bool has_byte_gram(const View& a, const KernelSet& set) {
+bool has_integer_gram(const View& a, const KernelSet& set) {
     return kernels_for(a.type, set) != nullptr;
 }
 
-Gram byte_gram(const Operand<double>& a, int threads, const KernelSet& set) {
+Gram integer_gram(const Operand<double>& a, int threads, const KernelSet& set) {
     const Index p = a.columns();
     // The whole part of the shift is exact. The fraction is no larger than the data's spread.
     Buffer<double> whole(p), fraction(p);
@@ -105,7 +105,7 @@ Gram byte_gram(const Operand<double>& a, int threads, const KernelSet& set) {
     return result;
 }
 
-Matrix row_centred_byte_gram(const View& a, int threads, const KernelSet& set) {
+Matrix row_centred_integer_gram(const View& a, int threads, const KernelSet& set) {
     const auto centred = [&](const View& part) {
         Gram gram = signed_gram(part, threads, set);
         centre_rows(gram.products);

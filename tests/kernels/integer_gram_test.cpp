@@ -1,4 +1,4 @@
-#include "kernels/byte_gram.hpp"
+#include "kernels/integer_gram.hpp"
 
 #include <cmath>
 
@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::array integer_types{Type::int8, Type::uint8, Type::int16, Type::uint16};
 
-class ByteGram : public testing::Test {
+class IntegerGram : public testing::Test {
 protected:
     void SetUp() override {
         for (const prinax::KernelSet& set : prinax::supported_kernel_sets())
@@ -40,10 +40,10 @@ protected:
                          << set->name << " on " << threads << " threads; " << a.rows << " x " << p
                          << " with strides " << a.row_stride << ", " << a.column_stride);
             if (prinax::bytes_in(a.type) == 2 && !set->words) continue;
-            ASSERT_TRUE(prinax::has_byte_gram(a, *set));
-            expect_exact(prinax::byte_gram({a, none}, threads, *set), x, copies);
-            expect_exact(prinax::byte_gram({a, shift}, threads, *set), shifted, copies);
-            const prinax::Matrix found = prinax::row_centred_byte_gram(a, threads, *set);
+            ASSERT_TRUE(prinax::has_integer_gram(a, *set));
+            expect_exact(prinax::integer_gram({a, none}, threads, *set), x, copies);
+            expect_exact(prinax::integer_gram({a, shift}, threads, *set), shifted, copies);
+            const prinax::Matrix found = prinax::row_centred_integer_gram(a, threads, *set);
             EXPECT_TRUE(
                 Expected(centred_products,
                          tabulate(p, p,
@@ -74,14 +74,14 @@ private:
     std::vector<const prinax::KernelSet*> sets_;
 };
 
-TEST_F(ByteGram, IsExactAtEverySmallSize) {
+TEST_F(IntegerGram, IsExactAtEverySmallSize) {
     for (Size rows = 1; rows <= 19; ++rows)
         for (Size columns = 1; columns <= 19; ++columns)
             for (const Layout layout : {Layout::c, Layout::fortran})
                 expect_random_grams(rows, columns, integer_types[(rows / 4 + columns) % 4], layout);
 }
 
-TEST_F(ByteGram, IsExactAtEveryEdgeOfAPanelOrABlock) {
+TEST_F(IntegerGram, IsExactAtEveryEdgeOfAPanelOrABlock) {
     for (Size columns = 20; columns <= 100; ++columns)
         expect_random_grams(1 + columns % 11, columns, integer_types[columns % 4],
                             layout_number(columns));
@@ -89,12 +89,12 @@ TEST_F(ByteGram, IsExactAtEveryEdgeOfAPanelOrABlock) {
         expect_random_grams(rows, 1 + rows % 18, integer_types[rows / 4 % 4], layout_number(rows));
 }
 
-TEST_F(ByteGram, IsExactInEveryLayout) {
+TEST_F(IntegerGram, IsExactInEveryLayout) {
     for (const Type type : integer_types)
         for (const Layout layout : all_layouts) expect_random_grams(70, 51, type, layout);
 }
 
-TEST_F(ByteGram, IsExactOnSeveralThreads) {
+TEST_F(IntegerGram, IsExactOnSeveralThreads) {
     expect_random_grams(30011, 5, Type::uint8, Layout::c, 3);
     expect_random_grams(67, 333, Type::int8, Layout::fortran, 3);
     expect_random_grams(30011, 5, Type::int16, Layout::fortran, 3);
@@ -102,7 +102,7 @@ TEST_F(ByteGram, IsExactOnSeveralThreads) {
 }
 
 // Columns that rise and fall together make the guess from the means as bad as it can be.
-TEST_F(ByteGram, IsExactAtEverySpreadOfWords) {
+TEST_F(IntegerGram, IsExactAtEverySpreadOfWords) {
     for (const Type type : {Type::int16, Type::uint16})
         for (const Real spread : {0, 1, 2047, 3343, 3344, 3345, 3346, 5000, 32767}) {
             const Matrix x = tabulate(400, 53, [&](Size i, Size j) {
@@ -113,14 +113,15 @@ TEST_F(ByteGram, IsExactAtEverySpreadOfWords) {
         }
 }
 
-TEST_F(ByteGram, IsExactAboutTheMeanWhereRawSumsWouldPassFloat64) {
+TEST_F(IntegerGram, IsExactAboutTheMeanWhereRawSumsWouldPassFloat64) {
     constexpr Size n = 9000001;
     const std::array<std::int16_t, 3> row{32767, -32767, 32765};
     const std::array<double, 3> origin{32766, -32765, 32762}, zeros{}, ones{1, 1, 1};
     const prinax::View a{
         reinterpret_cast<const char*>(row.data()), prinax::Type::int16, n, 3, 0, 1};
-    if (!prinax::has_byte_gram(a)) GTEST_SKIP() << "this set has no 16-bit dot products";
-    const prinax::Gram gram = prinax::byte_gram({a, {origin.data(), zeros.data(), ones.data()}}, 1);
+    if (!prinax::has_integer_gram(a)) GTEST_SKIP() << "this set has no 16-bit dot products";
+    const prinax::Gram gram =
+        prinax::integer_gram({a, {origin.data(), zeros.data(), ones.data()}}, 1);
     for (Size j = 0; j < 3; ++j) {
         EXPECT_EQ(gram.sums[j], n * (row[j] - origin[j]));
         for (Size i = 0; i <= j; ++i)
@@ -128,7 +129,7 @@ TEST_F(ByteGram, IsExactAboutTheMeanWhereRawSumsWouldPassFloat64) {
     }
 }
 
-TEST_F(ByteGram, IsExactWhereAnInt32SumWouldOverflow) {
+TEST_F(IntegerGram, IsExactWhereAnInt32SumWouldOverflow) {
     for (const Type type : integer_types) {
         const Matrix row = tabulate(
             1, 19, [&](Size, Size j) { return j % 3 == 0 ? lowest(type) : highest(type); });
