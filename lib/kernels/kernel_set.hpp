@@ -123,17 +123,18 @@ struct Kernels {
 constexpr Index vector_grain = 8;
 
 // Y = A V and Z += A'Y, for at most round_trip_rows contiguous rows of a mapped, floating-point A.
-// A scale by column is left to the caller.
+// The factors of A's columns are left to the caller, and Y is as if its rows had no weights.
 struct RoundTrip {
     const double* v; // column-major with vector_grain columns, and padded with zeros
     double* y;       // row-major, vector_grain wide
     double* z;       // laid out as v
     Index stride;
-    Index columns; // that matter
+    Index columns;      // that matter
+    const double* mask; // null, or 0 for each column of A that may hold NaN or Inf
 };
 
 // More rows would spread the cost of streaming V and Z, and push A out of the cache.
-constexpr Index round_trip_rows = 24;
+constexpr Index round_trip_rows = 48;
 
 // Matrices are column-major. Each kernel rounds its rows up to whole vectors, so columns are padded
 // to a multiple of vector_grain.
@@ -150,7 +151,7 @@ struct Level2Kernels {
     // (x, y) = (cosine x + sine y, cosine y - sine x).
     void (*rotate)(double* x, double* y, Index rows, double cosine, double sine);
 
-    void (*round_trip)(const Operand<double>& a, const RoundTrip& job, Lookahead&);
+    void (*round_trip)(const Operand<double>& a, const RoundTrip& job);
 };
 
 // Entry e lies at indices[e] - base, and no two lie together.

@@ -18,14 +18,17 @@ constexpr Index private_elements = Index{1} << 20;
 // Shorter rows would spend their time on summing across lanes.
 constexpr Index shortest_round_trip = 96;
 
-// Copies the first `order` rows into a padded matrix, each times its scale if there are any.
-Matrix scaled_copy(const Matrix& from, Index order, const double* scales, Index rows,
+// Copies the first `order` rows into a padded matrix, each times its factor if there are any.
+Matrix scaled_copy(const Matrix& from, Index order, const double* factors, Index rows,
                    Index columns) {
     Matrix to(rows, columns, 0.0);
     for (Index j = 0; j < std::min(columns, from.columns()); ++j)
-        for (Index i = 0; i < order; ++i) to(i, j) = from(i, j) * (scales ? scales[i] : 1);
+        for (Index i = 0; i < order; ++i)
+            to(i, j) = factors ? times(from(i, j), factors[i]) : from(i, j);
     return to;
 }
+
+const double* row_weights(const Operand<double>& a) { return a.map_by_row ? nullptr : a.weights; }
 
 int count_teams(const Operand<double>& a, Index q, bool round_trips, int threads) {
     // A narrow cross product counts as a few vectors, however long it is.
@@ -41,18 +44,20 @@ bool suits_round_trips(const View& a) {
 }
 
 ProjectionPass::ProjectionPass(const Operand<double>& like, const Matrix& v, bool with_cross,
-                               Masked masked, int threads)
-    : v_(v), column_scales_(like.map_by_row ? nullptr : like.map.scale), with_cross_(with_cross),
+                               int threads)
+    : v_(v), column_factors_(like.map_by_row ? like.weights : like.map.scale),
+      masked_(column_factors_ && std::count(column_factors_, column_factors_ + v.rows(), 0.0) > 0),
+      with_cross_(with_cross),
       threads_(threads_for(static_cast<double>(like.rows()) * static_cast<double>(like.columns()) *
                                static_cast<double>(v.columns() + 8),
                            threads)),
-      round_trips_(with_cross && v.columns() <= vector_grain && like.map.origin && !like.weights &&
-                   masked == Masked::no && suits_round_trips(like.view)),
+      round_trips_(with_cross && v.columns() <= vector_grain && like.map.origin &&
+                   suits_round_trips(like.view)),
       teams_(count_teams(like, v.columns(), round_trips_, threads_)), scratch_(teams_),
       sums_(teams_), crosses_(teams_) {
     // An odd number of cache lines keeps the columns out of each other's way in the cache.
     if (round_trips_)
-        padded_ = scaled_copy(v, v.rows(), column_scales_,
+        padded_ = scaled_copy(v, v.rows(), column_factors_,
                               round_up(v.rows(), vector_grain) | vector_grain, vector_grain);
 }
 
@@ -60,28 +65,25 @@ ProjectionPass::ProjectionPass(const Operand<double>& like, const Matrix& v, boo
 void ProjectionPass::add_packed(const Operand<double>& a, Index team) {
     const int threads = threads_ / teams_;
     const Index p = a.columns(), q = v_.columns();
-    const bool weighted_rows = a.weights && !a.map_by_row;
     if (!scratch_[team]) {
-        auto& [y, forward, backward, prefetcher] = scratch_[team].emplace(Scratch{});
+        auto& [y, forward, backward] = scratch_[team].emplace(Scratch{});
         const Index grains =
             std::max<Index>(threads == 1 ? 1 : 4, threads * elements_per_slab / p / slab_grain);
         y = Matrix(std::min(a.rows(), grains * slab_grain), q);
-        sums_[team].emplace(
-            Operand<double>{.view = y.view(), .weights = weighted_rows ? a.weights : nullptr},
-            threads);
+        sums_[team].emplace(Operand<double>{.view = y.view(), .weights = row_weights(a)}, threads);
         forward.emplace(a.view, q, threads);
         if (with_cross_) {
             backward.emplace(a.view.row_range(0, y.rows()).transposed(), q, threads, Cached::yes);
             crosses_[team].emplace(p * q);
         }
     }
-    auto& [y, forward, backward, prefetcher] = *scratch_[team];
+    auto& [y, forward, backward] = *scratch_[team];
     for (Index first = 0; first < a.rows(); first += y.rows()) {
         Progress::poll();
         const Operand<double> slab = a.row_range(first, std::min(y.rows(), a.rows() - first));
         const MutableView scores = y.view().row_range(0, slab.rows());
         // The Gram sum weights the rows itself, since its column sums need the weights too.
-        const double* const weights = weighted_rows ? slab.weights : nullptr;
+        const double* const weights = row_weights(slab);
         (*forward)(weights ? Operand<double>{slab.view, slab.map} : slab, v_.view(), {scores});
         sums_[team]->add({.view = scores, .weights = weights});
         if (!with_cross_) continue;
@@ -94,31 +96,27 @@ void ProjectionPass::add_packed(const Operand<double>& a, Index team) {
 }
 
 void ProjectionPass::add_round_trips(const Operand<double>& a, Index team) {
-    const KernelSet& set = active_kernel_set();
-    const bool fresh = !scratch_[team];
-    if (fresh) scratch_[team].emplace(Scratch{}).y = Matrix(vector_grain, 4 * slab_grain);
-    Matrix& y = scratch_[team]->y;
-    Prefetcher& prefetcher = scratch_[team]->prefetcher;
-    const View scores = y.view().row_range(0, v_.columns()).transposed();
-    if (fresh) {
-        sums_[team].emplace(Operand<double>{scores}, 1);
+    const auto scores_of = [&](const Operand<double>& slab) {
+        const View y = scratch_[team]->y.view().transposed();
+        return Operand<double>{.view = y.row_range(0, slab.rows()).column_range(0, v_.columns()),
+                               .weights = row_weights(slab)};
+    };
+    constexpr Index slab_rows = 4 * slab_grain;
+    if (!scratch_[team]) {
+        scratch_[team].emplace(Scratch{}).y = Matrix(vector_grain, slab_rows);
+        sums_[team].emplace(scores_of(a.row_range(0, std::min(slab_rows, a.rows()))), 1);
         crosses_[team].emplace(std::ssize(padded_.span()));
-        const Index calls = round_trip_rows * ceil_div(a.columns(), set.float64.panel_width);
-        prefetcher = Prefetcher(a.view.row_range(0, round_trip_rows), calls);
     }
-    LongSum& cross = *crosses_[team];
-    for (Index first = 0; first < a.rows(); first += y.columns()) {
-        const Index count = std::min(y.columns(), a.rows() - first);
-        for (Index i = 0; i < count; i += round_trip_rows) {
-            const Operand<double> rows =
-                a.row_range(first + i, std::min(round_trip_rows, count - i));
-            Lookahead ahead = prefetcher.at(rows.view.address(round_trip_rows, 0));
-            cross.expect(1, 1);
-            set.level2.round_trip(
-                rows, {padded_.data(), y.column(i), cross.partial(), padded_.rows(), v_.columns()},
-                ahead);
+    for (Index first = 0; first < a.rows(); first += slab_rows) {
+        const Operand<double> slab = a.row_range(first, std::min(slab_rows, a.rows() - first));
+        for (Index i = 0; i < slab.rows(); i += round_trip_rows) {
+            crosses_[team]->expect(1, 1);
+            active_kernel_set().level2.round_trip(
+                slab.row_range(i, std::min(round_trip_rows, slab.rows() - i)),
+                {padded_.data(), scratch_[team]->y.column(i), crosses_[team]->partial(),
+                 padded_.rows(), v_.columns(), masked_ ? column_factors_ : nullptr});
         }
-        sums_[team]->add({scores.row_range(0, count)});
+        sums_[team]->add(scores_of(slab));
     }
 }
 
@@ -136,12 +134,12 @@ Projection ProjectionPass::finish() {
     Gram gram = collect(sums_.span(), q, threads_);
     if (round_trips_)
         return {std::move(gram),
-                scaled_copy(collect(crosses_.span(), padded_.rows(), q), p, column_scales_, p, q)};
+                scaled_copy(collect(crosses_.span(), padded_.rows(), q), p, column_factors_, p, q)};
     return {std::move(gram), with_cross_ ? collect(crosses_.span(), p, q) : Matrix()};
 }
 
 Projection project(const Operand<double>& a, const Matrix& v, bool with_cross, int threads) {
-    ProjectionPass pass(a, v, with_cross, Masked::no, threads);
+    ProjectionPass pass(a, v, with_cross, threads);
     pass.add(a);
     return pass.finish();
 }

@@ -11,15 +11,11 @@ struct Projection {
     Matrix cross; // A'Y, if it was asked for
 };
 
-// Whether an operand may hold NaN or Inf where its scale is 0.
-enum class Masked : bool { no, yes };
-
 // The pass, a block of A's rows at a time.
 class ProjectionPass {
 public:
     // Blocks are laid out and weighted as `like` is, and have no more rows.
-    ProjectionPass(const Operand<double>& like, const Matrix& v, bool with_cross, Masked masked,
-                   int threads);
+    ProjectionPass(const Operand<double>& like, const Matrix& v, bool with_cross, int threads);
 
     void add(const Operand<double>& a);
     Projection finish();
@@ -29,14 +25,14 @@ private:
     struct Scratch {
         Matrix y;
         std::optional<Multiplier<double>> forward, backward;
-        Prefetcher prefetcher;
     };
 
     void add_packed(const Operand<double>& a, Index team);
     void add_round_trips(const Operand<double>& a, Index team);
 
     const Matrix& v_;
-    const double* column_scales_; // null if the map is by row
+    const double* column_factors_; // scales or weights; null if there are none
+    bool masked_;                  // whether one of them is 0
     bool with_cross_;
     int threads_;
     bool round_trips_;

@@ -159,7 +159,7 @@ Projection BlockSource::project(const Affine<double>& frame, Side side, const Ma
     std::optional<ProjectionPass> pass;
     for_each_block(side, [&](const View& x, Range lines) {
         const Operand<double> a = operand(x, lines, frame, side);
-        if (!pass) pass.emplace(a, v, with_cross, Masked{has_mask()}, threads());
+        if (!pass) pass.emplace(a, v, with_cross, threads());
         pass->add(a);
     });
     return pass->finish();

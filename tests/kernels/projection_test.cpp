@@ -1,9 +1,18 @@
 #include "kernels/projection.hpp"
 
+#include <cmath>
+
 #include "operands.hpp"
 
 namespace tests {
 namespace {
+
+prinax::Matrix rounded(const Matrix& v) {
+    prinax::Matrix result(v.rows(), v.columns());
+    for (Size j = 0; j < v.columns(); ++j)
+        for (Size i = 0; i < v.rows(); ++i) result(i, j) = static_cast<double>(v(i, j));
+    return result;
+}
 
 void expect_projection(Size rows, Size columns, Size width, Size variant,
                        std::initializer_list<int> thread_counts = {1}) {
@@ -12,9 +21,7 @@ void expect_projection(Size rows, Size columns, Size width, Size variant,
     const Map map(all_mappings[variant % 3], rows, columns, random);
     const Matrix x = map.data(random), exact = map.forwards(x), v = random.normal(columns, width);
     const Array a(x, all_types[variant % 2], layout_number(variant));
-    prinax::Matrix vectors(columns, width);
-    for (Size j = 0; j < width; ++j)
-        for (Size i = 0; i < columns; ++i) vectors(i, j) = static_cast<double>(v(i, j));
+    const prinax::Matrix vectors = rounded(v);
 
     // Y's own rounding goes with |a_i| |v_j|, and then passes into both results.
     const Matrix y = exact * v, y_sizes = norm_products(transposed(exact), v), ones(rows, 1, 1);
@@ -51,6 +58,45 @@ TEST(Projection, IsRightAtEveryEdgeOfLongRows) {
     for (Size variant = 0; variant < 72; ++variant)
         expect_projection(20 + variant % 31, 250 + variant % 25, 1 + variant % 8,
                           variant + variant / 12);
+}
+
+// Every third observation has weight 0 and every fifth variable scale 0, and both hold NaN.
+void expect_weighted_projection(Size n, Size p, Size width, bool transposing, Layout layout) {
+    Random random(n + width);
+    std::vector<double> origin(p, 0.5), offset(p, 0.25), scale(p), weights(n);
+    for (Size j = 0; j < p; ++j) scale[j] = j % 5 == 1 ? 0 : random.uniform(0.5, 2);
+    for (Size i = 0; i < n; ++i) weights[i] = i % 3 == 0 ? 0 : random.uniform(0.5, 2);
+    const Matrix x = tabulate(n, p, [&](Size i, Size j) -> Real {
+        return weights[i] * scale[j] == 0 ? NAN : Real(random.integer(-9, 9));
+    });
+    const Matrix framed = tabulate(n, p, [&](Size i, Size j) -> Real {
+        return std::isnan(x(i, j)) ? 0 : (x(i, j) - 0.75L) * scale[j] * weights[i];
+    });
+    const Array stored(x, all_types[width % 2], layout);
+    const prinax::Operand<double> operand{
+        view_of(stored), {origin.data(), offset.data(), scale.data()}, false, weights.data()};
+
+    const Matrix a = transposing ? transposed(framed) : framed;
+    const Matrix v = random.normal(a.columns(), width);
+    const Matrix r =
+        tabulate(a.rows(), 1, [&](Size i, Size) { return transposing ? 1 : weights[i]; });
+    const Matrix y = a * v, y_sizes = norm_products(transposed(a), v);
+    const prinax::Projection found =
+        prinax::project(transposing ? operand.transposed() : operand, rounded(v), true, 1);
+    EXPECT_TRUE(Expected(inner_products(y, y), norm_products(y_sizes, y_sizes))
+                    .met_by(found.gram.products.view(), Type::float64, 16, true));
+    EXPECT_TRUE(
+        Expected(inner_products(y, r), norm_products(y_sizes, r))
+            .met_by(prinax::view_of(found.gram.sums.data(), width, 1, 1, 1), Type::float64, 16));
+    EXPECT_TRUE(Expected(inner_products(a, y), norm_products(a, y_sizes))
+                    .met_by(found.cross.view(), Type::float64, 16));
+}
+
+TEST(Projection, WeighsRowsAndNeverSeesWhatHasAFactorOfZero) {
+    for (const Layout layout : {Layout::c, Layout::fortran})
+        for (const bool transposing : {false, true})
+            for (const Size width : {3, 8, 9})
+                expect_weighted_projection(386 + width, 99 + width, width, transposing, layout);
 }
 
 TEST(Projection, IsRightWhenThreadsShareEachSlab) { expect_projection(70, 110, 97, 7, {1, 3}); }

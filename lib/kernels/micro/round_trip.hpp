@@ -1,6 +1,9 @@
 // Y = A V and Z += A'Y for a few contiguous rows of A, and a few columns of V. There is too little
-// arithmetic for each element to repay packing, so A is shifted in registers, once on its way from
-// memory and once more from the cache.
+// arithmetic for each element to repay packing, so A is shifted in registers, once on the way out
+// and once more on the way back.
+//
+// Long rows overflow the second-level cache, so both ways prefetch what they will read next. The
+// way back also brings the next block from memory.
 #pragma once
 
 #include "kernels/micro/tile.hpp"
@@ -13,130 +16,162 @@ struct RoundTripper {
     static constexpr int lanes = S::lanes;
     static constexpr int most = S::panel_vectors; // rows going out, vectors coming back
     static constexpr int columns = S::tile_columns >= 8 ? 8 : 4; // of V at a time
+    static constexpr Index per_line = cache_line / bytes_of<From>;
 
     // A stretch of V this long stays in the first-level cache while every row passes it.
     static constexpr Index stretch = 256;
 
-    const From* data;
-    Index stride;
-    Affine<double> map;
+    // How many columns ahead the way back prefetches.
+    static constexpr Index lead = 6 * per_line;
 
-    // The vector at (i, j), shifted, of which `count` lanes exist.
-    template <bool whole>
-    PRINAX_INLINE Vector element(Index i, Index j, int count) const {
+    struct Row {
+        const From* data;
+        Index number;
+    };
+
+    Affine<double> map;
+    const double* mask;
+    Index stride;     // of V and Z
+    Index next_block; // from a row to the one that follows it there
+
+    // The vector at column j of a row, shifted, of which `count` lanes exist.
+    template <bool whole, bool masked = false>
+    PRINAX_INLINE Vector element(const Row& row, Index j, int count) const {
         const auto load = [&](const auto* p) {
-            return whole ? S::load(p) : S::load_first(p, count);
+            return whole ? S::load(p + j) : S::load_first(p + j, count);
         };
-        const Vector x = load(data + i * stride + j);
-        if constexpr (map_by_row)
-            return (x - S::splat(map.origin[i])) - S::splat(map.offset[i]);
-        else
-            return (x - load(map.origin + j)) - load(map.offset + j);
+        const Vector x = map_by_row ? (load(row.data) - S::splat(map.origin[row.number])) -
+                                          S::splat(map.offset[row.number])
+                                    : (load(row.data) - load(map.origin)) - load(map.offset);
+        if constexpr (masked) return load(mask) == Vector{} ? Vector{} : x;
+        return x;
     }
 
-    // Adds the products of Rows rows with V, over the columns of A in [first, end), to y.
-    template <int Rows>
-    void out(Index i, Index first, Index end, const double* v, Index v_stride, double* y,
-             Lookahead& lookahead) const {
-        Vector sum[Rows * columns];
+    // Adds the products of `most` rows with V, over the columns of A in [first, end), to y. The
+    // rows that come next are `later` columns further on.
+    template <bool masked>
+    void out(const Row* rows, const Row* next, Index later, Index first, Index end, const double* v,
+             double* y) const {
+        Vector sum[most * columns];
         PRINAX_UNROLL
-        for (int k = 0; k < Rows * columns; ++k) sum[k] = S::splat(0);
+        for (int k = 0; k < most * columns; ++k) sum[k] = S::splat(0);
         const auto step = [&]<bool whole>(Index j) __attribute__((always_inline)) {
-            Vector x[Rows];
+            Vector x[most];
             PRINAX_UNROLL
-            for (int r = 0; r < Rows; ++r)
-                x[r] = element<whole>(i + r, j, static_cast<int>(end - j));
+            for (int r = 0; r < most; ++r) {
+                x[r] = element<whole, masked>(rows[r], j, static_cast<int>(end - j));
+                __builtin_prefetch(next[r].data + later + j, 0, 2);
+            }
             PRINAX_UNROLL
             for (int c = 0; c < columns; ++c) {
-                const Vector factor = S::load(v + c * v_stride + j);
+                const Vector factor = S::load(v + c * stride + j);
                 PRINAX_UNROLL
-                for (int r = 0; r < Rows; ++r)
+                for (int r = 0; r < most; ++r)
                     sum[r * columns + c] = S::fma(x[r], factor, sum[r * columns + c]);
             }
         };
-        Lookahead ahead = lookahead;
         Index j = first;
-        for (; j + lanes <= end; j += lanes) {
-            if ((j & lanes) == 0) prefetch_some(ahead);
-            step.template operator()<true>(j);
-        }
+        for (; j + lanes <= end; j += lanes) step.template operator()<true>(j);
         if (j < end) step.template operator()<false>(j);
-        lookahead.next = ahead.next;
         PRINAX_UNROLL
-        for (int k = 0; k < Rows * columns; k += lanes)
+        for (int k = 0; k < most * columns; k += lanes)
             S::add_to(y + k / columns * vector_grain + k % columns, simd::lane_totals<S>(sum + k));
     }
 
     // Adds the products of Vectors vectors of A's columns, from j on, with Y to z.
     template <int Vectors, bool whole>
-    void back(Index rows, Index j, int count, const double* y, double* z, Index z_stride,
-              Lookahead& lookahead) const {
+    void back(const Row* rows, const Row* end, Index j, int count, const double* y,
+              double* z) const {
+        prefetch_result<S, Vectors>(z + j, stride, columns);
         Vector sum[columns][Vectors];
         PRINAX_UNROLL
         for (int k = 0; k < columns * Vectors; ++k) sum[k / Vectors][k % Vectors] = S::splat(0);
-        Lookahead ahead = lookahead;
-        for (Index i = 0; i < rows; ++i) {
-            if (i % 2 == 0) prefetch_some(ahead);
+        for (; rows != end; ++rows, y += vector_grain) {
+            PRINAX_UNROLL
+            for (Index k = 0; k < Vectors * lanes; k += per_line) {
+                __builtin_prefetch(rows->data + j + k + lead, 0, 2);
+                __builtin_prefetch(rows->data + j + k + next_block, 0, 2);
+            }
             Vector x[Vectors];
             PRINAX_UNROLL
-            for (int k = 0; k < Vectors; ++k) x[k] = element<whole>(i, j + k * lanes, count);
+            for (int k = 0; k < Vectors; ++k) x[k] = element<whole>(*rows, j + k * lanes, count);
             PRINAX_UNROLL
             for (int c = 0; c < columns; ++c) {
-                const Vector factor = S::splat(y[i * vector_grain + c]);
+                const Vector factor = S::splat(y[c]);
                 PRINAX_UNROLL
                 for (int k = 0; k < Vectors; ++k) sum[c][k] = S::fma(x[k], factor, sum[c][k]);
             }
         }
-        lookahead.next = ahead.next;
         PRINAX_UNROLL
         for (int k = 0; k < columns * Vectors; ++k)
-            S::add_to(z + k / Vectors * z_stride + j + k % Vectors * lanes,
+            S::add_to(z + k / Vectors * stride + j + k % Vectors * lanes,
                       sum[k / Vectors][k % Vectors]);
     }
 
-    static void run(const Operand<double>& a, const RoundTrip& job, Lookahead& ahead) {
-        const RoundTripper self{reinterpret_cast<const From*>(a.view.data), a.view.row_stride,
-                                a.map};
-        const Index rows = a.view.rows, length = a.view.columns;
-        for (Index k = 0; k < rows * vector_grain; ++k) job.y[k] = 0;
-        for (Index c = 0; c < job.columns; c += columns)
-            for (Index first = 0; first < length; first += stretch) {
-                const Index end = simd::least(length, first + stretch);
-                const double* const v = job.v + c * job.stride;
-                Index i = 0;
-                for (; i + most <= rows; i += most)
-                    self.out<most>(i, first, end, v, job.stride, job.y + i * vector_grain + c,
-                                   ahead);
-                for (; i < rows; ++i)
-                    self.out<1>(i, first, end, v, job.stride, job.y + i * vector_grain + c, ahead);
+    void all_out(const Row* rows, Index count, Index length, const RoundTrip& job,
+                 double* y) const {
+        for (Index first = 0; first < length; first += stretch)
+            for (Index i = 0; i < count; i += most)
+                for (Index c = 0; c < job.columns; c += columns) {
+                    const bool last = i + most >= count;
+                    (this->*(mask ? &RoundTripper::out<true> : &RoundTripper::out<false>))(
+                        rows + i, last ? rows : rows + i + most, last ? stretch : 0, first,
+                        simd::least(length, first + stretch), job.v + c * stride,
+                        y + i * vector_grain + c);
+                }
+    }
+
+    void all_back(const Row* rows, Index count, Index length, const RoundTrip& job,
+                  const double* y) const {
+        Index j = 0;
+        for (; j + most * lanes <= length; j += most * lanes)
+            for (Index c = 0; c < job.columns; c += columns)
+                back<most, true>(rows, rows + count, j, lanes, y + c, job.z + c * stride);
+        for (; j < length; j += lanes)
+            for (Index c = 0; c < job.columns; c += columns)
+                back<1, false>(rows, rows + count, j,
+                               static_cast<int>(simd::least(lanes, length - j)), y + c,
+                               job.z + c * stride);
+    }
+
+    static void run(const Operand<double>& a, const RoundTrip& job) {
+        static_assert(round_trip_rows % most == 0);
+        const View& x = a.view;
+        const RoundTripper self{a.map, job.mask, job.stride, x.rows * x.row_stride};
+        const double* const factors = map_by_row ? a.map.scale : a.weights;
+
+        // Rows whose factor is 0 are never read. The last tile is filled up with a repeated row.
+        Row rows[round_trip_rows];
+        Index count = 0;
+        for (Index i = 0; i < x.rows; ++i)
+            if (!factors || factors[i] != 0)
+                rows[count++] = {reinterpret_cast<const From*>(x.data) + i * x.row_stride, i};
+        for (Index i = count; i % most != 0; ++i) rows[i] = rows[0];
+
+        double y[round_trip_rows * vector_grain] = {};
+        self.all_out(rows, count, x.columns, job, y);
+        for (Index k = 0; k < x.rows * vector_grain; ++k) job.y[k] = 0;
+        for (Index r = 0; r < count; ++r) {
+            const Index i = rows[r].number;
+            const double factor = factors ? factors[i] : 1;
+            for (Index c = 0; c < vector_grain; ++c) {
+                double& score = y[r * vector_grain + c];
+                job.y[i * vector_grain + c] = map_by_row ? score * factor : score;
+                score = score * factor * factor;
             }
-
-        double weights[round_trip_rows * vector_grain];
-        for (Index k = 0; k < rows * vector_grain; ++k) {
-            const double scale = map_by_row ? a.map.scale[k / vector_grain] : 1;
-            weights[k] = (job.y[k] *= scale) * scale;
         }
-
-        for (Index c = 0; c < job.columns; c += columns) {
-            double* const z = job.z + c * job.stride;
-            Index j = 0;
-            for (; j + most * lanes <= length; j += most * lanes)
-                self.back<most, true>(rows, j, lanes, weights + c, z, job.stride, ahead);
-            for (; j < length; j += lanes)
-                self.back<1, false>(rows, j, static_cast<int>(simd::least(lanes, length - j)),
-                                    weights + c, z, job.stride, ahead);
-        }
+        self.all_back(rows, count, x.columns, job, y);
     }
 };
 
 template <class S>
-void round_trip(const Operand<double>& a, const RoundTrip& job, Lookahead& ahead) {
+void round_trip(const Operand<double>& a, const RoundTrip& job) {
     if (a.view.type == Type::float32)
         (a.map_by_row ? RoundTripper<S, float, true>::run
-                      : RoundTripper<S, float, false>::run)(a, job, ahead);
+                      : RoundTripper<S, float, false>::run)(a, job);
     else
         (a.map_by_row ? RoundTripper<S, double, true>::run
-                      : RoundTripper<S, double, false>::run)(a, job, ahead);
+                      : RoundTripper<S, double, false>::run)(a, job);
 }
 
 } // namespace prinax::micro
