@@ -2,10 +2,17 @@
 
 #include <cmath>
 
+#include "base/progress.hpp"
+
 namespace prinax {
 namespace {
 
 __extension__ using Int128 = __int128;
+
+// Progress is reported after this many elements, if they make so many rows that adding up the parts
+// costs little.
+constexpr Index elements_per_part = Index{1} << 28;
+constexpr Index fewest_rows_per_part = Index{1} << 17;
 
 const IntegerKernels* kernels_for(Type type, const KernelSet& set) {
     if (!is_integer(type)) return nullptr;
@@ -29,10 +36,12 @@ Gram signed_gram(const View& a, int threads, const KernelSet& set) {
 // elements can pass 2^53.
 template <class GramOf>
 Gram sum_over_exact_parts(const View& a, const GramOf& gram_of) {
-    const Index p = a.columns, most_rows = Index{1} << (53 - 16 * bytes_in(a.type));
+    const Index p = a.columns, exact_rows = Index{1} << (53 - 16 * bytes_in(a.type));
+    const Index most_rows = std::clamp(elements_per_part / p, fewest_rows_per_part, exact_rows);
     if (a.rows <= most_rows) return gram_of(a);
     LongSum sum(p * (p + 3) / 2); // each column of the triangle, then that column's sum
     for (Index first = 0; first < a.rows; first += most_rows) {
+        if (first > 0) Progress::reach(first, a.rows);
         const Gram part = gram_of(a.row_range(first, std::min(most_rows, a.rows - first)));
         sum.expect(terms_per_carry, 1);
         double* next = sum.partial();
