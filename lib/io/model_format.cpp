@@ -126,7 +126,7 @@ Results load_results(const ByteSource& source) {
                        p <= bytes / 8 / k && names >= 0 && names <= bytes &&
                        array_bytes(p, k, names) == bytes,
                    "its sizes do not match its length");
-    reader.require(is_type(type) && is_route(route) && route > 0 && is_missing_rule(missing),
+    reader.require(is_type(type) && is_route(route) && is_missing_rule(missing),
                    "it names an unknown type, route or rule");
     results.missing = static_cast<Missing>(missing);
     results.type = static_cast<Type>(type);

@@ -194,9 +194,8 @@ TEST(Format, AForgedHeaderWithAValidChecksumIsRefused) {
     for (const Size offset : {24, 32, 40, 48})
         for (const std::uint64_t size : {0, 1})
             EXPECT_TRUE(unloadable(forged(offset, 8, size), {"sizes do not match"})) << offset;
-    for (const Size offset : {80, 84})
-        for (const std::uint64_t code : {0, 99})
-            EXPECT_TRUE(unloadable(forged(offset, 4, code), {"unknown type, route or rule"}));
+    for (const auto& [offset, code] : {std::pair{80, 0}, {80, 99}, {84, 99}})
+        EXPECT_TRUE(unloadable(forged(offset, 4, code), {"unknown type, route or rule"}));
 }
 
 TEST(Format, ForgedValuesWithAValidChecksumAreRefused) {
