@@ -11,6 +11,9 @@ using Eigen::MatrixXd;
 using RowMajor = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 inline MatrixXd b() { return MatrixXd{{6, 23, 11}, {6, -5, 25}, {-18, 1, -19}, {6, -19, -17}}; }
+inline MatrixXd b_and(double fourth_column) {
+    return (MatrixXd(4, 4) << b(), Eigen::Vector4d::Constant(fourth_column)).finished();
+}
 inline MatrixXd b_axes() { return MatrixXd{{2, 3, 6}, {-3, 6, -2}, {6, 2, -3}} / 7; }
 inline MatrixXd b_scores() {
     return MatrixXd{{21, 14, 7}, {21, -14, -7}, {-21, 14, -7}, {-21, -14, 7}};

@@ -1,10 +1,16 @@
-set(sources prinax_c.f90 prinax_interop.f90 prinax_handles.f90 prinax_models.f90
-  prinax_compressed.f90 prinax_arrays.F90 prinax.F90)
+set(sources prinax_c.f90 prinax_interop.f90 prinax_ownership.f90 prinax_handles.f90
+  prinax_options.f90 prinax_models.f90 prinax_limits.f90 prinax_streams.F90 prinax_compressed.f90
+  prinax_fields.f90 prinax_readers.f90 prinax_arrays.F90 prinax_generics.F90 prinax.f90)
+file(GLOB templates CONFIGURE_DEPENDS *.inc)
 set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
 set(installed_modules ${CMAKE_INSTALL_INCLUDEDIR}/prinax/fortran)
 
 # -frecursive keeps every local array on the stack, where threads do not share it.
 add_compile_options("$<$<Fortran_COMPILER_ID:GNU>:-std=f2018;-Wall;-Wextra;-Wpedantic;-frecursive>")
+
+# Its many procedures only pass their arguments on, so optimising them further gains nothing.
+set_source_files_properties(prinax_generics.F90 PROPERTIES
+  COMPILE_OPTIONS $<$<Fortran_COMPILER_ID:GNU>:-O1>)
 
 add_library(prinax_fortran STATIC ${sources})
 add_library(prinax::fortran ALIAS prinax_fortran)
@@ -16,8 +22,7 @@ set_target_properties(prinax_fortran PROPERTIES
 
 install(TARGETS prinax_fortran EXPORT prinax-targets)
 install(DIRECTORY ${modules}/ DESTINATION ${installed_modules})
-install(FILES ${sources} prinax_calls.inc prinax_elements.inc prinax_outputs.inc
-  DESTINATION ${CMAKE_INSTALL_DATADIR}/prinax/fortran)
+install(FILES ${sources} ${templates} DESTINATION ${CMAKE_INSTALL_DATADIR}/prinax/fortran)
 
 if(PRINAX_BUILD_TESTS)
   add_subdirectory(tests)

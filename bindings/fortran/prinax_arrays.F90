@@ -3,12 +3,14 @@
 module prinax_real32_inputs
     use prinax_c, only: element_type => prinax_float32
 #define ELEMENT real(c_float)
+#define FIELDS
 #include "prinax_elements.inc"
 end module
 
 module prinax_real64_inputs
     use prinax_c, only: element_type => prinax_float64
 #define ELEMENT real(c_double)
+#define FIELDS
 #include "prinax_elements.inc"
 end module
 
@@ -32,6 +34,7 @@ end module
 
 module prinax_inputs
     use prinax_compressed, only: prinax_sparse, input_view
+    use prinax_readers
     use prinax_real32_inputs
     use prinax_real64_inputs
     use prinax_int8_inputs

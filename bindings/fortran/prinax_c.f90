@@ -1,12 +1,13 @@
 ! prinax.h, name for name. Its comments apply. Programs use the module prinax instead.
 module prinax_c
-    use, intrinsic :: iso_c_binding, only: c_char, c_double, c_int8_t, c_int32_t, c_int64_t, c_ptr
+    use, intrinsic :: iso_c_binding, only: c_char, c_double, c_funptr, c_int8_t, c_int32_t, &
+        c_int64_t, c_ptr
     implicit none
 
     integer(c_int32_t), parameter :: prinax_ok = 0, prinax_error_argument = 1, &
         prinax_error_data = 2, prinax_error_memory = 3, prinax_error_solver = 4, &
         prinax_error_environment = 5, prinax_error_io = 6, prinax_error_format = 7, &
-        prinax_error_internal = 8
+        prinax_error_internal = 8, prinax_error_cancelled = 9
     integer(c_int32_t), parameter :: prinax_float64 = 1, prinax_float32 = 2, prinax_int8 = 3, &
         prinax_uint8 = 4, prinax_int16 = 5, prinax_uint16 = 6, prinax_int32 = 7, &
         prinax_float16 = 8, prinax_bfloat16 = 9, prinax_int64 = 10
@@ -14,6 +15,13 @@ module prinax_c
         prinax_route_gram = 2, prinax_route_svd = 3, prinax_route_krylov = 4
     integer(c_int32_t), parameter :: prinax_whiten_as_fitted = 0, prinax_whiten_no = 1, &
         prinax_whiten_yes = 2
+    integer(c_int32_t), parameter :: prinax_row_major = 1, prinax_column_major = 2
+    integer(c_int32_t), parameter :: prinax_rule_mle = 1, prinax_rule_parallel = 2, &
+        prinax_rule_gavish_donoho = 3
+    integer(c_int32_t), parameter :: prinax_missing_error = 0, prinax_missing_drop = 1, &
+        prinax_missing_impute = 2
+    integer(c_int32_t), parameter :: prinax_share_t2 = 1, prinax_share_q = 2, &
+        prinax_share_cos2 = 3, prinax_share_rows = 4
 
     type, bind(c) :: prinax_view
         integer(c_int32_t) :: kind, type
@@ -34,6 +42,14 @@ module prinax_c
         integer(c_int32_t) function prinax_kernel_set(name) bind(c)
             import
             type(c_ptr), intent(inout) :: name
+        end function
+
+        type(c_ptr) function prinax_blas() bind(c)
+            import
+        end function
+
+        integer(c_int32_t) function prinax_default_threads() bind(c)
+            import
         end function
 
         subroutine prinax_view_dense(view, data, type, rows, columns, row_stride, column_stride) &
@@ -61,6 +77,15 @@ module prinax_c
             type(c_ptr), value :: values, indices, offsets
             integer(c_int32_t), value :: type, index_type, index_base
             integer(c_int64_t), value :: rows, columns, entries
+        end subroutine
+
+        subroutine prinax_view_reader(view, read, context, type, rows, columns, order) bind(c)
+            import
+            type(prinax_view), intent(out) :: view
+            type(c_funptr), value :: read
+            type(c_ptr), value :: context
+            integer(c_int32_t), value :: type, order
+            integer(c_int64_t), value :: rows, columns
         end subroutine
 
         subroutine prinax_view_output(view, data, type, rows, columns, row_stride, column_stride) &
@@ -94,6 +119,18 @@ module prinax_c
             real(c_double), value :: fraction
         end function
 
+        integer(c_int32_t) function prinax_options_set_rule(options, rule) bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int32_t), value :: rule
+        end function
+
+        integer(c_int32_t) function prinax_options_set_seed(options, seed) bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int64_t), value :: seed
+        end function
+
         integer(c_int32_t) function prinax_options_set_center(options, enabled) bind(c)
             import
             type(c_ptr), value :: options
@@ -120,6 +157,39 @@ module prinax_c
             type(c_ptr), value :: options
             real(c_double), intent(in) :: scale(*)
             integer(c_int64_t), value :: length
+        end function
+
+        integer(c_int32_t) function prinax_options_set_row_weights(options, weights, length) bind(c)
+            import
+            type(c_ptr), value :: options
+            real(c_double), intent(in) :: weights(*)
+            integer(c_int64_t), value :: length
+        end function
+
+        integer(c_int32_t) function prinax_options_set_column_weights(options, weights, length) &
+                bind(c)
+            import
+            type(c_ptr), value :: options
+            real(c_double), intent(in) :: weights(*)
+            integer(c_int64_t), value :: length
+        end function
+
+        integer(c_int32_t) function prinax_options_set_missing(options, rule) bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int32_t), value :: rule
+        end function
+
+        integer(c_int32_t) function prinax_options_set_fill_value(options, value) bind(c)
+            import
+            type(c_ptr), value :: options
+            real(c_double), value :: value
+        end function
+
+        integer(c_int32_t) function prinax_options_set_iterations(options, count) bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int32_t), value :: count
         end function
 
         integer(c_int32_t) function prinax_options_set_ddof(options, ddof) bind(c)
@@ -151,6 +221,12 @@ module prinax_c
             type(c_ptr), value :: options
             type(c_ptr), intent(in) :: names(*)
             integer(c_int64_t), value :: count
+        end function
+
+        integer(c_int32_t) function prinax_options_set_progress(options, report, context) bind(c)
+            import
+            type(c_ptr), value :: options, context
+            type(c_funptr), value :: report
         end function
 
         integer(c_int32_t) function prinax_fit(x, options, model, scores) bind(c)
@@ -191,6 +267,70 @@ module prinax_c
             type(c_ptr), value :: options
         end function
 
+        integer(c_int32_t) function prinax_fit_covariance(covariance, means, rows, options, model) &
+                bind(c)
+            import
+            type(prinax_view), intent(in) :: covariance
+            real(c_double), intent(in), optional :: means(*)
+            integer(c_int64_t), value :: rows
+            type(c_ptr), value :: options
+            type(c_ptr), intent(inout) :: model
+        end function
+
+        integer(c_int32_t) function prinax_model_create(axes, variances, total_variance, means, &
+                scales, rows, options, model) bind(c)
+            import
+            type(prinax_view), intent(in) :: axes
+            real(c_double), intent(in) :: variances(*)
+            real(c_double), value :: total_variance
+            real(c_double), intent(in), optional :: means(*), scales(*)
+            integer(c_int64_t), value :: rows
+            type(c_ptr), value :: options
+            type(c_ptr), intent(inout) :: model
+        end function
+
+        integer(c_int32_t) function prinax_stream_create(columns, options, stream) bind(c)
+            import
+            integer(c_int64_t), value :: columns
+            type(c_ptr), value :: options
+            type(c_ptr), intent(inout) :: stream
+        end function
+
+        subroutine prinax_stream_free(stream) bind(c)
+            import
+            type(c_ptr), value :: stream
+        end subroutine
+
+        integer(c_int32_t) function prinax_stream_push(stream, x, weights, threads) bind(c)
+            import
+            type(c_ptr), value :: stream
+            type(prinax_view), intent(in) :: x
+            real(c_double), intent(in), optional :: weights(*)
+            integer(c_int32_t), value :: threads
+        end function
+
+        integer(c_int32_t) function prinax_stream_merge(stream, other, threads) bind(c)
+            import
+            type(c_ptr), value :: stream, other
+            integer(c_int32_t), value :: threads
+        end function
+
+        integer(c_int32_t) function prinax_stream_solve(stream, options, model) bind(c)
+            import
+            type(c_ptr), value :: stream, options
+            type(c_ptr), intent(inout) :: model
+        end function
+
+        integer(c_int64_t) function prinax_stream_rows(stream) bind(c)
+            import
+            type(c_ptr), value :: stream
+        end function
+
+        integer(c_int64_t) function prinax_stream_columns(stream) bind(c)
+            import
+            type(c_ptr), value :: stream
+        end function
+
         integer(c_int64_t) function prinax_model_rows(model) bind(c)
             import
             type(c_ptr), value :: model
@@ -202,6 +342,16 @@ module prinax_c
         end function
 
         integer(c_int64_t) function prinax_model_components(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        integer(c_int64_t) function prinax_model_dropped_rows(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        real(c_double) function prinax_model_total_weight(model) bind(c)
             import
             type(c_ptr), value :: model
         end function
@@ -232,6 +382,16 @@ module prinax_c
         end function
 
         real(c_double) function prinax_model_ddof(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        integer(c_int32_t) function prinax_model_missing(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        real(c_double) function prinax_model_fill_value(model) bind(c)
             import
             type(c_ptr), value :: model
         end function
@@ -291,6 +451,11 @@ module prinax_c
             type(c_ptr), value :: model
         end function
 
+        type(c_ptr) function prinax_model_column_weights(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
         type(c_ptr) function prinax_model_column_variances(model) bind(c)
             import
             type(c_ptr), value :: model
@@ -318,6 +483,25 @@ module prinax_c
             type(prinax_view), intent(in) :: axes
         end function
 
+        integer(c_int32_t) function prinax_model_data_axes(model, axes) bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in) :: axes
+        end function
+
+        integer(c_int32_t) function prinax_model_correlations(model, correlations) bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in) :: correlations
+        end function
+
+        integer(c_int32_t) function prinax_model_variance_errors(model, samples, errors) bind(c)
+            import
+            type(c_ptr), value :: model
+            real(c_double), value :: samples
+            real(c_double), intent(inout) :: errors(*)
+        end function
+
         integer(c_int32_t) function prinax_transform(model, x, scores, components, whitening, &
                 threads) bind(c)
             import
@@ -342,6 +526,61 @@ module prinax_c
             type(c_ptr), value :: model
             type(prinax_view), intent(in) :: x, projection
             integer(c_int64_t), value :: components
+            integer(c_int32_t), value :: threads
+        end function
+
+        integer(c_int32_t) function prinax_diagnose(model, x, scores, t2, q, components, threads) &
+                bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in) :: x
+            type(prinax_view), intent(in), optional :: scores, t2, q
+            integer(c_int64_t), value :: components
+            integer(c_int32_t), value :: threads
+        end function
+
+        integer(c_int32_t) function prinax_model_t2_limit(model, confidence, components, limit) &
+                bind(c)
+            import
+            type(c_ptr), value :: model
+            real(c_double), value :: confidence
+            integer(c_int64_t), value :: components
+            real(c_double), intent(inout) :: limit
+        end function
+
+        integer(c_int32_t) function prinax_model_q_limit(model, confidence, components, limit) &
+                bind(c)
+            import
+            type(c_ptr), value :: model
+            real(c_double), value :: confidence
+            integer(c_int64_t), value :: components
+            real(c_double), intent(inout) :: limit
+        end function
+
+        integer(c_int32_t) function prinax_contributions(model, x, share, contributions, &
+                components, threads) bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in) :: x, contributions
+            integer(c_int32_t), value :: share, threads
+            integer(c_int64_t), value :: components
+        end function
+
+        integer(c_int32_t) function prinax_model_varimax(model, normalize, rotation, patterns, &
+                variances, components, threads) bind(c)
+            import
+            type(c_ptr), value :: model
+            integer(c_int32_t), value :: normalize, threads
+            type(prinax_view), intent(in), optional :: rotation, patterns
+            real(c_double), intent(inout), optional :: variances(*)
+            integer(c_int64_t), value :: components
+        end function
+
+        integer(c_int32_t) function prinax_transform_rotated(model, x, rotation, scores, threads) &
+                bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in) :: x, rotation, scores
             integer(c_int32_t), value :: threads
         end function
 
@@ -396,6 +635,47 @@ module prinax_c
             integer(c_int8_t), intent(in) :: buffer(*)
             integer(c_int64_t), value :: size
             type(c_ptr), intent(inout) :: model
+        end function
+
+        integer(c_int32_t) function prinax_stream_save(stream, path) bind(c)
+            import
+            type(c_ptr), value :: stream
+            character(kind=c_char), intent(in) :: path(*)
+        end function
+
+        integer(c_int32_t) function prinax_stream_load(path, stream) bind(c)
+            import
+            character(kind=c_char), intent(in) :: path(*)
+            type(c_ptr), intent(inout) :: stream
+        end function
+
+        integer(c_int64_t) function prinax_stream_saved_size(stream) bind(c)
+            import
+            type(c_ptr), value :: stream
+        end function
+
+        integer(c_int32_t) function prinax_stream_save_buffer(stream, buffer, size) bind(c)
+            import
+            type(c_ptr), value :: stream
+            integer(c_int8_t), intent(out) :: buffer(*)
+            integer(c_int64_t), value :: size
+        end function
+
+        integer(c_int32_t) function prinax_stream_load_buffer(buffer, size, stream) bind(c)
+            import
+            integer(c_int8_t), intent(in) :: buffer(*)
+            integer(c_int64_t), value :: size
+            type(c_ptr), intent(inout) :: stream
+        end function
+
+        integer(c_int64_t) function prinax_model_whole_columns(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+
+        integer(c_int64_t) function prinax_model_first_column(model) bind(c)
+            import
+            type(c_ptr), value :: model
         end function
     end interface
 end module

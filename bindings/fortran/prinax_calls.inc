@@ -1,21 +1,36 @@
 ! The procedures that read a matrix declared as INPUT, and write results of the real kind `wp`.
+! MATRIX or FIELD, which is then its dimensions, says that it lies in memory. SECOND_KIND says that
+! another module takes the same input, so that only a call with a result of this kind may match.
 !
 ! One class(*) version would serve every kind, but gfortran passes it the wrong elements of a
 ! section such as cells%value.
+#if defined(MATRIX)
+#define DENSE INPUT
+#define SCORES INPUT
+#define OUTPUT real(wp), dimension(:, :)
+#elif defined(FIELD)
+#define INPUT real(wp), dimension(FIELD)
+#define DENSE INPUT, contiguous
+#define SCORES real(wp), dimension(:, :)
+#define OUTPUT DENSE
+#endif
     use, intrinsic :: iso_c_binding
     use prinax_c, only: prinax_view, prinax_options_free, prinax_workspace_fit, &
         c_fit => prinax_fit, c_covariance => prinax_covariance, &
         c_transform => prinax_transform, c_inverse_transform => prinax_inverse_transform, &
-        c_project => prinax_project, c_log_likelihood => prinax_log_likelihood
+        c_project => prinax_project, c_log_likelihood => prinax_log_likelihood, &
+        c_diagnose => prinax_diagnose, c_contributions => prinax_contributions, &
+        c_transform_rotated => prinax_transform_rotated
     use prinax_handles
     use prinax_inputs
     use prinax_interop
-    use prinax_models
+    use prinax_models, only: prinax_model, handle_of, copy_model
+    use prinax_options
+    use prinax_streams, only: prinax_stream, push_view
     implicit none
     private
-    public :: prinax_fit, prinax_covariance, prinax_transform, prinax_inverse_transform, &
-        prinax_project, prinax_log_likelihood
 
+    public :: prinax_fit, prinax_covariance, prinax_transform
     interface prinax_fit
         module procedure fit
     end interface
@@ -25,6 +40,17 @@
     interface prinax_transform
         module procedure transform
     end interface
+
+#ifndef SECOND_KIND
+    public :: prinax_stream_push
+    interface prinax_stream_push
+        module procedure push
+    end interface
+#endif
+
+#ifdef DENSE
+    public :: prinax_inverse_transform, prinax_project, prinax_log_likelihood, prinax_diagnose, &
+        prinax_contributions, prinax_transform_rotated
     interface prinax_inverse_transform
         module procedure inverse_transform
     end interface
@@ -34,21 +60,31 @@
     interface prinax_log_likelihood
         module procedure log_likelihood
     end interface
+    interface prinax_diagnose
+        module procedure diagnose
+    end interface
+    interface prinax_contributions
+        module procedure contributions
+    end interface
+    interface prinax_transform_rotated
+        module procedure transform_rotated
+    end interface
+#endif
 
 contains
 
     ! Fits x, and writes its scores if asked. A failure leaves the model as it was.
     subroutine fit(model, x, components, fraction, center, center_vector, scale, scale_vector, &
                    ddof, whiten, threads, solver, column_names, scores, dim, type, workspace, &
-                   stat, errmsg)
+                   rule, seed, row_weights, column_weights, missing, fill_value, iterations, &
+                   progress, stat, errmsg)
         type(prinax_model), intent(inout) :: model
         INPUT, intent(in), target :: x
-        integer, intent(in), optional :: components, ddof, threads, solver, dim, type
-        real(c_double), intent(in), optional :: fraction, center_vector(:), scale_vector(:)
-        logical, intent(in), optional :: center, scale, whiten
-        character(*), intent(in), optional :: column_names(:)
+#include "prinax_keywords.inc"
+        integer, intent(in), optional :: dim, type, missing, iterations
+        real(c_double), intent(in), optional :: row_weights(:), fill_value
         real(wp), intent(inout), target :: scores(:, :)
-#ifndef SCORES_REQUIRED
+#ifndef SECOND_KIND
         optional :: scores
 #endif
         type(prinax_workspace), intent(inout), optional :: workspace
@@ -62,7 +98,9 @@ contains
         input = input_view(x, dim, type, steps)
         call view_if_present(scores, dim, steps, output)
         options = new_options(steps, components, fraction, center, center_vector, scale, &
-                              scale_vector, ddof, whiten, threads, solver, column_names)
+                              scale_vector, ddof, whiten, threads, solver, column_names, rule, &
+                              seed, row_weights, column_weights, missing, fill_value, iterations, &
+                              progress, shape(x))
         handle = c_null_ptr
         if (present(workspace)) then
             memory = fit_memory(workspace, steps)
@@ -79,12 +117,15 @@ contains
 
     ! Writes the p x p covariance matrix of x; with scaling, its correlation matrix.
     subroutine covariance(x, matrix, center, center_vector, scale, scale_vector, ddof, &
-                          threads, dim, type, stat, errmsg)
+                          threads, dim, type, row_weights, column_weights, missing, fill_value, &
+                          progress, stat, errmsg)
         INPUT, intent(in), target :: x
         real(wp), intent(inout), target :: matrix(:, :)
         logical, intent(in), optional :: center, scale
-        real(c_double), intent(in), optional :: center_vector(:), scale_vector(:)
-        integer, intent(in), optional :: ddof, threads, dim, type
+        real(c_double), intent(in), optional :: center_vector(..), scale_vector(..), &
+            row_weights(:), column_weights(..), fill_value
+        integer, intent(in), optional :: ddof, threads, dim, type, missing
+        procedure(prinax_progress), optional :: progress
         integer, intent(out), optional :: stat
         character(*), intent(inout), optional :: errmsg
         type(outcome) :: steps
@@ -93,7 +134,10 @@ contains
         input = input_view(x, dim, type, steps)
         output = output_view(matrix, 1, steps)
         options = new_options(steps, center=center, center_vector=center_vector, scale=scale, &
-                              scale_vector=scale_vector, ddof=ddof, threads=threads)
+                              scale_vector=scale_vector, ddof=ddof, threads=threads, &
+                              row_weights=row_weights, column_weights=column_weights, &
+                              missing=missing, fill_value=fill_value, progress=progress, &
+                              extents=shape(x))
         if (steps%ok()) call steps%check(c_covariance(input, options, output))
         call prinax_options_free(options)
         call steps%report(stat, errmsg)
@@ -122,70 +166,32 @@ contains
         call steps%report(stat, errmsg)
     end subroutine
 
-    ! Writes the observations, in the data's units, that have these scores.
-    subroutine inverse_transform(model, scores, x, components, whiten, threads, dim, type, &
-                                 workspace, stat, errmsg)
-        type(prinax_model), intent(in) :: model
-        INPUT, intent(in), target :: scores
-        real(wp), intent(inout), target :: x(:, :)
-        integer, intent(in), optional :: components, threads, dim, type
-        logical, intent(in), optional :: whiten
-        type(prinax_workspace), intent(inout), optional :: workspace
-        integer, intent(out), optional :: stat
-        character(*), intent(inout), optional :: errmsg
-        type(outcome) :: steps
-        type(prinax_view) :: input, output
-        type(c_ptr) :: handle
-        input = input_view(scores, dim, type, steps)
-        output = output_view(x, dim, steps)
-        handle = handle_of(model, workspace, steps)
-        if (steps%ok()) call steps%check(c_inverse_transform( &
-            handle, input, output, count_of(components), whitening(whiten), limit_of(threads)))
-        call release(handle, workspace)
-        call steps%report(stat, errmsg)
-    end subroutine
-
-    ! Writes the projection of x onto the leading axes, in the data's units.
-    subroutine project(model, x, projection, components, threads, dim, type, workspace, stat, &
-                       errmsg)
-        type(prinax_model), intent(in) :: model
+#ifndef SECOND_KIND
+    ! Adds the observations of x. A failure leaves the stream as it was.
+    subroutine push(stream, x, weights, threads, dim, type, stat, errmsg)
+        type(prinax_stream), intent(inout) :: stream
         INPUT, intent(in), target :: x
-        real(wp), intent(inout), target :: projection(:, :)
-        integer, intent(in), optional :: components, threads, dim, type
-        type(prinax_workspace), intent(inout), optional :: workspace
-        integer, intent(out), optional :: stat
-        character(*), intent(inout), optional :: errmsg
-        type(outcome) :: steps
-        type(prinax_view) :: input, output
-        type(c_ptr) :: handle
-        input = input_view(x, dim, type, steps)
-        output = output_view(projection, dim, steps)
-        handle = handle_of(model, workspace, steps)
-        if (steps%ok()) call steps%check(c_project( &
-            handle, input, output, count_of(components), limit_of(threads)))
-        call release(handle, workspace)
-        call steps%report(stat, errmsg)
-    end subroutine
-
-    ! Writes the log-density of each observation under probabilistic PCA.
-    subroutine log_likelihood(model, x, values, threads, dim, type, workspace, stat, errmsg)
-        type(prinax_model), intent(in) :: model
-        INPUT, intent(in), target :: x
-        real(wp), intent(inout), target :: values(:)
+        real(c_double), intent(in), optional :: weights(:)
         integer, intent(in), optional :: threads, dim, type
-        type(prinax_workspace), intent(inout), optional :: workspace
         integer, intent(out), optional :: stat
         character(*), intent(inout), optional :: errmsg
         type(outcome) :: steps
-        type(prinax_view) :: input, output
-        type(c_ptr) :: handle
+        type(prinax_view) :: input
         input = input_view(x, dim, type, steps)
-        output = column_output_view(values, steps)
-        handle = handle_of(model, workspace, steps)
-        if (steps%ok()) call steps%check(c_log_likelihood( &
-            handle, input, output, limit_of(threads)))
-        call release(handle, workspace)
+        if (present(weights)) &
+            call check_length(size(weights, kind=c_int64_t), input%rows, "weights", steps)
+        call push_view(stream, input, weights, threads, steps)
         call steps%report(stat, errmsg)
     end subroutine
+#endif
+
+#ifdef DENSE
+#include "prinax_dense_calls.inc"
+#endif
 #undef INPUT
-#undef SCORES_REQUIRED
+#undef MATRIX
+#undef FIELD
+#undef SECOND_KIND
+#undef DENSE
+#undef SCORES
+#undef OUTPUT

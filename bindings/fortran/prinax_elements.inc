@@ -2,6 +2,9 @@
     use, intrinsic :: iso_c_binding
     use prinax_c, only: prinax_view
     use prinax_compressed, only: prinax_sparse, vector, vector_of, compressed
+#ifdef FIELDS
+    use prinax_fields
+#endif
     use prinax_interop
     implicit none
     private
@@ -9,6 +12,9 @@
 
     interface input_view
         module procedure dense_view
+#ifdef FIELDS
+        module procedure surface_view, volume_view
+#endif
     end interface
 
     ! The arrays are pointer arguments, so that the compiler refuses any that it would have to copy
@@ -36,6 +42,37 @@ contains
         held = read_as(element_type, type, steps)
         view = view_from(corners, extents, held, storage_size(x), dim, steps)
     end function
+
+#ifdef FIELDS
+    type(prinax_view) function surface_view(x, dim, type, steps) result(view)
+        ELEMENT, intent(in), target :: x(:, :, :)
+        integer, intent(in), optional :: dim, type
+        type(outcome), intent(inout) :: steps
+        integer(c_int64_t) :: n(3), next(3)
+        type(c_ptr) :: corners(5)
+        n = shape(x, c_int64_t)
+        next = min(n, 2_c_int64_t)
+        corners = c_null_ptr
+        if (all(n > 0)) corners = [c_loc(x(1, 1, 1)), c_loc(x(next(1), 1, 1)), &
+            c_loc(x(1, next(2), 1)), c_loc(x(1, 1, 1)), c_loc(x(1, 1, next(3)))]
+        view = field_view(corners, [n(:2), 1_c_int64_t, n(3)], element_type, storage_size(x), &
+                          dim, type, steps)
+    end function
+
+    type(prinax_view) function volume_view(x, dim, type, steps) result(view)
+        ELEMENT, intent(in), target :: x(:, :, :, :)
+        integer, intent(in), optional :: dim, type
+        type(outcome), intent(inout) :: steps
+        integer(c_int64_t) :: n(4), next(4)
+        type(c_ptr) :: corners(5)
+        n = shape(x, c_int64_t)
+        next = min(n, 2_c_int64_t)
+        corners = c_null_ptr
+        if (all(n > 0)) corners = [c_loc(x(1, 1, 1, 1)), c_loc(x(next(1), 1, 1, 1)), &
+            c_loc(x(1, next(2), 1, 1)), c_loc(x(1, 1, next(3), 1)), c_loc(x(1, 1, 1, next(4)))]
+        view = field_view(corners, n, element_type, storage_size(x), dim, type, steps)
+    end function
+#endif
 
     type(vector) function vector_of_values(array) result(described)
         ELEMENT, intent(in), pointer, contiguous :: array(:)
@@ -78,3 +115,4 @@ contains
                        rows, columns, base)
     end function
 #undef ELEMENT
+#undef FIELDS

@@ -5,14 +5,15 @@ module prinax_interop
     implicit none
     private
     public :: outcome, view_from, observations_along, read_as, writable
-    public :: c_string, string_at, c_strlen, count_of, limit_of, whitening
+    public :: c_string, string_at, c_strlen, count_of, limit_of, whitening, flag, check_length
 
-    ! The first failure among the steps of one call.
+    ! The first failure among the steps of one call, and what its reader needs until the call ends.
     type :: outcome
         integer :: status = prinax_ok
         character(:), allocatable :: sentence
+        integer(c_int8_t), allocatable :: context(:)
     contains
-        procedure :: ok, check, fail, report
+        procedure :: ok, check, fail, report, keep
     end type
 
     interface
@@ -58,6 +59,25 @@ contains
         if (self%ok()) return
         if (.not. present(stat)) error stop "prinax: "//self%sentence
         if (present(errmsg)) errmsg = self%sentence
+    end subroutine
+
+    ! The address of a copy of these bytes.
+    type(c_ptr) function keep(self, bytes)
+        class(outcome), intent(inout), target :: self
+        integer(c_int8_t), intent(in) :: bytes(:)
+        self%context = bytes
+        keep = c_loc(self%context)
+    end function
+
+    ! For a vector whose length the C API cannot see.
+    subroutine check_length(length, needed, name, steps)
+        integer(c_int64_t), intent(in) :: length, needed
+        character(*), intent(in) :: name
+        type(outcome), intent(inout) :: steps
+        character(120) :: sentence
+        if (length == needed) return
+        write (sentence, "(*(g0))") name, " has ", length, " values, but needs ", needed
+        call steps%fail(trim(sentence))
     end subroutine
 
     pure function c_string(string)
@@ -142,6 +162,11 @@ contains
     pure integer(c_int32_t) function limit_of(threads)
         integer, intent(in), optional :: threads
         limit_of = int(count_of(threads), c_int32_t)
+    end function
+
+    pure integer(c_int32_t) function flag(enabled)
+        logical, intent(in) :: enabled
+        flag = merge(1_c_int32_t, 0_c_int32_t, enabled)
     end function
 
     pure integer(c_int32_t) function whitening(whiten)

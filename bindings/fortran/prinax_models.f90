@@ -4,26 +4,43 @@ module prinax_models
     use prinax_c
     use prinax_handles
     use prinax_interop
+    use prinax_ownership, only: next_serial
     implicit none
     private
     public :: prinax_model, prinax_column_name, prinax_save, prinax_load, prinax_to_bytes, &
-        prinax_from_bytes, handle_of, copy_model
+        prinax_from_bytes, handle_of, copy_model, adopt
 
     ! A fitted model: a plain value. The public components are for reading, and changing them has no
     ! effect on the procedures. prinax.h defines each.
     type :: prinax_model
-        integer(c_int64_t) :: rows = 0
+        integer(c_int64_t) :: rows = 0, dropped_rows = 0
+        integer(c_int64_t) :: whole_columns = 0, first_column = 1 ! counted from 1
         integer :: columns = 0, components = 0, rank = 0, passes = 0
-        integer :: type = 0, route = prinax_route_auto
+        integer :: type = 0, route = prinax_route_auto, missing = prinax_missing_error
         logical :: whitens = .false.
-        real(c_double) :: ddof = 0, total_variance = 0, noise_variance = 0
+        real(c_double) :: ddof = 0, total_variance = 0, noise_variance = 0, total_weight = 0, &
+            fill_value = 0
         real(c_double), allocatable :: axes(:, :) ! axes(:, j) is axis j
         real(c_double), allocatable, dimension(:) :: variances, singular_values, ratios, &
-            cumulative_ratios, means, center, scales, column_variances, column_ratios
+            cumulative_ratios, means, center, scales, column_weights, column_variances, column_ratios
         logical, allocatable :: null_components(:), constant_columns(:)
         character, allocatable, private :: names(:, :) ! names(:, j) is padded with blanks
         integer(c_int8_t), allocatable, private :: bytes(:)
+        integer(c_int64_t), private :: serial = 0 ! of the bytes, by which a workspace knows them
     end type
+
+    interface prinax_save
+        module procedure save
+    end interface
+    interface prinax_load
+        module procedure load
+    end interface
+    interface prinax_to_bytes
+        module procedure to_bytes
+    end interface
+    interface prinax_from_bytes
+        module procedure from_bytes
+    end interface
 
 contains
 
@@ -32,7 +49,7 @@ contains
         type(prinax_model), intent(in) :: model
         type(prinax_workspace), intent(inout), optional :: workspace
         type(outcome), intent(inout) :: steps
-        handle_of = decode(model%bytes, workspace, steps)
+        handle_of = decode(model%bytes, model%serial, workspace, steps)
     end function
 
     ! Empty if the model has no names, or no such column.
@@ -47,7 +64,7 @@ contains
     end function
 
     ! Replaces the file at `path` atomically.
-    subroutine prinax_save(model, path, stat, errmsg)
+    subroutine save(model, path, stat, errmsg)
         type(prinax_model), intent(in) :: model
         character(*), intent(in) :: path
         integer, intent(out), optional :: stat
@@ -60,7 +77,7 @@ contains
         call steps%report(stat, errmsg)
     end subroutine
 
-    subroutine prinax_load(model, path, stat, errmsg)
+    subroutine load(model, path, stat, errmsg)
         type(prinax_model), intent(inout) :: model
         character(*), intent(in) :: path
         integer, intent(out), optional :: stat
@@ -69,13 +86,12 @@ contains
         type(c_ptr) :: handle
         handle = c_null_ptr
         call steps%check(prinax_model_load(c_string(path), handle))
-        if (steps%ok()) call copy_model(model, handle, steps)
-        call release(handle)
+        call adopt(model, handle, steps)
         call steps%report(stat, errmsg)
     end subroutine
 
     ! What save would write; no bytes if the model has not been fitted.
-    pure function prinax_to_bytes(model) result(bytes)
+    pure function to_bytes(model) result(bytes)
         type(prinax_model), intent(in) :: model
         integer(c_int8_t), allocatable :: bytes(:)
         if (allocated(model%bytes)) then
@@ -85,7 +101,7 @@ contains
         end if
     end function
 
-    subroutine prinax_from_bytes(model, bytes, stat, errmsg)
+    subroutine from_bytes(model, bytes, stat, errmsg)
         type(prinax_model), intent(inout) :: model
         integer(c_int8_t), intent(in) :: bytes(:)
         integer, intent(out), optional :: stat
@@ -94,9 +110,17 @@ contains
         type(c_ptr) :: handle
         handle = c_null_ptr
         call steps%check(prinax_model_load_buffer(bytes, size(bytes, kind=c_int64_t), handle))
+        call adopt(model, handle, steps)
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! Frees the handle, once the model is a copy of it or a step has failed.
+    subroutine adopt(model, handle, steps)
+        type(prinax_model), intent(inout) :: model
+        type(c_ptr), intent(in) :: handle
+        type(outcome), intent(inout) :: steps
         if (steps%ok()) call copy_model(model, handle, steps)
         call release(handle)
-        call steps%report(stat, errmsg)
     end subroutine
 
     ! Arrays that already have the right shape are reused.
@@ -114,11 +138,16 @@ contains
         call steps%check(prinax_model_save_buffer(handle, bytes, length))
         if (.not. steps%ok()) return
         call move_alloc(bytes, model%bytes)
+        model%serial = next_serial()
 
         p = int(prinax_model_columns(handle))
         k = int(prinax_model_components(handle))
         model%rows = prinax_model_rows(handle)
+        model%dropped_rows = prinax_model_dropped_rows(handle)
+        model%total_weight = prinax_model_total_weight(handle)
         model%columns = p
+        model%whole_columns = prinax_model_whole_columns(handle)
+        model%first_column = prinax_model_first_column(handle) + 1
         model%components = k
         model%rank = int(prinax_model_rank(handle))
         model%passes = prinax_model_passes(handle)
@@ -126,6 +155,8 @@ contains
         model%route = prinax_model_route(handle)
         model%whitens = prinax_model_whitens(handle) /= 0
         model%ddof = prinax_model_ddof(handle)
+        model%missing = prinax_model_missing(handle)
+        model%fill_value = prinax_model_fill_value(handle)
         model%total_variance = prinax_model_total_variance(handle)
         model%noise_variance = prinax_model_noise_variance(handle)
         call c_f_pointer(prinax_model_axes(handle), axes, [p, k])
@@ -138,6 +169,7 @@ contains
         call copy_reals(prinax_model_means(handle), p, model%means)
         call copy_reals(prinax_model_center(handle), p, model%center)
         call copy_reals(prinax_model_scales(handle), p, model%scales)
+        call copy_reals(prinax_model_column_weights(handle), p, model%column_weights)
         call copy_reals(prinax_model_column_variances(handle), p, model%column_variances)
         call copy_reals(prinax_model_column_ratios(handle), p, model%column_ratios)
         call copy_flags(prinax_model_constant_columns(handle), p, model%constant_columns)

@@ -9,8 +9,8 @@ from checkout import ROOT, report
 EXAMPLES = {
     "c": "c*/*.c",
     "cpp": "cpp/*.cpp",
-    "fortran": "fortran/*.f90",
-    "rust": "rust/**/*.rs",
+    "fortran": "*/*.f90",
+    "rust": "*/*.rs",
     "python": "python/*.py",
 }
 OTHER_TAGS = {"sh", "cmake", "toml", "text"}

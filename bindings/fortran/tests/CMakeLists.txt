@@ -1,10 +1,10 @@
 # The module is compiled again here, so that the run-time checks cover it too.
-add_compile_options(-g "$<$<Fortran_COMPILER_ID:GNU>:-fcheck=all;-ffpe-trap=invalid,zero,overflow>")
+add_compile_options(-g -O0 "$<$<Fortran_COMPILER_ID:GNU>:-fcheck=all;-ffpe-trap=invalid,zero,overflow>")
 list(TRANSFORM sources PREPEND ../)
 add_library(prinax_fortran_checked STATIC ${sources} cases.f90)
 target_link_libraries(prinax_fortran_checked PUBLIC prinax::prinax)
 
-foreach(name layouts results errors ownership narrow sparse)
+foreach(name layouts results errors ownership narrow sparse streams fields readers statistics)
   add_executable(fortran_test_${name} ${name}.f90)
   target_link_libraries(fortran_test_${name} PRIVATE prinax_fortran_checked)
   add_test(NAME fortran.${name} COMMAND fortran_test_${name})
@@ -16,5 +16,7 @@ set_tests_properties(fortran.failure_without_stat_stops PROPERTIES
 
 # Linking AddressSanitizer is enough to fail the run on a leak or a double free.
 if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
-  target_link_options(fortran_test_ownership PRIVATE -fsanitize=address)
+  foreach(name ownership streams)
+    target_link_options(fortran_test_${name} PRIVATE -fsanitize=address)
+  endforeach()
 endif()

@@ -41,6 +41,12 @@ contains
                near_vector([actual], [expected], tolerance)
     end function
 
+    subroutine expect_failure(stat, errmsg, status, words)
+        integer, intent(in) :: stat, status
+        character(*), intent(in) :: errmsg, words
+        call expect(stat == status .and. index(errmsg, words) > 0, words//", in: "//trim(errmsg))
+    end subroutine
+
     ! Checks both what the model shows and what it computes.
     subroutine expect_b(model, behaviour, tolerance)
         type(prinax_model), intent(in) :: model

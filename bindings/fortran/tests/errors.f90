@@ -44,6 +44,6 @@ contains
     subroutine expect_status(status, words)
         integer, intent(in) :: status
         character(*), intent(in) :: words
-        call expect(stat == status .and. index(errmsg, words) > 0, words//", in: "//trim(errmsg))
+        call expect_failure(stat, errmsg, status, words)
     end subroutine
 end program

@@ -50,14 +50,14 @@ impl Model {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Apply<'m> {
-    model: &'m Model,
+    pub(crate) model: &'m Model,
     components: usize,
     whitening: sys::prinax_whitening,
     threads: usize,
 }
 
 impl Apply<'_> {
-    /// Transforms and projections use this number c of leading components; 0 uses all.
+    /// Uses this number c of leading components; 0 uses all.
     pub fn components(self, components: usize) -> Self {
         Self { components, ..self }
     }
@@ -198,18 +198,18 @@ impl Apply<'_> {
     }
 
     /// At most k: the library reports a larger count.
-    fn components_used(&self) -> usize {
+    pub(crate) fn components_used(&self) -> usize {
         match self.components {
             0 => self.model.components(),
             count => count.min(self.model.components()),
         }
     }
 
-    fn c_components(&self) -> Result<i64> {
+    pub(crate) fn c_components(&self) -> Result<i64> {
         c_integer(self.components, "components")
     }
 
-    fn c_threads(&self) -> Result<i32> {
+    pub(crate) fn c_threads(&self) -> Result<i32> {
         c_integer(self.threads, "threads")
     }
 }

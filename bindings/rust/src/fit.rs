@@ -9,15 +9,11 @@ use crate::matrix::Matrix;
 use crate::model::Model;
 use crate::options::{Options, OptionsHandle};
 use crate::sys;
-use crate::view::Output;
+use crate::view::{or_null, Output};
 
 /// Fits `x` with the default [`Options`].
 pub fn fit<'x, T: Element>(x: impl Into<Input<'x, T>>) -> Result<Model> {
     Options::new().fit(x)
-}
-
-fn or_null<T>(scores: &Option<Output<T>>) -> *const sys::prinax_view {
-    scores.as_ref().map_or(ptr::null(), |scores| &scores.raw)
 }
 
 impl Options {
@@ -26,8 +22,8 @@ impl Options {
         self.fit_view::<T, f64>(x.into(), None)
     }
 
-    /// Fits `x` and writes its n x k scores. When a fraction chooses k, `scores` has min(n, p)
-    /// columns, of which the first k are written.
+    /// Fits `x` and writes its n x k scores. When a fraction or a rule chooses k, `scores` has
+    /// min(n, p) columns, of which the first k are written.
     pub fn fit_with_scores<'x, 's, T: Element, U: Real>(
         &self,
         x: impl Into<Input<'x, T>>,
@@ -40,7 +36,7 @@ impl Options {
         let options = self.to_c()?;
         // SAFETY: the views borrow their elements, and the call gives us a new model.
         unsafe {
-            Model::made_by(|model| sys::prinax_fit(&x.raw, options.0, model, or_null(&scores)))
+            Model::made_by(|model| sys::prinax_fit(&x.raw, options.raw, model, or_null(&scores)))
         }
     }
 
@@ -58,7 +54,7 @@ impl Options {
     ) -> Result<()> {
         let (x, out, options) = (x.into(), covariance.into(), self.to_c()?);
         // SAFETY: the views borrow their elements.
-        check(unsafe { sys::prinax_covariance(&x.raw, options.0, &out.raw) })
+        check(unsafe { sys::prinax_covariance(&x.raw, options.raw, &out.raw) })
     }
 }
 
@@ -113,7 +109,7 @@ impl Workspace {
                 sys::prinax_workspace_fit(
                     self.memory,
                     &x.raw,
-                    self.options.0,
+                    self.options.raw,
                     model.cast(),
                     or_null(&scores),
                 )

@@ -1,4 +1,4 @@
-//! The matrices of the calls that also take sparse data.
+//! The matrices of the calls that also take sparse data and readers.
 
 use std::marker::PhantomData;
 use std::mem::{self, MaybeUninit};
@@ -22,7 +22,8 @@ mod sealed {
 pub trait SparseIndex: sealed::Sealed {}
 impl<I: sealed::Sealed> SparseIndex for I {}
 
-/// A matrix to read, borrowed in place: whatever makes a [`View`], or compressed rows or columns.
+/// A matrix to read, borrowed in place: whatever makes a [`View`], a [`Reader`](crate::Reader), or
+/// compressed rows or columns.
 ///
 /// A call that needs dense data does not take one:
 ///
@@ -36,7 +37,7 @@ pub struct Input<'a, T> {
     borrow: PhantomData<&'a [T]>,
 }
 
-// SAFETY: an input grants what the slices of numbers that it borrows grant.
+// SAFETY: an input borrows slices of numbers, or a reader, all of which threads may share.
 unsafe impl<T: Element> Send for Input<'_, T> {}
 unsafe impl<T: Element> Sync for Input<'_, T> {}
 
@@ -109,8 +110,14 @@ impl<'a, T: Element> Input<'a, T> {
                 if mem::size_of::<I>() == 4 { sys::PRINAX_INT32 } else { sys::PRINAX_INT64 },
                 0,
             );
-            Ok(Self { raw: raw.assume_init(), borrow: PhantomData })
+            Ok(Self::from_raw(raw.assume_init()))
         }
+    }
+
+    /// # Safety
+    /// What the view refers to must be borrowed for `'a`, and be `Sync`.
+    pub(crate) unsafe fn from_raw(raw: sys::prinax_view) -> Self {
+        Self { raw, borrow: PhantomData }
     }
 
     /// The number of rows.

@@ -13,7 +13,8 @@
 //! # Ok::<(), prinax::Error>(())
 //! ```
 //!
-//! Sparse data pass as an [`Input`], and [`Element`] lists the types that data may have.
+//! Sparse data pass as an [`Input`], and [`Element`] lists the types that data may have. Data
+//! beyond memory go through a [`Stream`] or a [`Reader`].
 //!
 //! With the feature `ndarray`, its arrays and views pass wherever a [`View`] or an [`Output`] does.
 #![warn(missing_docs)]
@@ -21,6 +22,9 @@
 mod apply;
 #[cfg(feature = "ndarray")]
 mod arrays;
+mod building;
+mod callback;
+mod diagnostics;
 mod element;
 mod error;
 mod fit;
@@ -28,17 +32,26 @@ mod input;
 mod matrix;
 mod model;
 mod options;
+mod reader;
+mod rotation;
+mod saving;
+mod stream;
 mod sys;
 mod view;
 
 pub use apply::Apply;
+pub use building::Parts;
+pub use diagnostics::{Diagnosis, Diagnostics, Share};
 pub use element::{BFloat16, Element, Float16, Real, Type};
 pub use error::{Error, Result, Status};
 pub use fit::{fit, Workspace};
 pub use input::{Input, SparseIndex};
 pub use matrix::Matrix;
 pub use model::Model;
-pub use options::{Options, Route};
+pub use options::{Missing, Options, Route, Rule};
+pub use reader::{Block, Reader};
+pub use rotation::Varimax;
+pub use stream::Stream;
 pub use view::{Output, View};
 
 use std::ffi::CStr;
@@ -47,6 +60,18 @@ use std::ffi::CStr;
 pub fn version() -> &'static str {
     // SAFETY: the library returns a string literal.
     unsafe { CStr::from_ptr(sys::prinax_version()) }.to_str().unwrap_or_default()
+}
+
+/// The BLAS and LAPACK bound at run time.
+pub fn blas() -> String {
+    // SAFETY: the library returns a string.
+    unsafe { CStr::from_ptr(sys::prinax_blas()) }.to_string_lossy().into_owned()
+}
+
+/// The threads that a call from this thread takes when its limit is 0.
+pub fn default_threads() -> usize {
+    // SAFETY: the call takes nothing.
+    unsafe { sys::prinax_default_threads() as usize }
 }
 
 /// The kernel set in use: "avx512", "avx2", "neon" or "scalar".

@@ -20,11 +20,20 @@ impl<T: Real> Matrix<T> {
         columns: usize,
         write: impl FnOnce(Output<T>) -> Result<()>,
     ) -> Result<Self> {
-        let mut values = rows.checked_mul(columns).and_then(zeros).ok_or_else(|| {
+        let mut matrix = Self::zeros(rows, columns)?;
+        write(matrix.output()?)?;
+        Ok(matrix)
+    }
+
+    pub(crate) fn zeros(rows: usize, columns: usize) -> Result<Self> {
+        let values = rows.checked_mul(columns).and_then(zeros).ok_or_else(|| {
             Error::new(Status::Memory, format!("out of memory for a {rows} x {columns} matrix"))
         })?;
-        write(Output::row_major(&mut values, rows, columns)?)?;
         Ok(Self { rows, columns, values })
+    }
+
+    pub(crate) fn output(&mut self) -> Result<Output<'_, T>> {
+        Output::row_major(&mut self.values, self.rows, self.columns)
     }
 
     /// The number of rows.

@@ -1,11 +1,11 @@
 use std::ffi::CStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
-use std::{fmt, ptr, slice};
+use std::{fmt, slice};
 
 use crate::element::{Real, Type};
-use crate::error::{c_string, check, Result};
-use crate::options::Route;
+use crate::error::{check, Result};
+use crate::matrix::Matrix;
+use crate::options::{Missing, Route};
+use crate::saving::saved_handle;
 use crate::sys;
 use crate::view::Output;
 
@@ -18,36 +18,60 @@ pub struct Model {
 unsafe impl Send for Model {}
 unsafe impl Sync for Model {}
 
-type Reader<T> = unsafe extern "C" fn(*const sys::prinax_model) -> T;
+saved_handle!(
+    Model,
+    prinax_model,
+    prinax_model_save,
+    prinax_model_load,
+    prinax_model_saved_size,
+    prinax_model_save_buffer,
+    prinax_model_load_buffer,
+    prinax_model_free
+);
+
+type Getter<T> = unsafe extern "C" fn(*const sys::prinax_model) -> T;
 
 impl Model {
-    /// # Safety
-    /// If `make` succeeds, it must have set a model, which the result frees when dropped.
-    pub(crate) unsafe fn made_by(
-        make: impl FnOnce(*mut *mut sys::prinax_model) -> sys::prinax_status,
-    ) -> Result<Self> {
-        let mut raw = ptr::null_mut();
-        check(make(&mut raw))?;
-        Ok(Self { raw })
-    }
-
-    fn read<T>(&self, reader: Reader<T>) -> T {
+    fn read<T>(&self, getter: Getter<T>) -> T {
         // SAFETY: the model is live.
-        unsafe { reader(self.raw) }
+        unsafe { getter(self.raw) }
     }
 
-    fn array<T>(&self, reader: Reader<*const T>, length: usize) -> &[T] {
+    fn array<T>(&self, getter: Getter<*const T>, length: usize) -> &[T] {
+        if length == 0 {
+            return &[]; // a slice of a model may have no columns, and null arrays
+        }
         // SAFETY: callers give the length that prinax.h states, and arrays live as the model does.
-        unsafe { slice::from_raw_parts(self.read(reader), length) }
+        unsafe { slice::from_raw_parts(self.read(getter), length) }
     }
 
-    fn flags(&self, reader: Reader<*const u8>, length: usize) -> Vec<bool> {
-        self.array(reader, length).iter().map(|&flag| flag != 0).collect()
+    fn flags(&self, getter: Getter<*const u8>, length: usize) -> Vec<bool> {
+        self.array(getter, length).iter().map(|&flag| flag != 0).collect()
     }
 
     /// n, the number of rows fitted.
     pub fn rows(&self) -> usize {
         self.read(sys::prinax_model_rows) as usize
+    }
+
+    /// The rows that were left out for their gaps.
+    pub fn dropped_rows(&self) -> usize {
+        self.read(sys::prinax_model_dropped_rows) as usize
+    }
+
+    /// The sum of the weights of the rows fitted.
+    pub fn total_weight(&self) -> f64 {
+        self.read(sys::prinax_model_total_weight)
+    }
+
+    /// The columns of the whole matrix, if the model is one rank's slice of it; otherwise p.
+    pub fn whole_columns(&self) -> usize {
+        self.read(sys::prinax_model_whole_columns) as usize
+    }
+
+    /// Where a slice starts among those; otherwise 0.
+    pub fn first_column(&self) -> usize {
+        self.read(sys::prinax_model_first_column) as usize
     }
 
     /// p, the number of columns.
@@ -78,6 +102,20 @@ impl Model {
     /// Variances divide by n - ddof.
     pub fn ddof(&self) -> f64 {
         self.read(sys::prinax_model_ddof)
+    }
+
+    /// The value that marks a gap; NaN for none.
+    pub fn fill_value(&self) -> f64 {
+        self.read(sys::prinax_model_fill_value)
+    }
+
+    /// What the fit did about gaps.
+    pub fn missing(&self) -> Missing {
+        match self.read(sys::prinax_model_missing) {
+            sys::PRINAX_MISSING_DROP => Missing::Drop,
+            sys::PRINAX_MISSING_IMPUTE => Missing::Impute,
+            _ => Missing::Error,
+        }
     }
 
     /// The sum of the variances of all centred and scaled columns.
@@ -135,6 +173,11 @@ impl Model {
         self.array(sys::prinax_model_scales, self.columns())
     }
 
+    /// What each centred and scaled column is multiplied by; 0 if it is masked.
+    pub fn column_weights(&self) -> &[f64] {
+        self.array(sys::prinax_model_column_weights, self.columns())
+    }
+
     /// Each column's variance about the centre, in the data's units.
     pub fn column_variances(&self) -> &[f64] {
         self.array(sys::prinax_model_column_variances, self.columns())
@@ -152,16 +195,31 @@ impl Model {
 
     /// The axis of one component. Panics if there is none.
     pub fn axis(&self, component: usize) -> &[f64] {
-        let axis = self.axes().chunks_exact(self.columns()).nth(component);
-        axis.unwrap_or_else(|| {
-            panic!("component is {component}, but the model has {}", self.components())
-        })
+        let k = self.components();
+        assert!(component < k, "component is {component}, but the model has {k}");
+        &self.axes()[component * self.columns()..][..self.columns()]
     }
 
     /// Copies the axes into a k x p matrix.
     pub fn copy_axes<'a, T: Real>(&self, axes: impl Into<Output<'a, T>>) -> Result<()> {
         // SAFETY: the view borrows its elements.
         check(unsafe { sys::prinax_model_copy_axes(self.raw, &axes.into().raw) })
+    }
+
+    /// The k x p axes in the data's units: what one unit of a score adds to a row.
+    pub fn data_axes(&self) -> Result<Matrix<f64>> {
+        // SAFETY: the view borrows its elements.
+        Matrix::written(self.components(), self.columns(), |out| {
+            check(unsafe { sys::prinax_model_data_axes(self.raw, &out.raw) })
+        })
+    }
+
+    /// The k x p correlations of the components with the columns.
+    pub fn correlations(&self) -> Result<Matrix<f64>> {
+        // SAFETY: the view borrows its elements.
+        Matrix::written(self.components(), self.columns(), |out| {
+            check(unsafe { sys::prinax_model_correlations(self.raw, &out.raw) })
+        })
     }
 
     /// The type of the fitted data.
@@ -189,42 +247,6 @@ impl Model {
         };
         (0..).map_while(name).collect()
     }
-
-    /// Replaces the file at `path` atomically.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = c_string(path.as_ref().as_os_str().as_bytes(), "path")?;
-        // SAFETY: the path ends in NUL.
-        check(unsafe { sys::prinax_model_save(self.raw, path.as_ptr()) })
-    }
-
-    /// Loads a model that any binding saved, on any machine.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = c_string(path.as_ref().as_os_str().as_bytes(), "path")?;
-        // SAFETY: the path ends in NUL, and the call gives us a new model.
-        unsafe { Self::made_by(|model| sys::prinax_model_load(path.as_ptr(), model)) }
-    }
-
-    /// The bytes that [`save`](Self::save) would write.
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let size = self.read(sys::prinax_model_saved_size);
-        let mut bytes = vec![0_u8; size as usize];
-        // SAFETY: the buffer holds `size` bytes.
-        check(unsafe { sys::prinax_model_save_buffer(self.raw, bytes.as_mut_ptr().cast(), size) })?;
-        Ok(bytes)
-    }
-
-    /// Loads the model that fills these bytes.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (start, size) = (bytes.as_ptr().cast(), bytes.len() as i64);
-        // SAFETY: the buffer holds `size` bytes, and the call gives us a new model.
-        unsafe { Self::made_by(|model| sys::prinax_model_load_buffer(start, size, model)) }
-    }
-}
-
-impl Clone for Model {
-    fn clone(&self) -> Self {
-        self.to_bytes().and_then(|bytes| Self::from_bytes(&bytes)).expect("cannot copy the model")
-    }
 }
 
 impl fmt::Debug for Model {
@@ -234,12 +256,5 @@ impl fmt::Debug for Model {
             .field("columns", &self.columns())
             .field("variances", &self.variances())
             .finish_non_exhaustive()
-    }
-}
-
-impl Drop for Model {
-    fn drop(&mut self) {
-        // SAFETY: the handle is ours.
-        unsafe { sys::prinax_model_free(self.raw) }
     }
 }

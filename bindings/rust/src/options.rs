@@ -1,5 +1,9 @@
-use std::ptr;
+use std::ops::ControlFlow;
+use std::os::raw::c_void;
+use std::sync::Arc;
+use std::{fmt, ptr};
 
+use crate::callback::shielded;
 use crate::error::{c_integer, c_string, check, Result};
 use crate::sys;
 
@@ -20,10 +24,51 @@ pub enum Route {
     Krylov = sys::PRINAX_ROUTE_KRYLOV,
 }
 
+/// A way to choose k from the whole spectrum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(i32)]
+pub enum Rule {
+    /// Minka's Bayesian choice; needs n >= p.
+    Mle = sys::PRINAX_RULE_MLE,
+    /// Horn's parallel analysis.
+    Parallel = sys::PRINAX_RULE_PARALLEL,
+    /// The optimal hard threshold, for an unknown noise level.
+    GavishDonoho = sys::PRINAX_RULE_GAVISH_DONOHO,
+}
+
+/// What a fit does about gaps: NaN, and the fill value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(i32)]
+pub enum Missing {
+    /// Fails.
+    Error = sys::PRINAX_MISSING_ERROR,
+    /// Leaves out the rows that have one.
+    Drop = sys::PRINAX_MISSING_DROP,
+    /// Fills them by regularised iterative PCA; needs a count of components.
+    Impute = sys::PRINAX_MISSING_IMPUTE,
+}
+
+struct Progress(Box<dyn Fn(usize, f64) -> ControlFlow<()> + Send + Sync>);
+
+impl Progress {
+    unsafe extern "C" fn report(progress: *mut c_void, pass: i32, done: f64) -> i32 {
+        shielded(|| Ok((*progress.cast::<Self>()).0(pass as usize, done)))
+    }
+}
+
+impl fmt::Debug for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Progress")
+    }
+}
+
 #[derive(Clone, Debug)]
 enum Keep {
     Components(usize),
     Fraction(f64),
+    Rule(Rule),
 }
 
 #[derive(Clone, Debug)]
@@ -37,26 +82,40 @@ enum PerColumn {
 #[must_use]
 pub struct Options {
     keep: Keep,
+    seed: u64,
     center: PerColumn,
     scale: PerColumn,
+    row_weights: Vec<f64>,
+    column_weights: Vec<f64>,
+    missing: Missing,
+    fill_value: f64,
+    iterations: usize,
     ddof: f64,
     whiten: bool,
     threads: usize,
     solver: Route,
     column_names: Vec<String>,
+    progress: Option<Arc<Progress>>,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
             keep: Keep::Components(0),
+            seed: 0,
             center: PerColumn::Switch(true),
             scale: PerColumn::Switch(false),
+            row_weights: Vec::new(),
+            column_weights: Vec::new(),
+            missing: Missing::Error,
+            fill_value: f64::NAN,
+            iterations: 1000,
             ddof: 1.0,
             whiten: false,
             threads: 0,
             solver: Route::Auto,
             column_names: Vec::new(),
+            progress: None,
         }
     }
 }
@@ -67,14 +126,25 @@ impl Options {
         Self::default()
     }
 
-    /// Keeps this many components; 0 keeps all. Replaces a fraction.
+    /// Keeps this many components; 0 keeps all. Replaces a fraction or a rule.
     pub fn components(self, count: usize) -> Self {
         Self { keep: Keep::Components(count), ..self }
     }
 
-    /// Keeps the fewest components whose ratios sum to at least `fraction`. Replaces a count.
+    /// Keeps the fewest components whose ratios sum to at least `fraction`. Replaces a count or a
+    /// rule.
     pub fn fraction(self, fraction: f64) -> Self {
         Self { keep: Keep::Fraction(fraction), ..self }
+    }
+
+    /// Keeps the components that a rule finds, and at least one. Replaces a count or a fraction.
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { keep: Keep::Rule(rule), ..self }
+    }
+
+    /// The seed of parallel analysis. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
 
     /// Whether to subtract each column's mean. Replaces a vector.
@@ -95,6 +165,32 @@ impl Options {
     /// Divides column j by `scale[j]`.
     pub fn scale_vector(self, scale: impl Into<Vec<f64>>) -> Self {
         Self { scale: PerColumn::Vector(scale.into()), ..self }
+    }
+
+    /// Counts row i `weights[i]` times, so weights that sum to 1 need a `ddof` of 0.
+    pub fn row_weights(self, weights: impl Into<Vec<f64>>) -> Self {
+        Self { row_weights: weights.into(), ..self }
+    }
+
+    /// Multiplies the centred and scaled column j by `weights[j]`. For an area or a mass, pass its
+    /// square root. A column of weight 0 may hold anything.
+    pub fn column_weights(self, weights: impl Into<Vec<f64>>) -> Self {
+        Self { column_weights: weights.into(), ..self }
+    }
+
+    /// What to do about gaps. The default is to fail.
+    pub fn missing(self, missing: Missing) -> Self {
+        Self { missing, ..self }
+    }
+
+    /// A value that marks a gap, as NaN does. It is compared in the data's type.
+    pub fn fill_value(self, fill_value: f64) -> Self {
+        Self { fill_value, ..self }
+    }
+
+    /// The most iterations of imputation. The default is 1000.
+    pub fn iterations(self, iterations: usize) -> Self {
+        Self { iterations, ..self }
     }
 
     /// Variances divide by n - `ddof`. The default is 1.
@@ -122,21 +218,33 @@ impl Options {
         Self { column_names: names.into_iter().map(Into::into).collect(), ..self }
     }
 
+    /// Tells `report` the number of each pass, from 1, and the share of it that is done. A break
+    /// stops the fit with [`Status::Cancelled`](crate::Status::Cancelled), and a panic comes out of it.
+    pub fn progress(
+        self,
+        report: impl Fn(usize, f64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { progress: Some(Arc::new(Progress(Box::new(report)))), ..self }
+    }
+
     pub(crate) fn to_c(&self) -> Result<OptionsHandle> {
         let names = self.column_names.iter().map(|name| c_string(name.as_bytes(), "a column name"));
         let names = names.collect::<Result<Vec<_>>>()?;
         let names: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
-        let mut handle = OptionsHandle(ptr::null_mut());
-        // SAFETY: each setter gets the live handle, and copies the arrays that it is given.
+        let mut handle = OptionsHandle { raw: ptr::null_mut(), progress: self.progress.clone() };
+        // SAFETY: each setter gets the live handle, and copies the arrays that it is given. The
+        // handle keeps the callback alive.
         unsafe {
-            check(sys::prinax_options_create(&mut handle.0))?;
-            let c = handle.0;
+            check(sys::prinax_options_create(&mut handle.raw))?;
+            let c = handle.raw;
             check(match self.keep {
                 Keep::Components(k) => {
                     sys::prinax_options_set_components(c, c_integer(k, "components")?)
                 }
                 Keep::Fraction(fraction) => sys::prinax_options_set_fraction(c, fraction),
+                Keep::Rule(rule) => sys::prinax_options_set_rule(c, rule as sys::prinax_rule),
             })?;
+            check(sys::prinax_options_set_seed(c, self.seed as i64))?;
             check(match &self.center {
                 PerColumn::Switch(on) => sys::prinax_options_set_center(c, i32::from(*on)),
                 PerColumn::Vector(v) => {
@@ -149,21 +257,41 @@ impl Options {
                     sys::prinax_options_set_scale_vector(c, v.as_ptr(), v.len() as i64)
                 }
             })?;
+            let (rows, columns) = (&self.row_weights, &self.column_weights);
+            check(sys::prinax_options_set_row_weights(c, rows.as_ptr(), rows.len() as i64))?;
+            check(sys::prinax_options_set_column_weights(
+                c,
+                columns.as_ptr(),
+                columns.len() as i64,
+            ))?;
+            check(sys::prinax_options_set_missing(c, self.missing as sys::prinax_missing))?;
+            check(sys::prinax_options_set_fill_value(c, self.fill_value))?;
+            check(sys::prinax_options_set_iterations(
+                c,
+                c_integer(self.iterations, "iterations")?,
+            ))?;
             check(sys::prinax_options_set_ddof(c, self.ddof))?;
             check(sys::prinax_options_set_whiten(c, i32::from(self.whiten)))?;
             check(sys::prinax_options_set_threads(c, c_integer(self.threads, "threads")?))?;
             check(sys::prinax_options_set_solver(c, self.solver as sys::prinax_route))?;
             check(sys::prinax_options_set_column_names(c, names.as_ptr(), names.len() as i64))?;
+            if let Some(progress) = &handle.progress {
+                let context = Arc::as_ptr(progress) as *mut c_void;
+                check(sys::prinax_options_set_progress(c, Progress::report, context))?;
+            }
         }
         Ok(handle)
     }
 }
 
-pub(crate) struct OptionsHandle(pub(crate) *mut sys::prinax_options);
+pub(crate) struct OptionsHandle {
+    pub(crate) raw: *mut sys::prinax_options,
+    progress: Option<Arc<Progress>>,
+}
 
 impl Drop for OptionsHandle {
     fn drop(&mut self) {
         // SAFETY: the handle is ours, or null.
-        unsafe { sys::prinax_options_free(self.0) }
+        unsafe { sys::prinax_options_free(self.raw) }
     }
 }

@@ -12,6 +12,7 @@ pub const PRINAX_ERROR_SOLVER: prinax_status = 4;
 pub const PRINAX_ERROR_ENVIRONMENT: prinax_status = 5;
 pub const PRINAX_ERROR_IO: prinax_status = 6;
 pub const PRINAX_ERROR_FORMAT: prinax_status = 7;
+pub const PRINAX_ERROR_CANCELLED: prinax_status = 9;
 
 pub type prinax_type = i32;
 pub const PRINAX_FLOAT64: prinax_type = 1;
@@ -36,6 +37,34 @@ pub type prinax_whitening = i32;
 pub const PRINAX_WHITEN_AS_FITTED: prinax_whitening = 0;
 pub const PRINAX_WHITEN_NO: prinax_whitening = 1;
 pub const PRINAX_WHITEN_YES: prinax_whitening = 2;
+
+pub type prinax_order = i32;
+pub const PRINAX_ROW_MAJOR: prinax_order = 1;
+pub const PRINAX_COLUMN_MAJOR: prinax_order = 2;
+
+pub type prinax_rule = i32;
+pub const PRINAX_RULE_MLE: prinax_rule = 1;
+pub const PRINAX_RULE_PARALLEL: prinax_rule = 2;
+pub const PRINAX_RULE_GAVISH_DONOHO: prinax_rule = 3;
+
+pub type prinax_missing = i32;
+pub const PRINAX_MISSING_ERROR: prinax_missing = 0;
+pub const PRINAX_MISSING_DROP: prinax_missing = 1;
+pub const PRINAX_MISSING_IMPUTE: prinax_missing = 2;
+
+pub type prinax_share = i32;
+pub const PRINAX_SHARE_T2: prinax_share = 1;
+pub const PRINAX_SHARE_Q: prinax_share = 2;
+pub const PRINAX_SHARE_COS2: prinax_share = 3;
+pub const PRINAX_SHARE_ROWS: prinax_share = 4;
+
+pub type prinax_reader = unsafe extern "C" fn(
+    context: *mut c_void,
+    row: i64,
+    column: i64,
+    block: *mut prinax_view,
+) -> i32;
+pub type prinax_progress = unsafe extern "C" fn(context: *mut c_void, pass: i32, done: f64) -> i32;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -65,10 +94,17 @@ pub struct prinax_workspace {
     _opaque: [u8; 0],
 }
 
+#[repr(C)]
+pub struct prinax_stream {
+    _opaque: [u8; 0],
+}
+
 extern "C" {
     pub fn prinax_last_error() -> *const c_char;
     pub fn prinax_version() -> *const c_char;
     pub fn prinax_kernel_set(name: *mut *const c_char) -> prinax_status;
+    pub fn prinax_blas() -> *const c_char;
+    pub fn prinax_default_threads() -> i32;
     pub fn prinax_view_dense(
         view: *mut prinax_view,
         data: *const c_void,
@@ -102,6 +138,15 @@ extern "C" {
         index_type: prinax_type,
         index_base: i32,
     );
+    pub fn prinax_view_reader(
+        view: *mut prinax_view,
+        read: prinax_reader,
+        context: *mut c_void,
+        element_type: prinax_type,
+        rows: i64,
+        columns: i64,
+        order: prinax_order,
+    );
     pub fn prinax_view_output(
         view: *mut prinax_view,
         data: *mut c_void,
@@ -119,6 +164,11 @@ extern "C" {
         options: *mut prinax_options,
         fraction: f64,
     ) -> prinax_status;
+    pub fn prinax_options_set_rule(
+        options: *mut prinax_options,
+        rule: prinax_rule,
+    ) -> prinax_status;
+    pub fn prinax_options_set_seed(options: *mut prinax_options, seed: i64) -> prinax_status;
     pub fn prinax_options_set_center(options: *mut prinax_options, enabled: i32) -> prinax_status;
     pub fn prinax_options_set_center_vector(
         options: *mut prinax_options,
@@ -131,6 +181,24 @@ extern "C" {
         scale: *const f64,
         length: i64,
     ) -> prinax_status;
+    pub fn prinax_options_set_row_weights(
+        options: *mut prinax_options,
+        weights: *const f64,
+        length: i64,
+    ) -> prinax_status;
+    pub fn prinax_options_set_column_weights(
+        options: *mut prinax_options,
+        weights: *const f64,
+        length: i64,
+    ) -> prinax_status;
+    pub fn prinax_options_set_missing(
+        options: *mut prinax_options,
+        rule: prinax_missing,
+    ) -> prinax_status;
+    pub fn prinax_options_set_fill_value(options: *mut prinax_options, value: f64)
+        -> prinax_status;
+    pub fn prinax_options_set_iterations(options: *mut prinax_options, count: i32)
+        -> prinax_status;
     pub fn prinax_options_set_ddof(options: *mut prinax_options, ddof: f64) -> prinax_status;
     pub fn prinax_options_set_whiten(options: *mut prinax_options, enabled: i32) -> prinax_status;
     pub fn prinax_options_set_threads(options: *mut prinax_options, threads: i32) -> prinax_status;
@@ -142,6 +210,11 @@ extern "C" {
         options: *mut prinax_options,
         names: *const *const c_char,
         count: i64,
+    ) -> prinax_status;
+    pub fn prinax_options_set_progress(
+        options: *mut prinax_options,
+        report: prinax_progress,
+        context: *mut c_void,
     ) -> prinax_status;
     pub fn prinax_fit(
         x: *const prinax_view,
@@ -164,15 +237,60 @@ extern "C" {
         options: *const prinax_options,
         covariance: *const prinax_view,
     ) -> prinax_status;
+    pub fn prinax_fit_covariance(
+        covariance: *const prinax_view,
+        means: *const f64,
+        rows: i64,
+        options: *const prinax_options,
+        model: *mut *mut prinax_model,
+    ) -> prinax_status;
+    pub fn prinax_model_create(
+        axes: *const prinax_view,
+        variances: *const f64,
+        total_variance: f64,
+        means: *const f64,
+        scales: *const f64,
+        rows: i64,
+        options: *const prinax_options,
+        model: *mut *mut prinax_model,
+    ) -> prinax_status;
+    pub fn prinax_stream_create(
+        columns: i64,
+        options: *const prinax_options,
+        stream: *mut *mut prinax_stream,
+    ) -> prinax_status;
+    pub fn prinax_stream_free(stream: *mut prinax_stream);
+    pub fn prinax_stream_push(
+        stream: *mut prinax_stream,
+        x: *const prinax_view,
+        weights: *const f64,
+        threads: i32,
+    ) -> prinax_status;
+    pub fn prinax_stream_merge(
+        stream: *mut prinax_stream,
+        other: *const prinax_stream,
+        threads: i32,
+    ) -> prinax_status;
+    pub fn prinax_stream_solve(
+        stream: *const prinax_stream,
+        options: *const prinax_options,
+        model: *mut *mut prinax_model,
+    ) -> prinax_status;
+    pub fn prinax_stream_rows(stream: *const prinax_stream) -> i64;
+    pub fn prinax_stream_columns(stream: *const prinax_stream) -> i64;
     pub fn prinax_model_rows(model: *const prinax_model) -> i64;
     pub fn prinax_model_columns(model: *const prinax_model) -> i64;
     pub fn prinax_model_components(model: *const prinax_model) -> i64;
+    pub fn prinax_model_dropped_rows(model: *const prinax_model) -> i64;
+    pub fn prinax_model_total_weight(model: *const prinax_model) -> f64;
     pub fn prinax_model_rank(model: *const prinax_model) -> i64;
     pub fn prinax_model_type(model: *const prinax_model) -> prinax_type;
     pub fn prinax_model_route(model: *const prinax_model) -> prinax_route;
     pub fn prinax_model_passes(model: *const prinax_model) -> i32;
     pub fn prinax_model_whitens(model: *const prinax_model) -> i32;
     pub fn prinax_model_ddof(model: *const prinax_model) -> f64;
+    pub fn prinax_model_missing(model: *const prinax_model) -> prinax_missing;
+    pub fn prinax_model_fill_value(model: *const prinax_model) -> f64;
     pub fn prinax_model_total_variance(model: *const prinax_model) -> f64;
     pub fn prinax_model_noise_variance(model: *const prinax_model) -> f64;
     pub fn prinax_model_axes(model: *const prinax_model) -> *const f64;
@@ -184,6 +302,7 @@ extern "C" {
     pub fn prinax_model_means(model: *const prinax_model) -> *const f64;
     pub fn prinax_model_center(model: *const prinax_model) -> *const f64;
     pub fn prinax_model_scales(model: *const prinax_model) -> *const f64;
+    pub fn prinax_model_column_weights(model: *const prinax_model) -> *const f64;
     pub fn prinax_model_column_variances(model: *const prinax_model) -> *const f64;
     pub fn prinax_model_column_ratios(model: *const prinax_model) -> *const f64;
     pub fn prinax_model_constant_columns(model: *const prinax_model) -> *const u8;
@@ -191,6 +310,19 @@ extern "C" {
     pub fn prinax_model_copy_axes(
         model: *const prinax_model,
         axes: *const prinax_view,
+    ) -> prinax_status;
+    pub fn prinax_model_data_axes(
+        model: *const prinax_model,
+        axes: *const prinax_view,
+    ) -> prinax_status;
+    pub fn prinax_model_correlations(
+        model: *const prinax_model,
+        correlations: *const prinax_view,
+    ) -> prinax_status;
+    pub fn prinax_model_variance_errors(
+        model: *const prinax_model,
+        samples: f64,
+        errors: *mut f64,
     ) -> prinax_status;
     pub fn prinax_transform(
         model: *const prinax_model,
@@ -213,6 +345,51 @@ extern "C" {
         x: *const prinax_view,
         projection: *const prinax_view,
         components: i64,
+        threads: i32,
+    ) -> prinax_status;
+    pub fn prinax_diagnose(
+        model: *const prinax_model,
+        x: *const prinax_view,
+        scores: *const prinax_view,
+        t2: *const prinax_view,
+        q: *const prinax_view,
+        components: i64,
+        threads: i32,
+    ) -> prinax_status;
+    pub fn prinax_model_t2_limit(
+        model: *const prinax_model,
+        confidence: f64,
+        components: i64,
+        limit: *mut f64,
+    ) -> prinax_status;
+    pub fn prinax_model_q_limit(
+        model: *const prinax_model,
+        confidence: f64,
+        components: i64,
+        limit: *mut f64,
+    ) -> prinax_status;
+    pub fn prinax_contributions(
+        model: *const prinax_model,
+        x: *const prinax_view,
+        share: prinax_share,
+        contributions: *const prinax_view,
+        components: i64,
+        threads: i32,
+    ) -> prinax_status;
+    pub fn prinax_model_varimax(
+        model: *const prinax_model,
+        normalize: i32,
+        rotation: *const prinax_view,
+        patterns: *const prinax_view,
+        variances: *mut f64,
+        components: i64,
+        threads: i32,
+    ) -> prinax_status;
+    pub fn prinax_transform_rotated(
+        model: *const prinax_model,
+        x: *const prinax_view,
+        rotation: *const prinax_view,
+        scores: *const prinax_view,
         threads: i32,
     ) -> prinax_status;
     pub fn prinax_model_covariance(
@@ -244,4 +421,22 @@ extern "C" {
         size: i64,
         model: *mut *mut prinax_model,
     ) -> prinax_status;
+    pub fn prinax_stream_save(stream: *const prinax_stream, path: *const c_char) -> prinax_status;
+    pub fn prinax_stream_load(
+        path: *const c_char,
+        stream: *mut *mut prinax_stream,
+    ) -> prinax_status;
+    pub fn prinax_stream_saved_size(stream: *const prinax_stream) -> i64;
+    pub fn prinax_stream_save_buffer(
+        stream: *const prinax_stream,
+        buffer: *mut c_void,
+        size: i64,
+    ) -> prinax_status;
+    pub fn prinax_stream_load_buffer(
+        buffer: *const c_void,
+        size: i64,
+        stream: *mut *mut prinax_stream,
+    ) -> prinax_status;
+    pub fn prinax_model_whole_columns(model: *const prinax_model) -> i64;
+    pub fn prinax_model_first_column(model: *const prinax_model) -> i64;
 }

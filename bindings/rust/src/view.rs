@@ -1,5 +1,6 @@
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
+use std::ptr;
 
 use crate::element::{Element, Real};
 use crate::error::{c_integer, Error, Result};
@@ -14,6 +15,7 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// For a shape that is known to fit in `isize`, as that of an existing array does.
+    #[inline]
     pub(crate) fn new(shape: [usize; 2], strides: [isize; 2]) -> Self {
         Self { shape: shape.map(|n| n as i64), strides: strides.map(|n| n as i64) }
     }
@@ -50,6 +52,10 @@ pub(crate) fn check_length(length: usize, rows: usize, columns: usize) -> Result
     )))
 }
 
+pub(crate) fn or_null<T>(output: &Option<Output<T>>) -> *const sys::prinax_view {
+    output.as_ref().map_or(ptr::null(), |output| &output.raw)
+}
+
 /// Defines a view over a shared or an exclusive borrow.
 macro_rules! view {
     (
@@ -77,6 +83,13 @@ macro_rules! view {
             pub fn column_major(values: $slice, rows: usize, columns: usize) -> Result<Self> {
                 check_length(values.len(), rows, columns)?;
                 Self::strided(values, 0, [rows, columns], [1, rows as isize])
+            }
+
+            /// A matrix of one row.
+            pub fn row(values: $slice) -> Self {
+                let layout = Layout::new([1, values.len()], [values.len() as isize, 1]);
+                // SAFETY: the elements are those of the slice.
+                unsafe { Self::from_raw(values.$as_ptr(), layout) }
             }
 
             /// Element (i, j) is `values[first + i * strides[0] + j * strides[1]]`. It is an error

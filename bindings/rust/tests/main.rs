@@ -2,10 +2,13 @@
 
 #[cfg(feature = "ndarray")]
 mod arrays;
+mod callbacks;
 mod layouts;
 mod model;
 mod narrow;
 mod sparse;
+mod statistics;
+mod stream;
 
 use prinax::{Model, Result, Status, View};
 

@@ -139,5 +139,6 @@ fn threads_share_a_model_and_take_over_a_workspace() -> Result<()> {
 fn the_library_describes_itself() -> Result<()> {
     assert_eq!(prinax::version(), env!("CARGO_PKG_VERSION"));
     assert!(["avx512", "avx2", "neon", "scalar"].contains(&prinax::kernel_set()?));
+    assert!(!prinax::blas().is_empty() && prinax::default_threads() >= 1);
     Ok(())
 }

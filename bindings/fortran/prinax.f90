@@ -1,0 +1,78 @@
+! prinax: exact principal component analysis.
+!
+!     type(prinax_model) :: model
+!     call prinax_fit(model, x, components=2)
+!     print *, model%ratios
+!
+! A matrix is any real32 or real64 array or section of rank 2, and is used in place. An input may
+! also be int8, int16 or int32, with `type` naming other bits that it holds, a prinax_sparse, a
+! prinax_reader, or a real field(x, y, t) or field(x, y, z, t), whose times are the observations.
+! Observations run along dimension `dim`: x(n, p) by default, x(p, n) with dim = 2; so do scores.
+! Without `stat`, a failure stops the program with its message.
+
+module prinax
+    use, intrinsic :: iso_c_binding, only: c_ptr
+    use prinax_c, only: c_version => prinax_version, c_kernel_set => prinax_kernel_set, &
+        c_blas => prinax_blas, prinax_default_threads, prinax_error_cancelled, &
+        prinax_ok, prinax_error_argument, prinax_error_data, prinax_error_memory, &
+        prinax_error_solver, prinax_error_environment, prinax_error_io, prinax_error_format, &
+        prinax_error_internal, prinax_float64, prinax_float32, prinax_int8, prinax_uint8, &
+        prinax_int16, prinax_uint16, prinax_int32, prinax_float16, prinax_bfloat16, &
+        prinax_route_auto, prinax_route_covariance, prinax_route_gram, prinax_route_svd, &
+        prinax_route_krylov, prinax_rule_mle, prinax_rule_parallel, prinax_rule_gavish_donoho, &
+        prinax_missing_error, prinax_missing_drop, prinax_missing_impute, prinax_share_t2, &
+        prinax_share_q, prinax_share_cos2, prinax_share_rows
+    use prinax_generics
+    use prinax_handles, only: prinax_workspace
+    use prinax_inputs, only: prinax_sparse, prinax_csr, prinax_csc, prinax_reader, &
+        prinax_real32_reader, prinax_real64_reader
+    use prinax_interop, only: outcome, string_at
+    use prinax_limits
+    use prinax_models, only: prinax_model, prinax_column_name, prinax_save, prinax_load, &
+        prinax_to_bytes, prinax_from_bytes
+    use prinax_options, only: prinax_progress
+    use prinax_streams, only: prinax_stream, prinax_stream_create, prinax_stream_merge, &
+        prinax_stream_solve, prinax_stream_rows, prinax_stream_columns, prinax_save, prinax_load, &
+        prinax_to_bytes, prinax_from_bytes, prinax_stream_free
+    implicit none
+    private :: c_ptr, c_version, c_kernel_set, c_blas, outcome, string_at, version, kernel_set, blas
+
+    interface prinax_version
+        module procedure version
+    end interface
+    interface prinax_blas
+        module procedure blas
+    end interface
+    interface prinax_kernel_set
+        module procedure kernel_set
+    end interface
+
+contains
+
+    function version()
+        character(:), allocatable :: version
+        type(c_ptr) :: address
+        address = c_version()
+        version = string_at(address)
+    end function
+
+    ! The BLAS and LAPACK bound at run time.
+    function blas()
+        character(:), allocatable :: blas
+        type(c_ptr) :: address
+        address = c_blas()
+        blas = string_at(address)
+    end function
+
+    ! Sets name to the kernel set in use: "avx512", "avx2", "neon" or "scalar".
+    subroutine kernel_set(name, stat, errmsg)
+        character(:), allocatable, intent(out) :: name
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: address
+        call steps%check(c_kernel_set(address))
+        if (steps%ok()) name = string_at(address)
+        call steps%report(stat, errmsg)
+    end subroutine
+end module

@@ -1,0 +1,140 @@
+! The keywords of a fit, as the C API's options.
+module prinax_options
+    use, intrinsic :: iso_c_binding
+    use prinax_c
+    use prinax_interop
+    implicit none
+    private
+    public :: prinax_progress, new_options, per_column
+
+    abstract interface
+        ! Hears what share of a pass over the data is done, and says whether to go on.
+        logical function prinax_progress(pass, done)
+            import
+            integer, intent(in) :: pass
+            real(c_double), intent(in) :: done
+        end function
+    end interface
+
+contains
+
+    ! Options with the keywords that are present, for an array of these extents. The caller frees
+    ! them.
+    type(c_ptr) function new_options(steps, components, fraction, center, center_vector, scale, &
+                                     scale_vector, ddof, whiten, threads, solver, column_names, &
+                                     rule, seed, row_weights, column_weights, missing, &
+                                     fill_value, iterations, progress, extents) result(options)
+        type(outcome), intent(inout) :: steps
+        integer, intent(in), optional :: components, ddof, threads, solver, rule, seed, missing, &
+            iterations, extents(:)
+        real(c_double), intent(in), optional :: fraction, center_vector(..), scale_vector(..), &
+            row_weights(:), column_weights(..), fill_value
+        logical, intent(in), optional :: center, scale, whiten
+        character(*), intent(in), optional :: column_names(:)
+        procedure(prinax_progress), optional :: progress
+
+        options = c_null_ptr
+        if (present(components) .and. present(fraction)) &
+            call steps%fail("give components or fraction, not both")
+        if (present(rule) .and. (present(components) .or. present(fraction))) &
+            call steps%fail("give a rule, or components or fraction, not both")
+        if (present(center) .and. present(center_vector)) &
+            call steps%fail("give center or center_vector, not both")
+        if (present(scale) .and. present(scale_vector)) &
+            call steps%fail("give scale or scale_vector, not both")
+        call steps%check(prinax_options_create(options))
+        if (.not. steps%ok()) return
+
+        if (present(components)) &
+            call steps%check(prinax_options_set_components(options, int(components, c_int64_t)))
+        if (present(fraction)) call steps%check(prinax_options_set_fraction(options, fraction))
+        if (present(rule)) call steps%check(prinax_options_set_rule(options, int(rule, c_int32_t)))
+        if (present(seed)) call steps%check(prinax_options_set_seed(options, int(seed, c_int64_t)))
+        if (present(center)) call steps%check(prinax_options_set_center(options, flag(center)))
+        if (present(center_vector)) &
+            call set(prinax_options_set_center_vector, center_vector, "center_vector")
+        if (present(scale)) call steps%check(prinax_options_set_scale(options, flag(scale)))
+        if (present(scale_vector)) &
+            call set(prinax_options_set_scale_vector, scale_vector, "scale_vector")
+        if (present(row_weights)) call steps%check(prinax_options_set_row_weights( &
+            options, row_weights, size(row_weights, kind=c_int64_t)))
+        if (present(column_weights)) &
+            call set(prinax_options_set_column_weights, column_weights, "column_weights")
+        if (present(missing)) &
+            call steps%check(prinax_options_set_missing(options, int(missing, c_int32_t)))
+        if (present(fill_value)) &
+            call steps%check(prinax_options_set_fill_value(options, fill_value))
+        if (present(iterations)) &
+            call steps%check(prinax_options_set_iterations(options, int(iterations, c_int32_t)))
+        if (present(ddof)) call steps%check(prinax_options_set_ddof(options, real(ddof, c_double)))
+        if (present(whiten)) call steps%check(prinax_options_set_whiten(options, flag(whiten)))
+        if (present(threads)) &
+            call steps%check(prinax_options_set_threads(options, int(threads, c_int32_t)))
+        if (present(solver)) &
+            call steps%check(prinax_options_set_solver(options, int(solver, c_int32_t)))
+        if (present(column_names)) call steps%check(set_column_names(options, column_names))
+        if (present(progress)) call steps%check(prinax_options_set_progress( &
+            options, c_funloc(report), transfer(c_funloc(progress), c_null_ptr)))
+
+    contains
+
+        subroutine set(setter, values, name)
+            procedure(prinax_options_set_center_vector) :: setter
+            real(c_double), intent(in) :: values(..)
+            character(*), intent(in) :: name
+            real(c_double), allocatable :: flat(:)
+            call per_column(values, name, steps, flat, extents)
+            call steps%check(setter(options, flat, size(flat, kind=c_int64_t)))
+        end subroutine
+    end function
+
+    ! The values of a vector or a grid, in the order of the columns. Where the data are a field of
+    ! these extents, a grid must have the shape of one of its times.
+    subroutine per_column(values, name, steps, flat, extents)
+        real(c_double), intent(in) :: values(..)
+        character(*), intent(in) :: name
+        type(outcome), intent(inout) :: steps
+        real(c_double), allocatable, intent(out) :: flat(:)
+        integer, intent(in), optional :: extents(:)
+        select rank (values)
+        rank (1)
+            flat = values
+        rank (2)
+            flat = reshape(values, [size(values, kind=c_int64_t)])
+        rank (3)
+            flat = reshape(values, [size(values, kind=c_int64_t)])
+        rank default
+            allocate (flat(0))
+            call steps%fail(name//" must have 1, 2 or 3 dimensions")
+        end select
+        if (.not. present(extents)) return
+        if (size(extents) < 3 .or. rank(values) == 1) return
+        if (rank(values) == size(extents) - 1) then
+            if (all(shape(values) == extents(:rank(values)))) return
+        end if
+        call steps%fail(name//" does not have the shape of the field's grid")
+    end subroutine
+
+    integer(c_int32_t) function report(context, pass, done) bind(c, name="")
+        type(c_ptr), value :: context
+        integer(c_int32_t), value :: pass
+        real(c_double), value :: done
+        procedure(prinax_progress), pointer :: progress
+        call c_f_procpointer(transfer(context, c_null_funptr), progress)
+        report = flag(.not. progress(int(pass), done))
+    end function
+
+    integer(c_int32_t) function set_column_names(options, names) result(status)
+        type(c_ptr), intent(in) :: options
+        character(*), intent(in) :: names(:)
+        character(len(names) + 1, c_char), allocatable, target :: strings(:)
+        type(c_ptr), allocatable :: addresses(:)
+        integer :: j
+        allocate (strings(size(names)), addresses(size(names)))
+        do j = 1, size(names)
+            strings(j) = c_string(names(j))
+            addresses(j) = c_loc(strings(j))
+        end do
+        status = prinax_options_set_column_names(options, addresses, size(names, kind=c_int64_t))
+    end function
+end module

@@ -1,0 +1,216 @@
+! Streams: what a fit needs of rows that are seen once.
+module prinax_streams
+    use, intrinsic :: iso_c_binding
+    use prinax_c, only: prinax_view, prinax_options_free, prinax_stream_save, &
+        prinax_stream_load, prinax_stream_saved_size, prinax_stream_save_buffer, &
+        prinax_stream_load_buffer, c_create => prinax_stream_create, c_push => prinax_stream_push, &
+        c_merge => prinax_stream_merge, c_solve => prinax_stream_solve, &
+        c_rows => prinax_stream_rows, c_columns => prinax_stream_columns, &
+        c_free => prinax_stream_free
+
+    use prinax_interop
+    use prinax_models, only: prinax_model, adopt
+    use prinax_options
+    use prinax_ownership
+    implicit none
+    private
+    public :: prinax_stream, prinax_stream_create, prinax_stream_merge, prinax_stream_solve, &
+        prinax_stream_rows, prinax_stream_columns, prinax_save, prinax_load, prinax_to_bytes, &
+        prinax_from_bytes, prinax_stream_free, stream_handle, push_view
+
+    ! It frees itself, and assigning one stream copies it. A copy made in any other way is not open.
+    type :: prinax_stream
+        private
+        type(owned_handle) :: handle
+    contains
+        procedure, private :: assign
+        generic :: assignment(=) => assign
+    end type
+
+    interface prinax_stream_create
+        module procedure create
+    end interface
+    interface prinax_stream_free
+        module procedure free_stream
+    end interface
+    interface prinax_stream_merge
+        module procedure merge_streams
+    end interface
+    interface prinax_stream_solve
+        module procedure solve
+    end interface
+    interface prinax_stream_rows
+        module procedure rows_of
+    end interface
+    interface prinax_stream_columns
+        module procedure columns_of
+    end interface
+    interface prinax_save
+        module procedure save
+    end interface
+    interface prinax_load
+        module procedure load
+    end interface
+    interface prinax_to_bytes
+        module procedure to_bytes
+    end interface
+    interface prinax_from_bytes
+        module procedure from_bytes
+    end interface
+
+contains
+
+    ! The stream as the C API takes it. It still belongs to the variable.
+    type(c_ptr) function stream_handle(stream, steps) result(handle)
+        type(prinax_stream), intent(in) :: stream
+        type(outcome), intent(inout) :: steps
+        handle = stream%handle%get()
+        if (c_associated(handle)) return
+        if (stream%handle%is_copy()) call steps%fail( &
+            "the stream is not open: it is a copy that was not made by assigning one stream")
+        call steps%fail("the stream has not been created or loaded")
+    end function
+
+    ! Opens an empty stream, in place of any that the variable has.
+    subroutine create(stream, columns, column_weights, stat, errmsg)
+        type(prinax_stream), intent(inout) :: stream
+        integer, intent(in) :: columns
+        real(c_double), intent(in), optional :: column_weights(..)
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: options, handle
+        options = new_options(steps, column_weights=column_weights)
+        if (steps%ok()) call steps%check(c_create(int(columns, c_int64_t), options, handle))
+        if (steps%ok()) call stream%handle%take(handle, c_free)
+        call prinax_options_free(options)
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! Closes the stream before the end of its scope.
+    subroutine free_stream(stream)
+        type(prinax_stream), intent(inout) :: stream
+        call stream%handle%drop()
+    end subroutine
+
+    ! `weights` has one value for each row of x.
+    subroutine push_view(stream, x, weights, threads, steps)
+        type(prinax_stream), intent(inout) :: stream
+        type(prinax_view), intent(in) :: x
+        real(c_double), intent(in), optional :: weights(*)
+        integer, intent(in), optional :: threads
+        type(outcome), intent(inout) :: steps
+        type(c_ptr) :: handle
+        handle = stream_handle(stream, steps)
+        if (steps%ok()) call steps%check(c_push(handle, x, weights, limit_of(threads)))
+    end subroutine
+
+    subroutine merge_streams(stream, other, threads, stat, errmsg)
+        type(prinax_stream), intent(inout) :: stream
+        type(prinax_stream), intent(in) :: other
+        integer, intent(in), optional :: threads
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: into, from
+        into = stream_handle(stream, steps)
+        from = stream_handle(other, steps)
+        if (steps%ok()) call steps%check(c_merge(into, from, limit_of(threads)))
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! Sets the model to what prinax_fit gives on all the rows so far. The stream stays open.
+    subroutine solve(stream, model, components, fraction, center, center_vector, scale, &
+                     scale_vector, ddof, whiten, threads, solver, column_names, rule, seed, &
+                     column_weights, progress, stat, errmsg)
+        type(prinax_stream), intent(in) :: stream
+        type(prinax_model), intent(inout) :: model
+#include "prinax_keywords.inc"
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: rows, options, handle
+        rows = stream_handle(stream, steps)
+        options = new_options(steps, components, fraction, center, center_vector, scale, &
+                              scale_vector, ddof, whiten, threads, solver, column_names, rule, &
+                              seed, column_weights=column_weights, progress=progress)
+        handle = c_null_ptr
+        if (steps%ok()) call steps%check(c_solve(rows, options, handle))
+        call adopt(model, handle, steps)
+        call prinax_options_free(options)
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! The rows so far, not counting those of weight 0; and p. Both are 0 unless the stream is open.
+    integer(c_int64_t) function rows_of(stream)
+        type(prinax_stream), intent(in) :: stream
+        rows_of = c_rows(stream%handle%get())
+    end function
+
+    integer function columns_of(stream)
+        type(prinax_stream), intent(in) :: stream
+        columns_of = int(c_columns(stream%handle%get()))
+    end function
+
+    ! Replaces the file at `path` atomically.
+    subroutine save(stream, path, stat, errmsg)
+        type(prinax_stream), intent(in) :: stream
+        character(*), intent(in) :: path
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: handle
+        handle = stream_handle(stream, steps)
+        if (steps%ok()) call steps%check(prinax_stream_save(handle, c_string(path)))
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    subroutine load(stream, path, stat, errmsg)
+        type(prinax_stream), intent(inout) :: stream
+        character(*), intent(in) :: path
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: handle
+        call steps%check(prinax_stream_load(c_string(path), handle))
+        if (steps%ok()) call stream%handle%take(handle, c_free)
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! What save would write; no bytes unless the stream is open.
+    function to_bytes(stream) result(bytes)
+        type(prinax_stream), intent(in) :: stream
+        integer(c_int8_t), allocatable :: bytes(:)
+        type(outcome) :: steps
+        type(c_ptr) :: handle
+        handle = stream%handle%get()
+        allocate (bytes(prinax_stream_saved_size(handle)))
+        if (c_associated(handle)) &
+            call steps%check(prinax_stream_save_buffer(handle, bytes, size(bytes, kind=c_int64_t)))
+        call steps%report()
+    end function
+
+    subroutine from_bytes(stream, bytes, stat, errmsg)
+        type(prinax_stream), intent(inout) :: stream
+        integer(c_int8_t), intent(in) :: bytes(:)
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: handle
+        call steps%check(prinax_stream_load_buffer(bytes, size(bytes, kind=c_int64_t), handle))
+        if (steps%ok()) call stream%handle%take(handle, c_free)
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! It is not elemental, because gfortran's temporary arrays would share their handles.
+    subroutine assign(self, other)
+        class(prinax_stream), intent(inout) :: self
+        type(prinax_stream), intent(in) :: other
+        if (c_associated(self%handle%get(), other%handle%get())) return
+        if (c_associated(other%handle%get())) then
+            call from_bytes(self, to_bytes(other))
+        else
+            call self%handle%drop()
+        end if
+    end subroutine
+end module

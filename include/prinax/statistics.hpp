@@ -1,0 +1,57 @@
+// The settings and results of a model's diagnostics and rotation.
+#ifndef PRINAX_STATISTICS_HPP
+#define PRINAX_STATISTICS_HPP
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "matrix.hpp"
+
+namespace prinax::inline v0 {
+
+// Hotelling's T-squared and the residual Q of one row.
+struct Diagnosis {
+    double t2 = 0;
+    double q = 0;
+};
+
+// The same for r rows, with their r x c scores.
+template <Real T = double>
+struct Diagnostics {
+    Matrix<T> scores;
+    std::vector<T> t2;
+    std::vector<T> q;
+};
+
+// The caller's matrices for any of those: r x c, r x 1 and r x 1.
+struct DiagnosticOutputs {
+    std::optional<Output> scores = std::nullopt;
+    std::optional<Output> t2 = std::nullopt;
+    std::optional<Output> q = std::nullopt;
+};
+
+// A kind of contribution: the first two are r x p, and the others r x c.
+enum class Share : std::uint8_t {
+    t2 = PRINAX_SHARE_T2,
+    q = PRINAX_SHARE_Q,
+    cos2 = PRINAX_SHARE_COS2,
+    rows = PRINAX_SHARE_ROWS
+};
+
+// How to rotate.
+struct Rotate {
+    Index components = 0;  // the leading ones; 0 uses all
+    bool normalize = true; // Kaiser's normalisation
+    int threads = 0;
+};
+
+struct Varimax {
+    Matrix<> rotation; // c x c
+    Matrix<> patterns; // c x p
+    std::vector<double> variances;
+};
+
+} // namespace prinax::inline v0
+
+#endif // PRINAX_STATISTICS_HPP
