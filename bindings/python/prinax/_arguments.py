@@ -3,11 +3,16 @@
 Left to itself, ctypes would wrap a large integer around and end a string at its first NUL.
 """
 
+import os
+from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
+
+Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Vector = NDArray[np.float64]
 
 
 def refuse(name: str, value: object, rule: str) -> NoReturn:
@@ -30,13 +35,22 @@ def number(name: str, value: object) -> float:
     return float(value)
 
 
+def choice(name: str, value: object, words: Sequence[str]) -> int:
+    """The word's position."""
+    if not isinstance(value, str) or value not in words:
+        refuse(name, value, f"one of {', '.join(map(repr, words))}")
+    return words.index(value)
+
+
+def count(name: str, value: object, bits: int) -> int:
+    if not isinstance(value, Integral) or not 0 < int(value) < 1 << (bits - 1):
+        refuse(name, value, f"a positive {bits}-bit integer")
+    return int(value)
+
+
 def limit(name: str, value: object, bits: int) -> int:
     """A positive count, or 0 for None, which is how the C API says "no limit"."""
-    if value is None:
-        return 0
-    if not isinstance(value, Integral) or not 0 < int(value) < 1 << (bits - 1):
-        refuse(name, value, f"None or a positive {bits}-bit integer")
-    return int(value)
+    return 0 if value is None else count(name, value, bits)
 
 
 def components(n_components: object) -> int:
@@ -47,14 +61,37 @@ def threads(n_threads: object) -> int:
     return limit("n_threads", n_threads, 32)
 
 
-def vector(name: str, value: Any) -> NDArray[np.float64]:
+def vector(name: str, value: Any, rule: str = "a vector of numbers") -> Vector:
     values = np.asarray(value)
     if values.ndim != 1 or values.dtype.kind not in "iuf":
-        refuse(name, value, "True, False or a vector of numbers")
+        refuse(name, value, rule)
     return np.require(values, np.float64, ("C", "A"))
+
+
+def sized_vector(name: str, value: Any, length: int) -> Vector:
+    """The library is given only a pointer, so it cannot see that a vector is too short."""
+    values = vector(name, value)
+    if values.size != length:
+        raise ValueError(f"{name} has length {values.size}, but must have {length}")
+    return values
+
+
+def weights(name: str, value: Any, length: int) -> Vector:
+    """A masked weight, like False, is 0."""
+    values = value.filled(0) if isinstance(value, np.ma.MaskedArray) else np.asarray(value)
+    return sized_vector(name, values.astype(float) if values.dtype == bool else values, length)
+
+
+def pointer(values: Vector | None) -> object:
+    """It keeps the vector alive."""
+    return None if values is None else values.ctypes
 
 
 def string(name: str, value: bytes) -> bytes:
     if b"\0" in value:
         refuse(name, value, "free of NUL characters")
     return value
+
+
+def path(value: Path) -> bytes:
+    return string("path", os.fsencode(value))

@@ -4,27 +4,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.exceptions import NotFittedError
 
+from prinax._fitted import Fitted
 from prinax._library import lib
-from prinax._model import Model
 from prinax._options import ROUTES
 from prinax._types import Floats
 
 
-class FittedAttributes:
+class FittedAttributes(Fitted):
     """They are read-only, because the model that transforms data would not follow a change."""
-
-    _fitted_model: Model
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_fitted_model")
-
-    @property
-    def _model(self) -> Model:
-        if not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first")
-        return self._fitted_model
 
     def _per_component(self, getter: Any) -> Floats:
         return self._model.result(getter, self.n_components_)
@@ -34,25 +22,23 @@ class FittedAttributes:
 
     @property
     def n_samples_(self) -> int:
-        """The number of rows fitted, n."""
-        return int(lib.prinax_model_rows(self._model.handle))
-
-    @property
-    def n_features_in_(self) -> int:
-        """The number of columns, p."""
-        return self._model.columns
-
-    @property
-    def feature_names_in_(self) -> NDArray[np.object_]:
-        """The columns' names. The attribute exists only if the fitted data had names."""
-        if self._model.column_names is None:
-            raise AttributeError("feature_names_in_ is not set: the fitted data had no names")
-        return self._model.column_names
+        """The number of rows fitted, n, without those dropped or of weight 0."""
+        return self._model.rows
 
     @property
     def n_components_(self) -> int:
         """The number of components kept, k."""
         return self._model.components
+
+    @property
+    def n_dropped_rows_(self) -> int:
+        """How many rows were left out for their gaps."""
+        return int(lib.prinax_model_dropped_rows(self._model.handle))
+
+    @property
+    def total_weight_(self) -> float:
+        """The sum of the fitted rows' weights; n if they had none."""
+        return float(lib.prinax_model_total_weight(self._model.handle))
 
     @property
     def rank_(self) -> int:
@@ -83,6 +69,16 @@ class FittedAttributes:
     def components_(self) -> Floats:
         """The k x p axes. Each has unit length, and its entry of largest magnitude is positive."""
         return self._model.result(lib.prinax_model_axes, self.n_components_, self.n_features_in_)
+
+    @property
+    def data_axes_(self) -> Floats:
+        """The k x p axes in the data's own units: what one unit of a score adds to a row."""
+        return self._model.per_axis(lib.prinax_model_data_axes)
+
+    @property
+    def correlations_(self) -> Floats:
+        """The k x p correlations of the components with the columns."""
+        return self._model.per_axis(lib.prinax_model_correlations)
 
     @property
     def explained_variance_(self) -> Floats:
@@ -123,6 +119,11 @@ class FittedAttributes:
     def scale_(self) -> Floats:
         """What each centred column is divided by: by default, 1."""
         return self._per_column(lib.prinax_model_scales)
+
+    @property
+    def feature_weight_(self) -> Floats:
+        """What each scaled column is multiplied by: by default 1, and 0 for a masked column."""
+        return self._per_column(lib.prinax_model_column_weights)
 
     @property
     def column_variance_(self) -> Floats:

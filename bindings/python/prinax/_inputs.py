@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 from sklearn.utils import check_array
 
-from prinax._types import ELEMENT_TYPES, INDEX_TYPES, element_type, is_bfloat16
+from prinax._reader import Reader, Sliceable, is_sliceable, reader_of
+from prinax._types import ELEMENT_TYPES, INDEX_TYPES, element_type, readable, readable_type
 
 
 class SciPySparse(Protocol):
@@ -35,12 +36,27 @@ class Compressed:
         return self.values.dtype
 
 
-Data = ArrayLike | SciPySparse
-Matrix = NDArray[Any] | Compressed
+Rows = ArrayLike | Reader | Sliceable
+Data = Rows | SciPySparse
+Matrix = NDArray[Any] | Reader | Compressed
 
 
-def as_matrix(data: Data) -> Matrix:
-    return _compressed(data) if issparse(data) else _dense(data)
+def as_matrix(data: Any) -> Matrix:
+    # On small data, check_array takes longer than the fit.
+    if type(data) is np.ndarray and data.ndim == 2 and data.size > 0 and element_type(data.dtype):
+        return readable(data)
+    if issparse(data):
+        return _compressed(data)
+    if isinstance(data, Reader):
+        return data
+    return reader_of(data) if _needs_reader(data) else _dense(data)
+
+
+def as_array(name: str, data: ArrayLike) -> NDArray[Any]:
+    """A small matrix that is not the data, such as a covariance matrix."""
+    if np.ma.is_masked(data):
+        raise ValueError(f"{name} has masked values")
+    return _dense(data, name)
 
 
 def require_dense(data: Data, call: str) -> None:
@@ -48,25 +64,21 @@ def require_dense(data: Data, call: str) -> None:
         raise TypeError(f"X is sparse, but {call} takes dense rows only: pass X.toarray()")
 
 
-def _dense(data: Any) -> NDArray[Any]:
-    # On small data, check_array takes longer than the fit.
-    if type(data) is np.ndarray and data.ndim == 2 and data.size > 0 and element_type(data.dtype):
-        return _readable(data)
-    if isinstance(data, np.ma.MaskedArray) and data.mask.any():
-        raise ValueError("X has masked values: fill them, or leave out their rows or columns")
-    dtypes = None if is_bfloat16(getattr(data, "dtype", None)) else list(ELEMENT_TYPES)
-    return _readable(
+def _needs_reader(data: Any) -> bool:
+    """Whether the data are not in memory as they must be read, and may be too large to copy."""
+    if isinstance(data, np.memmap):
+        return not (element_type(data.dtype) and data.flags.aligned)
+    return np.ma.is_masked(data) if isinstance(data, np.ndarray) else is_sliceable(data)
+
+
+def _dense(data: Any, name: str = "X") -> NDArray[Any]:
+    dtype = getattr(data, "dtype", None)
+    dtypes = [readable_type(dtype)] if isinstance(dtype, np.dtype) else list(ELEMENT_TYPES)
+    return readable(
         check_array(
-            data, dtype=dtypes, ensure_all_finite=False, ensure_min_samples=0, input_name="X"
+            data, dtype=dtypes, ensure_all_finite=False, ensure_min_samples=0, input_name=name
         )
     )
-
-
-def _readable(array: NDArray[Any]) -> NDArray[Any]:
-    # True is any byte but 0, and Pillow's bitmaps do use 255.
-    if array.dtype.kind == "b" and array.view(np.uint8).max(initial=0) > 1:
-        return array.astype(np.uint8)
-    return array if array.flags.aligned else array.copy()
 
 
 def _compressed(data: Any) -> Compressed:

@@ -9,9 +9,15 @@ from typing import Any
 
 
 class View(Structure):
-    """A prinax_view. Only the library's constructors fill it, so its fields need no names."""
+    """A prinax_view. Only the library's constructors fill it, and a reader reads its shape."""
 
-    _fields_ = (("words", c_int64 * 12),)
+    _fields_ = (
+        ("kind", c_int32),
+        ("type", c_int32),
+        ("rows", c_int64),
+        ("columns", c_int64),
+        ("layout", c_int64 * 9),
+    )
 
 
 class Status(c_int32):
@@ -19,44 +25,70 @@ class Status(c_int32):
 
 
 _HANDLE, _NEW_HANDLE, _VIEW = c_void_p, POINTER(c_void_p), POINTER(View)
+_CALLBACK = (c_void_p, c_void_p)  # the function and its context
 _MATRIX = (_VIEW, c_void_p, c_int32, c_int64, c_int64)
 _DENSE = (*_MATRIX, c_int64, c_int64)
 _SPARSE = (*_MATRIX, c_int64, c_void_p, c_void_p, c_int32, c_int32)
+_PARTS = (_VIEW, c_void_p, c_double, c_void_p, c_void_p)
 
 # Each function's result, then its arguments.
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "prinax_last_error": (c_char_p,),
     "prinax_version": (c_char_p,),
+    "prinax_blas": (c_char_p,),
+    "prinax_default_threads": (c_int32,),
     "prinax_kernel_set": (Status, POINTER(c_char_p)),
     "prinax_view_dense": (None, *_DENSE),
     "prinax_view_csr": (None, *_SPARSE),
     "prinax_view_csc": (None, *_SPARSE),
+    "prinax_view_reader": (None, _VIEW, *_CALLBACK, c_int32, c_int64, c_int64, c_int32),
     "prinax_view_output": (None, *_DENSE),
     "prinax_options_create": (Status, _NEW_HANDLE),
     "prinax_options_free": (None, _HANDLE),
     "prinax_options_set_components": (Status, _HANDLE, c_int64),
     "prinax_options_set_fraction": (Status, _HANDLE, c_double),
+    "prinax_options_set_rule": (Status, _HANDLE, c_int32),
+    "prinax_options_set_seed": (Status, _HANDLE, c_int64),
     "prinax_options_set_center": (Status, _HANDLE, c_int32),
     "prinax_options_set_center_vector": (Status, _HANDLE, c_void_p, c_int64),
     "prinax_options_set_scale": (Status, _HANDLE, c_int32),
     "prinax_options_set_scale_vector": (Status, _HANDLE, c_void_p, c_int64),
+    "prinax_options_set_row_weights": (Status, _HANDLE, c_void_p, c_int64),
+    "prinax_options_set_column_weights": (Status, _HANDLE, c_void_p, c_int64),
+    "prinax_options_set_missing": (Status, _HANDLE, c_int32),
+    "prinax_options_set_fill_value": (Status, _HANDLE, c_double),
+    "prinax_options_set_iterations": (Status, _HANDLE, c_int32),
     "prinax_options_set_ddof": (Status, _HANDLE, c_double),
     "prinax_options_set_whiten": (Status, _HANDLE, c_int32),
     "prinax_options_set_threads": (Status, _HANDLE, c_int32),
     "prinax_options_set_solver": (Status, _HANDLE, c_int32),
     "prinax_options_set_column_names": (Status, _HANDLE, POINTER(c_char_p), c_int64),
+    "prinax_options_set_progress": (Status, _HANDLE, *_CALLBACK),
     "prinax_fit": (Status, _VIEW, _HANDLE, _NEW_HANDLE, _VIEW),
     "prinax_covariance": (Status, _VIEW, _HANDLE, _VIEW),
+    "prinax_fit_covariance": (Status, _VIEW, c_void_p, c_int64, _HANDLE, _NEW_HANDLE),
+    "prinax_model_create": (Status, *_PARTS, c_int64, _HANDLE, _NEW_HANDLE),
     "prinax_model_free": (None, _HANDLE),
+    "prinax_stream_create": (Status, c_int64, _HANDLE, _NEW_HANDLE),
+    "prinax_stream_free": (None, _HANDLE),
+    "prinax_stream_push": (Status, _HANDLE, _VIEW, c_void_p, c_int32),
+    "prinax_stream_merge": (Status, _HANDLE, _HANDLE, c_int32),
+    "prinax_stream_solve": (Status, _HANDLE, _HANDLE, _NEW_HANDLE),
+    "prinax_stream_rows": (c_int64, _HANDLE),
+    "prinax_stream_columns": (c_int64, _HANDLE),
     "prinax_model_rows": (c_int64, _HANDLE),
     "prinax_model_columns": (c_int64, _HANDLE),
     "prinax_model_components": (c_int64, _HANDLE),
+    "prinax_model_dropped_rows": (c_int64, _HANDLE),
+    "prinax_model_total_weight": (c_double, _HANDLE),
     "prinax_model_rank": (c_int64, _HANDLE),
     "prinax_model_type": (c_int32, _HANDLE),
     "prinax_model_route": (c_int32, _HANDLE),
     "prinax_model_passes": (c_int32, _HANDLE),
     "prinax_model_whitens": (c_int32, _HANDLE),
     "prinax_model_ddof": (c_double, _HANDLE),
+    "prinax_model_missing": (c_int32, _HANDLE),
+    "prinax_model_fill_value": (c_double, _HANDLE),
     "prinax_model_total_variance": (c_double, _HANDLE),
     "prinax_model_noise_variance": (c_double, _HANDLE),
     "prinax_model_axes": (c_void_p, _HANDLE),
@@ -68,13 +100,23 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "prinax_model_means": (c_void_p, _HANDLE),
     "prinax_model_center": (c_void_p, _HANDLE),
     "prinax_model_scales": (c_void_p, _HANDLE),
+    "prinax_model_column_weights": (c_void_p, _HANDLE),
     "prinax_model_column_variances": (c_void_p, _HANDLE),
     "prinax_model_column_ratios": (c_void_p, _HANDLE),
     "prinax_model_constant_columns": (c_void_p, _HANDLE),
     "prinax_model_column_name": (c_char_p, _HANDLE, c_int64),
+    "prinax_model_data_axes": (Status, _HANDLE, _VIEW),
+    "prinax_model_correlations": (Status, _HANDLE, _VIEW),
+    "prinax_model_variance_errors": (Status, _HANDLE, c_double, c_void_p),
     "prinax_transform": (Status, _HANDLE, _VIEW, _VIEW, c_int64, c_int32, c_int32),
     "prinax_inverse_transform": (Status, _HANDLE, _VIEW, _VIEW, c_int64, c_int32, c_int32),
     "prinax_project": (Status, _HANDLE, _VIEW, _VIEW, c_int64, c_int32),
+    "prinax_diagnose": (Status, _HANDLE, _VIEW, _VIEW, _VIEW, _VIEW, c_int64, c_int32),
+    "prinax_model_t2_limit": (Status, _HANDLE, c_double, c_int64, POINTER(c_double)),
+    "prinax_model_q_limit": (Status, _HANDLE, c_double, c_int64, POINTER(c_double)),
+    "prinax_contributions": (Status, _HANDLE, _VIEW, c_int32, _VIEW, c_int64, c_int32),
+    "prinax_model_varimax": (Status, _HANDLE, c_int32, _VIEW, _VIEW, c_void_p, c_int64, c_int32),
+    "prinax_transform_rotated": (Status, _HANDLE, _VIEW, _VIEW, _VIEW, c_int32),
     "prinax_model_covariance": (Status, _HANDLE, _VIEW, c_int32),
     "prinax_model_precision": (Status, _HANDLE, _VIEW, c_int32),
     "prinax_log_likelihood": (Status, _HANDLE, _VIEW, _VIEW, c_int32),
@@ -83,6 +125,11 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "prinax_model_saved_size": (c_int64, _HANDLE),
     "prinax_model_save_buffer": (Status, _HANDLE, c_void_p, c_int64),
     "prinax_model_load_buffer": (Status, c_void_p, c_int64, _NEW_HANDLE),
+    "prinax_stream_save": (Status, _HANDLE, c_char_p),
+    "prinax_stream_load": (Status, c_char_p, _NEW_HANDLE),
+    "prinax_stream_saved_size": (c_int64, _HANDLE),
+    "prinax_stream_save_buffer": (Status, _HANDLE, c_void_p, c_int64),
+    "prinax_stream_load_buffer": (Status, c_void_p, c_int64, _NEW_HANDLE),
 }
 
 
@@ -113,9 +160,14 @@ _EXCEPTIONS: dict[int, Callable[[str], Exception]] = {
 }
 
 
-def _raise_on_failure(status: Any, _function: Any, _arguments: Any) -> Any:
-    if status.value:
-        raise _EXCEPTIONS.get(status.value, RuntimeError)(os.fsdecode(lib.prinax_last_error()))
+def _raise_on_failure(status: Any, _function: Any, arguments: tuple[object, ...]) -> Any:
+    if not status.value:
+        return
+    # A view or options may carry a Callback, whose own exception is then the cause.
+    for argument in arguments:
+        if callback := getattr(argument, "callback", None):
+            callback.raise_failure()
+    raise _EXCEPTIONS.get(status.value, RuntimeError)(os.fsdecode(lib.prinax_last_error()))
 
 
 def _load() -> CDLL:
@@ -134,6 +186,16 @@ lib = _load()
 def version() -> str:
     """Return the library's version, as "MAJOR.MINOR.PATCH"."""
     return os.fsdecode(lib.prinax_version())
+
+
+def blas() -> str:
+    """Return a description of the BLAS and LAPACK that the library runs on."""
+    return os.fsdecode(lib.prinax_blas())
+
+
+def default_threads() -> int:
+    """Return the threads that a call from this thread takes when `n_threads` is None."""
+    return int(lib.prinax_default_threads())
 
 
 def kernel_set() -> str:

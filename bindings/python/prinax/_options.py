@@ -1,15 +1,23 @@
 """The estimator's parameters as a prinax_options."""
 
 from collections.abc import Callable, Iterable
-from ctypes import byref, c_char_p, c_void_p
+from ctypes import byref, c_char_p, c_double, c_int32, c_void_p
 from numbers import Integral, Real
+from threading import current_thread, main_thread
 from typing import Any
 
+import numpy as np
+
 from prinax import _arguments as arguments
+from prinax._callback import Callback
 from prinax._library import lib
 
-# In the order of prinax_route.
+Progress = Callable[[int, float], object]
+
+# In the order of prinax_route, prinax_missing and, from 1, prinax_rule.
 ROUTES = ("auto", "covariance", "gram", "svd", "krylov")
+MISSING = ("error", "drop", "impute")
+_RULES = ("mle", "parallel", "gavish-donoho")
 
 # The route on which each svd_solver starts.
 _SOLVERS = {
@@ -21,16 +29,18 @@ _SOLVERS = {
     "arpack": "krylov",
     "randomized": "krylov",
 }
+_SOLVER_NAMES = tuple(_SOLVERS)
 
-
-def is_fraction(n_components: object) -> bool:
-    return isinstance(n_components, Real) and not isinstance(n_components, Integral)
+# A fit of fewer elements ends too soon for Ctrl-C to matter, and is spared the cost of a callback.
+_INTERRUPTIBLE_ELEMENTS = 1 << 20
 
 
 class Options(c_void_p):
-    """Owns a prinax_options. The constructor takes what a fit and a covariance matrix share."""
+    """Owns a prinax_options. A setter that is given the default may leave the library uncalled."""
 
-    def __init__(self, *, center: object, scale: object, ddof: object, n_threads: object) -> None:
+    _iterates = False  # whether even small data can take long
+
+    def __init__(self, *, center: object, scale: object, ddof: object) -> None:
         lib.prinax_options_create(byref(self))
         self._set_per_column(
             "center", center, lib.prinax_options_set_center, lib.prinax_options_set_center_vector
@@ -39,27 +49,69 @@ class Options(c_void_p):
             "scale", scale, lib.prinax_options_set_scale, lib.prinax_options_set_scale_vector
         )
         lib.prinax_options_set_ddof(self, arguments.number("ddof", ddof))
-        lib.prinax_options_set_threads(self, arguments.threads(n_threads))
 
     # The default argument keeps the function within reach while the interpreter shuts down.
     def __del__(self, free: Callable[[c_void_p], None] = lib.prinax_options_free) -> None:
         free(self)
 
-    def set_components(self, n_components: object) -> None:
-        if is_fraction(n_components):
-            lib.prinax_options_set_fraction(self, arguments.number("n_components", n_components))
-        elif n_components is None or isinstance(n_components, Integral):
+    def set_components(self, n_components: object, random_state: object) -> None:
+        if n_components is None:
+            return
+        if isinstance(n_components, Integral):
             lib.prinax_options_set_components(self, arguments.components(n_components))
+        elif isinstance(n_components, Real):
+            lib.prinax_options_set_fraction(self, float(n_components))
+        elif isinstance(n_components, str):
+            lib.prinax_options_set_rule(
+                self, 1 + arguments.choice("n_components", n_components, _RULES)
+            )
+            if n_components == "parallel":
+                lib.prinax_options_set_seed(self, _seed(random_state))
+                self._iterates = True
         else:
-            arguments.refuse("n_components", n_components, "None, a count or a fraction")
+            arguments.refuse("n_components", n_components, "None, a count, a fraction or a rule")
 
     def set_whiten(self, whiten: object) -> None:
         lib.prinax_options_set_whiten(self, arguments.flag("whiten", whiten))
 
-    def set_solver(self, svd_solver: object) -> None:
-        if not isinstance(svd_solver, str) or svd_solver not in _SOLVERS:
-            arguments.refuse("svd_solver", svd_solver, f"one of {', '.join(map(repr, _SOLVERS))}")
-        lib.prinax_options_set_solver(self, ROUTES.index(_SOLVERS[svd_solver]))
+    def set_solver(self, svd_solver: str) -> None:
+        if arguments.choice("svd_solver", svd_solver, _SOLVER_NAMES):
+            lib.prinax_options_set_solver(self, ROUTES.index(_SOLVERS[svd_solver]))
+
+    def set_threads(self, n_threads: object) -> None:
+        if n_threads is not None:
+            lib.prinax_options_set_threads(self, arguments.threads(n_threads))
+
+    def set_row_weights(self, sample_weight: object, rows: int) -> None:
+        if sample_weight is not None:
+            weights = arguments.weights("sample_weight", sample_weight, rows)
+            lib.prinax_options_set_row_weights(self, weights.ctypes, rows)
+
+    def set_column_weights(self, feature_weight: object, columns: int) -> None:
+        if feature_weight is not None:
+            weights = arguments.weights("feature_weight", feature_weight, columns)
+            lib.prinax_options_set_column_weights(self, weights.ctypes, columns)
+
+    def set_gaps(self, missing: object, fill_value: object, iterations: object = None) -> None:
+        if rule := arguments.choice("missing", missing, MISSING):
+            lib.prinax_options_set_missing(self, rule)
+        if fill_value is not None:
+            lib.prinax_options_set_fill_value(self, arguments.number("fill_value", fill_value))
+        if missing == "impute" and iterations is not None:
+            lib.prinax_options_set_iterations(self, arguments.count("iterations", iterations, 32))
+            self._iterates = True
+
+    def set_progress(self, progress: Progress | None, shape: tuple[int, ...]) -> None:
+        """Signal handlers run only in Python code, so a long fit needs a callback for Ctrl-C."""
+        if progress is None:
+            long = self._iterates or shape[0] * shape[1] >= _INTERRUPTIBLE_ELEMENTS
+            if not (long and current_thread() is main_thread()):
+                return
+            progress = _ignore
+        elif not callable(progress):
+            arguments.refuse("progress", progress, "None or a function of a pass and its share")
+        self.callback = Callback(progress, c_int32, c_double)
+        lib.prinax_options_set_progress(self, self.callback.pointer, None)
 
     def set_column_names(self, names: Iterable[str]) -> None:
         encoded = [arguments.string("a column's name", name.encode()) for name in names]
@@ -69,5 +121,19 @@ class Options(c_void_p):
         if arguments.is_flag(value):
             set_flag(self, bool(value))
         else:
-            values = arguments.vector(name, value)
+            values = arguments.vector(name, value, "True, False or a vector of numbers")
             set_vector(self, values.ctypes, values.size)
+
+
+def _seed(random_state: object) -> int:
+    if random_state is None:
+        return 0
+    if isinstance(random_state, np.random.RandomState | np.random.Generator):
+        return int.from_bytes(random_state.bytes(7), "little")
+    if not isinstance(random_state, Integral) or not 0 <= int(random_state) < 1 << 63:
+        arguments.refuse("random_state", random_state, "None, a seed or a NumPy generator")
+    return int(random_state)
+
+
+def _ignore(_pass: int, _done: float) -> None:
+    pass

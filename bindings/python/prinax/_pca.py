@@ -1,41 +1,57 @@
-"""The scikit-learn estimator."""
+"""The scikit-learn estimator: fitting and transforming. Its bases bring the rest."""
 
 from __future__ import annotations
 
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils.validation import validate_data
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from prinax import _arguments as arguments
 from prinax._attributes import FittedAttributes
-from prinax._inputs import Data, Matrix, as_matrix, require_dense
+from prinax._building import Building
+from prinax._diagnostics import Diagnostics
+from prinax._fitted import names_of
+from prinax._inputs import Data, Matrix, Rows, as_matrix, require_dense
 from prinax._library import lib
-from prinax._model import Model, Path
-from prinax._options import Options, is_fraction
-from prinax._parameters import parameters_of
+from prinax._model import Model
+from prinax._options import Options
+from prinax._probabilistic import Probabilistic
+from prinax._rotation import Varimax
+from prinax._streaming import Streaming
 from prinax._types import Floats
-from prinax._views import as_output, input_view, output_view
+from prinax._views import as_output, input_view, map_rows, output_view
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
 _WHITEN_NO, _WHITEN_YES = 1, 2  # prinax_whitening
+_MOST_PADDED_ELEMENTS = 1 << 21  # 16 MiB of axes
 
 
-class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class PCA(
+    ClassNamePrefixFeaturesOutMixin,
+    TransformerMixin,
+    FittedAttributes,
+    Streaming,
+    Building,
+    Diagnostics,
+    Probabilistic,
+):
     """Exact principal component analysis, in place of `sklearn.decomposition.PCA`.
 
     The data are n x p: rows are observations, and columns are variables. `fit`, `fit_transform`,
     `transform` and `transform_array` also take SciPy's sparse matrices, and never densify them.
+    Data that are not in memory, such as a `Reader` or a dataset of h5py's, are read in blocks.
 
     Parameters
     ----------
-    n_components : int, float or None, default=None
+    n_components : int, float, str or None, default=None
         How many components to keep. A fraction in (0, 1] keeps the fewest whose ratios sum to at
-        least that, and None keeps min(n, p).
+        least that, and None keeps min(n, p). The rules "mle" (Minka), "parallel" (Horn) and
+        "gavish-donoho" keep those that stand above the noise.
 
     whiten : bool, default=False
         Whether scores are divided by their standard deviations. A null component whitens to 0.
@@ -49,6 +65,22 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     ddof : float, default=1
         Variances and standard deviations divide by n - ddof.
 
+    feature_weight : array-like of shape (p,) or None, default=None
+        Multiply each centred and scaled column by its weight. For a cell's area or an atom's mass,
+        pass its square root. A column of weight 0 is masked, and may hold anything.
+
+    missing : {"error", "drop", "impute"}, default="error"
+        What a fit does about gaps: NaN, masked values and `fill_value`. "drop" leaves out the rows
+        that have one, and "impute", which needs a count of components, fills them by regularised
+        iterative PCA. Under both, a column with no values is masked, and a new row with gaps is
+        scored by least squares on what it has.
+
+    fill_value : float or None, default=None
+        A value that marks a gap. It is compared in the data's type.
+
+    iterations : int, default=1000
+        The most iterations of imputation. Failing to converge raises RuntimeError.
+
     svd_solver : {"auto", "full", "covariance_eigh", "gram", "krylov"}, default="auto"
         The route on which the fit starts; "arpack" and "randomized" mean "krylov". Every choice is
         equally accurate, because the fit moves to another route when it must, and it leaves the
@@ -57,62 +89,45 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     n_threads : int or None, default=None
         The most threads that prinax's kernels use. None takes OpenMP's default.
 
-    copy, tol, iterated_power, n_oversamples, power_iteration_normalizer, random_state
+    progress : callable or None, default=None
+        A fit calls `progress(pass_number, done)` several times a second, with the share of that
+        pass over the data that is done. To cancel the fit, raise an exception.
+
+    random_state : int, NumPy generator or None, default=None
+        The seed of parallel analysis, which is all that is random. None means 0.
+
+    copy, tol, iterated_power, n_oversamples, power_iteration_normalizer
         Accepted as in scikit-learn, and without effect: the data are never written to, and the
         result is exact and repeatable.
     """
 
-    def __init__(
-        self,
-        n_components: int | float | None = None,
-        *,
-        whiten: bool = False,
-        center: bool | ArrayLike = True,
-        scale: bool | ArrayLike = False,
-        ddof: float = 1,
-        svd_solver: str = "auto",
-        n_threads: int | None = None,
-        copy: bool = True,
-        tol: float = 0.0,
-        iterated_power: int | str = "auto",
-        n_oversamples: int = 10,
-        power_iteration_normalizer: str = "auto",
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.n_components = n_components
-        self.whiten = whiten
-        self.center = center
-        self.scale = scale
-        self.ddof = ddof
-        self.svd_solver = svd_solver
-        self.n_threads = n_threads
-        self.copy = copy
-        self.tol = tol
-        self.iterated_power = iterated_power
-        self.n_oversamples = n_oversamples
-        self.power_iteration_normalizer = power_iteration_normalizer
-        self.random_state = random_state
+    def fit(self, X: Data, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit the n x p matrix X afresh; y is ignored. A row of weight w counts as w rows.
 
-    def fit(self, X: Data, y: object = None) -> Self:
-        """Fit the n x p matrix X; y is ignored. A fit that fails leaves the estimator as it was."""
-        self._fitted_model = Model.fit(as_matrix(X), self._options_for(X))
+        A fit that fails, or is interrupted, leaves the estimator as it was.
+        """
+        self._state = Model.fit(*self._problem(X, sample_weight))
         return self
 
-    def fit_transform(self, X: Data, y: object = None) -> Floats:
+    def fit_transform(
+        self, X: Data, y: object = None, sample_weight: ArrayLike | None = None
+    ) -> Floats:
         """Fit X and return its n x k scores; y is ignored."""
-        x, options = as_matrix(X), self._options_for(X)
-        if is_fraction(self.n_components):
-            # With k unknown, the fit would need room for the scores on all min(n, p) components.
-            self._fitted_model = Model.fit(x, options)
-            return self._transform(x)
-        k = min(arguments.components(self.n_components) or x.shape[0], *x.shape)
-        scores = as_output(None, (x.shape[0], k), x)
-        self._fitted_model = Model.fit(x, options, scores)
+        x, options = self._problem(X, sample_weight)
+        k = self._known_components(x, weighted=sample_weight is not None)
+        if k is None:
+            # The fit itself would need room for the scores on all min(n, p) components.
+            model = Model.fit(x, options)
+            scores = self._transform(model, x)
+        else:
+            scores = as_output(None, (x.shape[0], k), x)
+            model = Model.fit(x, options, scores)
+        self._state = model
         return scores
 
     def transform(self, X: Data) -> Floats:
         """Return the scores of the rows of X, in the container that `set_output` chose."""
-        return self._transform(self._rows(X))
+        return self._transform(self._model, self._rows(X))
 
     def transform_array(
         self,
@@ -128,11 +143,11 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         `whiten` and `n_threads` override the estimator's for this call. `out` is an array to fill
         and return: float64 or float32, in any layout.
         """
-        return self._transform(self._rows(X), n_components, whiten, n_threads, out)
+        return self._transform(self._model, self._rows(X), n_components, whiten, n_threads, out)
 
     def inverse_transform(
         self,
-        X: ArrayLike,
+        X: Rows,
         n_components: int | None = None,
         *,
         whiten: bool | None = None,
@@ -147,66 +162,36 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         model, scores = self._model, as_matrix(X)
         rows = as_output(out, (scores.shape[0], model.columns), scores)
         choices = self._choices(n_components, whiten, n_threads)
-        lib.prinax_inverse_transform(model.handle, input_view(scores), output_view(rows), *choices)
+        map_rows(
+            lambda *views: lib.prinax_inverse_transform(model.handle, *views, *choices),
+            scores,
+            rows,
+        )
         return rows
 
     def project(
         self,
-        X: ArrayLike,
+        X: Rows,
         n_components: int | None = None,
         *,
         n_threads: int | None = None,
         out: Floats | None = None,
     ) -> Floats:
         """Return X denoised: its projection onto the leading axes, in the data's units."""
-        require_dense(X, "project")
-        x = self._rows(X)
-        rows = as_output(out, (x.shape[0], self.n_features_in_), x)
+        x, model = self._dense_rows(X, "project"), self._model
+        rows = as_output(out, (x.shape[0], model.columns), x)
         choices = arguments.components(n_components), self._threads(n_threads)
-        lib.prinax_project(self._model.handle, input_view(x), output_view(rows), *choices)
+        map_rows(lambda *views: lib.prinax_project(model.handle, *views, *choices), x, rows)
         return rows
 
-    def get_covariance(self, *, n_threads: int | None = None) -> Floats:
-        """Return the p x p covariance of the probabilistic PCA model, in the data's units."""
-        return self._square(lib.prinax_model_covariance, n_threads)
-
-    def get_precision(self, *, n_threads: int | None = None) -> Floats:
-        """Return the inverse of `get_covariance()`. Raises ValueError if there is none."""
-        return self._square(lib.prinax_model_precision, n_threads)
-
-    def score_samples(self, X: ArrayLike, *, n_threads: int | None = None) -> Floats:
-        """Return the log-likelihood of each row of X under the probabilistic PCA model."""
-        require_dense(X, "the log-likelihood")
-        x = self._rows(X)
-        column = as_output(None, (x.shape[0], 1), x)
-        threads = self._threads(n_threads)
-        lib.prinax_log_likelihood(self._model.handle, input_view(x), output_view(column), threads)
-        return column.ravel()
-
-    def score(self, X: ArrayLike, y: object = None) -> float:
-        """Return the mean log-likelihood of the rows of X; y is ignored."""
-        log_likelihoods = self.score_samples(X)
-        if log_likelihoods.size == 0:
-            raise ValueError("X has no rows to average over")
-        return float(log_likelihoods.mean(dtype=np.float64))
-
-    def save(self, path: Path) -> None:
-        """Replace the file atomically with the model, in the format that every binding reads."""
-        if self._model.whitens != self.whiten:
-            raise ValueError("whiten has changed since the fit: restore it, or fit again, to save")
-        self._model.save(path)
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        """Return a fitted estimator, with its column names, from a file that `save` wrote."""
-        model = Model.load(path)
-        estimator = cls(**parameters_of(model))
-        estimator._fitted_model = model
-        return estimator
+    def varimax(self, n_components: int | None = None, *, normalize: bool = True) -> Varimax:
+        """Return the varimax rotation of the leading components; `normalize` is Kaiser's."""
+        return Varimax(self, n_components, normalize)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
+        tags.input_tags.allow_nan = self.missing != "error"
+        tags.input_tags.sparse = self.missing == "error"
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
@@ -214,46 +199,40 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     def _n_features_out(self) -> int:
         return self.n_components_
 
-    def _options_for(self, X: Data) -> Options:
-        options = Options(
-            center=self.center, scale=self.scale, ddof=self.ddof, n_threads=self.n_threads
-        )
-        options.set_components(self.n_components)
-        options.set_whiten(self.whiten)
-        options.set_solver(self.svd_solver)
-        if not isinstance(X, np.ndarray):
-            # scikit-learn records the names on an estimator; ours must not change before the fit.
-            recorder = BaseEstimator()
-            validate_data(recorder, X, skip_check_array=True)
-            options.set_column_names(getattr(recorder, "feature_names_in_", ()))
-        return options
+    def _problem(self, X: Data, sample_weight: ArrayLike | None) -> tuple[Matrix, Options]:
+        x = as_matrix(X)
+        options = self._options(x.shape, names_of(X))
+        if sample_weight is not None:
+            weights = arguments.weights("sample_weight", sample_weight, x.shape[0])
+            options.set_row_weights(weights, x.shape[0])
+            if (
+                self.n_components is None
+                and self.feature_weight is None
+                and self.missing == "error"
+            ):
+                options.set_components(_components_if_repeated(weights, x.shape[1]), None)
+        return x, options
 
-    def _rows(self, X: Data) -> Matrix:
-        """X as a matrix, once its columns are known to be those of the fit."""
-        model, x = self._model, as_matrix(X)
-        if x is not X or x.shape[1] != model.columns or model.column_names is not None:
-            validate_data(self, X, reset=False, skip_check_array=True)
-        return x
+    def _known_components(self, x: Matrix, weighted: bool) -> int | None:
+        """k, if it does not depend on the data's values, weights or gaps."""
+        if isinstance(self.n_components, Integral):
+            return int(self.n_components) if int(self.n_components) <= min(x.shape) else None
+        whole = not weighted and self.feature_weight is None and self.missing == "error"
+        return min(x.shape) if self.n_components is None and whole else None
 
     def _transform(
         self,
+        model: Model,
         x: Matrix,
         n_components: int | None = None,
         whiten: bool | None = None,
         n_threads: int | None = None,
         out: Floats | None = None,
     ) -> Floats:
-        model, choices = self._model, self._choices(n_components, whiten, n_threads)
-        width = min(n_components or model.components, model.components)
-        scores = as_output(out, (x.shape[0], width), x)
+        choices = self._choices(n_components, whiten, n_threads)
+        scores = as_output(out, (x.shape[0], model.leading(n_components)), x)
         lib.prinax_transform(model.handle, input_view(x), output_view(scores), *choices)
         return scores
-
-    def _square(self, write: Any, n_threads: int | None) -> Floats:
-        model = self._model
-        matrix = np.empty((model.columns, model.columns), model.dtype)
-        write(model.handle, output_view(matrix), self._threads(n_threads))
-        return matrix
 
     def _choices(
         self, n_components: int | None, whiten: bool | None, n_threads: int | None
@@ -263,5 +242,12 @@ class PCA(FittedAttributes, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         whitening = _WHITEN_YES if whitens else _WHITEN_NO
         return arguments.components(n_components), whitening, self._threads(n_threads)
 
-    def _threads(self, n_threads: int | None) -> int:
-        return arguments.threads(self.n_threads if n_threads is None else n_threads)
+
+def _components_if_repeated(weights: arguments.Vector, columns: int) -> int | None:
+    """The default k of the rows repeated, which scikit-learn expects of whole-number weights.
+
+    It only adds null components, so None, the library's default, stands if they would be large.
+    """
+    repeated = np.minimum(weights.sum(), columns)
+    adds_a_few = np.count_nonzero(weights) < repeated <= _MOST_PADDED_ELEMENTS / max(1, columns)
+    return int(repeated) if adds_a_few and np.array_equal(weights, weights.round()) else None

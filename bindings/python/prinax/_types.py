@@ -35,6 +35,20 @@ def element_type(dtype: np.dtype[Any]) -> int | None:
     return ELEMENT_TYPES.get(dtype) or (_BFLOAT16 if is_bfloat16(dtype) else None)
 
 
+def readable_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The type in which the library reads such elements."""
+    native = dtype if dtype.isnative else dtype.newbyteorder()
+    return native if element_type(native) else np.dtype(np.float64)
+
+
 def result_type(element: int | None) -> np.dtype[Any]:
     """The type of the results for data of this prinax_type."""
     return np.dtype(np.float32 if element in (_FLOAT32, _FLOAT16, _BFLOAT16) else np.float64)
+
+
+def readable(array: NDArray[Any]) -> NDArray[Any]:
+    """An array of a readable type, copied if the library would still misread it."""
+    # True is any byte but 0, and Pillow's bitmaps do use 255.
+    if array.dtype.kind == "b" and array.view(np.uint8).max(initial=0) > 1:
+        return array.astype(np.uint8)
+    return array if array.flags.aligned else array.copy()

@@ -1,13 +1,19 @@
 """Inputs and results as the C API's views."""
 
+from collections.abc import Callable
+from ctypes import POINTER, c_int64
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from prinax._callback import Callback
 from prinax._inputs import Compressed, Matrix
 from prinax._library import View, lib
+from prinax._reader import Reader
 from prinax._types import INDEX_TYPES, RESULT_TYPES, Floats, element_type, result_type
+
+_ROW_MAJOR = 1  # prinax_order
 
 
 def as_output(out: Floats | None, shape: tuple[int, int], x: Matrix) -> Floats:
@@ -21,16 +27,34 @@ def as_output(out: Floats | None, shape: tuple[int, int], x: Matrix) -> Floats:
 
 
 def input_view(x: Matrix) -> View:
-    return _sparse_view(x) if isinstance(x, Compressed) else _dense_view(lib.prinax_view_dense, x)
+    if isinstance(x, np.ndarray):
+        return _dense_view(lib.prinax_view_dense, x)
+    return _sparse_view(x) if isinstance(x, Compressed) else _reader_view(x)
 
 
 def output_view(matrix: Floats) -> View:
     return _dense_view(lib.prinax_view_output, matrix)
 
 
+def map_rows(write: Callable[..., object], x: Matrix, *outputs: Floats) -> None:
+    """Calls `write` with views of x and the outputs, for the calls that take no reader's view."""
+    if not isinstance(x, Reader):
+        write(input_view(x), *map(output_view, outputs))
+        return
+    for output in outputs:
+        if len(output) != x.shape[0]:
+            raise ValueError(f"out has {len(output)} rows, but X has {x.shape[0]}")
+    for first, height in x.row_blocks():
+        block = x.block(first, 0, (height, x.shape[1]))
+        try:
+            map_rows(write, block, *(output[first : first + height] for output in outputs))
+        except ValueError as error:
+            raise ValueError(f"{error} (in the block that starts at row {first})") from None
+
+
 def _dense_view(constructor: Any, matrix: NDArray[Any]) -> View:
-    strides = (stride // matrix.itemsize for stride in matrix.strides)
-    return _view(constructor, matrix, matrix.ctypes.data, *strides)
+    (row_bytes, column_bytes), size = matrix.strides, matrix.itemsize
+    return _view(constructor, matrix, matrix.ctypes.data, row_bytes // size, column_bytes // size)
 
 
 def _sparse_view(x: Compressed) -> View:
@@ -43,4 +67,19 @@ def _view(constructor: Any, matrix: Matrix, address: int, *layout: object) -> Vi
     view = View()
     constructor(view, address, element_type(matrix.dtype), *matrix.shape, *layout)
     view.owner = matrix  # the memory must outlive the view
+    return view
+
+
+def _reader_view(x: Reader) -> View:
+    lent = None  # a block must last until the next request
+
+    def lend(row: int, column: int, block: Any) -> None:
+        nonlocal lent
+        block[0] = lent = input_view(x.block(row, column, (block[0].rows, block[0].columns)))
+
+    view = View()
+    view.callback = Callback(lend, c_int64, c_int64, POINTER(View))
+    lib.prinax_view_reader(
+        view, view.callback.pointer, None, element_type(x.dtype), *x.shape, _ROW_MAJOR
+    )
     return view

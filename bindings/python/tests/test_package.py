@@ -1,4 +1,5 @@
 import ctypes
+import os
 import re
 import subprocess
 import sys
@@ -21,11 +22,13 @@ def run_example(name, folder, *arguments):
 def test_the_declarations_match_the_header():
     scalars = {"int32_t": ctypes.c_int32, "int64_t": ctypes.c_int64, "double": ctypes.c_double}
     scalars |= dict.fromkeys(re.findall(r"typedef int32_t (\w+);", HEADER), ctypes.c_int32)
+    callbacks = re.findall(r"typedef int32_t \(\*(\w+)\)", HEADER)
     scalars |= {"prinax_status": Status, "void": None}
     for name, signature in SIGNATURES.items():
         result, arguments = re.search(rf"PRINAX_API ([^(;]+) {name}\(([^)]*)\);", HEADER).groups()
         declared = [result, *(arguments.split(",") if arguments != "void" else [])]
-        expected = ["pointer" if "*" in text else scalars[text.split()[0]] for text in declared]
+        types = ["*" if "*" in text else text.split()[0] for text in declared]
+        expected = ["pointer" if kind in ("*", *callbacks) else scalars[kind] for kind in types]
         actual = [kind if kind in scalars.values() else "pointer" for kind in signature]
         assert actual == expected, name
 
@@ -36,6 +39,19 @@ def test_the_version_is_the_headers():
 
 def test_the_kernel_set_is_named():
     assert prinax.kernel_set() in {"avx512", "avx2", "neon", "scalar"}
+
+
+def test_the_environment_sets_the_default_threads():
+    command = [
+        sys.executable,
+        "-c",
+        "import prinax; print(prinax.default_threads(), prinax.blas())",
+    ]
+    threads, blas = subprocess.check_output(
+        command, env=os.environ | {"OMP_NUM_THREADS": "3"}
+    ).split(maxsplit=1)
+    assert threads == b"3"
+    assert re.search(b"(?i)blas|lapack|mkl", blas)
 
 
 def test_the_example_prints_the_published_deviations_of_iris(tmp_path):
@@ -51,3 +67,5 @@ def test_the_example_prints_the_published_deviations_of_iris(tmp_path):
 def test_the_manuals_code_runs(tmp_path):
     run_example("tour.py", tmp_path)
     assert prinax.PCA.load(tmp_path / "model.prinax").n_features_in_ == 20
+    run_example("beyond_memory.py", tmp_path)
+    run_example("statistics_tour.py", tmp_path)

@@ -34,6 +34,8 @@ def restore(request, tmp_path):
         {"whiten": True, "scale": True, "ddof": 0},
         {"center": False, "scale": True},
         {"center": np.arange(5.0), "scale": np.arange(1.0, 6)},
+        {"feature_weight": np.arange(4.0, -1, -1), "scale": True},
+        {"missing": "drop", "fill_value": -999},
     ],
 )
 def test_a_restored_estimator_works_to_the_same_bits(restore, parameters, dtype):

@@ -15,7 +15,9 @@ from sklearn.utils import estimator_checks
 from prinax import PCA
 
 
-@estimator_checks.parametrize_with_checks([PCA(), PCA(whiten=True, scale=True, svd_solver="full")])
+@estimator_checks.parametrize_with_checks(
+    [PCA(), PCA(2, whiten=True, scale=True, svd_solver="full"), PCA(2, missing="drop")]
+)
 def test_passes_check_estimator(estimator, check):
     check(estimator)
 

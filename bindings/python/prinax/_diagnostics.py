@@ -1,0 +1,108 @@
+"""The estimator's methods that judge rows and components. docs/statistics.md has the formulas."""
+
+from ctypes import byref, c_double
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from prinax import _arguments as arguments
+from prinax._fitted import Fitted
+from prinax._inputs import Rows
+from prinax._library import View, lib
+from prinax._types import Floats
+from prinax._views import as_output, map_rows
+
+_SHARE_T2, _SHARE_Q, _SHARE_COS2, _SHARE_ROWS = 1, 2, 3, 4  # prinax_share
+
+
+class Diagnosis(NamedTuple):
+    """For each row: its scores, Hotelling's T-squared and the residual Q."""
+
+    scores: Floats
+    t2: Floats
+    q: Floats
+
+
+class Diagnostics(Fitted):
+    """In each method, `n_components` is the number of leading components to use."""
+
+    def diagnose(self, X: Rows, n_components: int | None = None) -> Diagnosis:
+        """Return the scores, T-squared and Q of the rows of X, from one pass over them."""
+        width = self._model_whitening_as_set("diagnose").leading(n_components)
+        scores, t2, q = self._diagnose(X, n_components, scores=width, t2=1, q=1)
+        return Diagnosis(scores, t2.ravel(), q.ravel())
+
+    def hotelling_t2(self, X: Rows, n_components: int | None = None) -> Floats:
+        """Return each row's T-squared: the sum of its squared scores over their variances."""
+        return self._diagnose(X, n_components, t2=1)[0].ravel()
+
+    def q_residuals(self, X: Rows, n_components: int | None = None) -> Floats:
+        """Return each row's Q: its squared distance from the axes' span, once scaled."""
+        return self._diagnose(X, n_components, q=1)[0].ravel()
+
+    def t2_limit(self, confidence: float = 0.95, n_components: int | None = None) -> float:
+        """Return the T-squared that a new, normal row stays below with this probability."""
+        return self._limit(lib.prinax_model_t2_limit, confidence, n_components)
+
+    def q_limit(self, confidence: float = 0.95, n_components: int | None = None) -> float:
+        """Return the Q that a new, normal row stays below with this probability."""
+        return self._limit(lib.prinax_model_q_limit, confidence, n_components)
+
+    def t2_contributions(self, X: Rows, n_components: int | None = None) -> Floats:
+        """Return each column's part of each row's T-squared."""
+        return self._shares(_SHARE_T2, X, n_components, self.n_features_in_)
+
+    def q_contributions(self, X: Rows, n_components: int | None = None) -> Floats:
+        """Return each column's part of each row's Q."""
+        return self._shares(_SHARE_Q, X, n_components, self.n_features_in_)
+
+    def cos2(self, X: Rows, n_components: int | None = None) -> Floats:
+        """Return the share of each row's squared length that each component holds."""
+        return self._shares(_SHARE_COS2, X, n_components, self._model.leading(n_components))
+
+    def row_contributions(self, X: Rows, n_components: int | None = None) -> Floats:
+        """Return the share of each component's variance that each row gives, at weight 1."""
+        return self._shares(_SHARE_ROWS, X, n_components, self._model.leading(n_components))
+
+    def variance_errors(self, n_samples: float | None = None) -> Floats:
+        """Return North's sampling error of each variance, for this many independent rows.
+
+        None takes the rows fitted.
+        """
+        samples = 0 if n_samples is None else arguments.number("n_samples", n_samples)
+        if n_samples == 0:
+            arguments.refuse("n_samples", n_samples, "None or positive")
+        model = self._model
+        errors = np.empty(model.components)
+        lib.prinax_model_variance_errors(model.handle, samples, errors.ctypes)
+        return errors.astype(model.dtype, copy=False)
+
+    def _diagnose(self, X: Rows, n_components: int | None, **widths: int) -> list[Floats]:
+        """The outputs that are named, among scores, t2 and q."""
+        model, x = self._model, self._dense_rows(X, "a diagnostic")
+        choices = arguments.components(n_components), self._threads()
+
+        def write(rows: View, *outputs: View) -> None:
+            wanted = dict(zip(widths, outputs, strict=True))
+            lib.prinax_diagnose(model.handle, rows, *map(wanted.get, Diagnosis._fields), *choices)
+
+        results = [as_output(None, (x.shape[0], width), x) for width in widths.values()]
+        map_rows(write, x, *results)
+        return results
+
+    def _limit(self, compute: Any, confidence: float, n_components: int | None) -> float:
+        limit = c_double()
+        choices = arguments.number("confidence", confidence), arguments.components(n_components)
+        compute(self._model.handle, *choices, byref(limit))
+        return limit.value
+
+    def _shares(self, share: int, X: Rows, n_components: int | None, width: int) -> Floats:
+        model, x = self._model, self._dense_rows(X, "a diagnostic")
+        choices = arguments.components(n_components), self._threads()
+        shares = as_output(None, (x.shape[0], width), x)
+        map_rows(
+            lambda rows, out: lib.prinax_contributions(model.handle, rows, share, out, *choices),
+            x,
+            shares,
+        )
+        return shares

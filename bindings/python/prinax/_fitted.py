@@ -1,0 +1,76 @@
+"""What an estimator has learnt, a model or an open stream, and the columns that it expects."""
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.validation import validate_data
+
+from prinax._inputs import Data, Matrix, as_matrix, require_dense
+from prinax._model import Model, Names, as_names
+from prinax._parameters import Parameters, model_parameters
+from prinax._stream import Stream
+
+
+def names_of(X: Data) -> Names | None:
+    if isinstance(X, np.ndarray):
+        return None
+    # scikit-learn records the names on an estimator; ours must not change before the fit.
+    recorder = BaseEstimator()
+    validate_data(recorder, X, skip_check_array=True)
+    return as_names(recorder.feature_names_in_) if hasattr(recorder, "feature_names_in_") else None
+
+
+class Fitted(Parameters):
+    _state: Model | Stream | None = None
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._state is not None
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns, p."""
+        return self._learnt.columns
+
+    @property
+    def feature_names_in_(self) -> Names:
+        """The columns' names. The attribute exists only if the fitted data had names."""
+        if self._learnt.column_names is None:
+            raise AttributeError("feature_names_in_ is not set: the fitted data had no names")
+        return self._learnt.column_names
+
+    @property
+    def _learnt(self) -> Model | Stream:
+        if self._state is None:
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first")
+        return self._state
+
+    @property
+    def _model(self) -> Model:
+        state = self._learnt
+        if isinstance(state, Model):
+            return state
+        shape, names = (state.columns, state.columns), state.column_names
+        try:
+            return state.model(model_parameters(self), lambda: self._options(shape, names))
+        except ValueError as error:
+            # This ValueError is an AttributeError too, which hasattr and dir need.
+            raise NotFittedError(f"the rows so far give no model: {error}") from error
+
+    def _model_whitening_as_set(self, purpose: str) -> Model:
+        if self._model.whitens != self.whiten:
+            raise ValueError(
+                f"whiten has changed since the fit: restore it, or fit again, to {purpose}"
+            )
+        return self._model
+
+    def _rows(self, X: Data) -> Matrix:
+        """X as a matrix, once its columns are known to be those of the fit."""
+        state, x = self._learnt, as_matrix(X)
+        plain = x is X or isinstance(X, np.ndarray)
+        if not plain or x.shape[1] != state.columns or state.column_names is not None:
+            validate_data(self, X, reset=False, skip_check_array=True)
+        return x
+
+    def _dense_rows(self, X: Data, call: str) -> Matrix:
+        require_dense(X, call)
+        return self._rows(X)

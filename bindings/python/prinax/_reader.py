@@ -1,0 +1,104 @@
+"""Data that are handed over a block at a time."""
+
+from collections.abc import Callable, Iterator
+from numbers import Integral
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from prinax._arguments import refuse
+from prinax._types import readable, readable_type
+
+_BLOCK_ELEMENTS = 1 << 20  # enough to hide the cost of a call, and little beside the library's
+
+
+class Sliceable(Protocol):
+    """An array kept elsewhere, as by h5py, zarr or netCDF4."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    @property
+    def dtype(self) -> Any: ...
+
+    def __getitem__(self, key: Any, /) -> Any: ...
+
+
+class Reader:
+    """A matrix that is never held whole, to pass wherever X is taken.
+
+    Parameters
+    ----------
+    read : callable
+        `read(rows, columns)` takes two slices and returns that block, in which masked values are
+        gaps. It is asked for some whole rows or some whole columns. A fit makes several passes, in
+        which the data must not change. An exception stops the call, and comes out of it.
+
+    shape : (int, int)
+        The matrix's n and p.
+
+    dtype : dtype, default=float64
+        The type to which blocks are converted. Gaps need a floating-point type.
+    """
+
+    def __init__(
+        self,
+        read: Callable[[slice, slice], ArrayLike],
+        shape: tuple[int, int],
+        dtype: DTypeLike = np.float64,
+    ) -> None:
+        if not callable(read):
+            refuse("read", read, "a function of two slices")
+        if np.shape(shape) != (2,) or not all(map(_is_length, shape)):
+            refuse("shape", shape, "the numbers of rows and columns")
+        self.read = read
+        self.shape = int(shape[0]), int(shape[1])
+        self.dtype = readable_type(np.dtype(dtype))
+
+    def block(self, row: int, column: int, shape: tuple[int, int]) -> NDArray[Any]:
+        """The block as the library reads it, with NaN for masked values."""
+        rows, columns = slice(row, row + shape[0]), slice(column, column + shape[1])
+        block = np.asanyarray(self.read(rows, columns))
+        place = f"the block at row {row}, column {column}"
+        if block.shape != shape:
+            raise ValueError(f"{place} has shape {block.shape}, but must have {shape}")
+        whole_numbers = _holds_whole_numbers(self.dtype)
+        if not np.can_cast(block.dtype, self.dtype, "safe" if whole_numbers else "same_kind"):
+            raise ValueError(f"{place} has type {block.dtype}, which {self.dtype} cannot hold")
+        if not np.ma.is_masked(block):
+            return readable(np.asarray(block, self.dtype))
+        if whole_numbers:
+            raise ValueError(f"{place} has masked values, which {self.dtype} cannot hold")
+        values = np.array(block, self.dtype)
+        values[np.ma.getmask(block)] = np.nan
+        return values
+
+    def row_blocks(self) -> Iterator[tuple[int, int]]:
+        """The first row and the height of each block of a pass."""
+        rows, columns = self.shape
+        height = max(1, _BLOCK_ELEMENTS // max(1, columns))
+        return ((first, min(height, rows - first)) for first in range(0, rows, height))
+
+
+def is_sliceable(data: object) -> bool:
+    has_type = isinstance(getattr(data, "dtype", None), np.dtype)
+    return has_type and hasattr(data, "shape") and hasattr(data, "__getitem__")
+
+
+def reader_of(data: Sliceable) -> Reader:
+    if len(data.shape) != 2:
+        raise ValueError(f"X has shape {data.shape}, but must be 2-D")
+    # A packed netCDF variable declares integers and returns floats, so ask for an element.
+    sample = np.asanyarray(data[:1, :1])
+    may_have_gaps = isinstance(sample, np.ma.MaskedArray)
+    dtype = np.float64 if may_have_gaps and _holds_whole_numbers(sample.dtype) else sample.dtype
+    return Reader(lambda rows, columns: data[rows, columns], (data.shape[0], data.shape[1]), dtype)
+
+
+def _is_length(value: object) -> bool:
+    return isinstance(value, Integral) and 0 <= int(value) < 1 << 63
+
+
+def _holds_whole_numbers(dtype: np.dtype[Any]) -> bool:
+    return dtype.kind in "biu"

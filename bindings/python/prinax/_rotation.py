@@ -1,0 +1,49 @@
+"""Varimax rotation."""
+
+from copy import copy
+
+import numpy as np
+
+from prinax import _arguments as arguments
+from prinax._fitted import Fitted
+from prinax._inputs import Data
+from prinax._library import lib
+from prinax._types import Floats
+from prinax._views import as_output, input_view, output_view
+
+
+class Varimax:
+    """The varimax rotation of a model's leading c components, which `PCA.varimax` returns.
+
+    With L the axes times their standard deviations, `rotation` is the orthogonal c x c matrix R,
+    `patterns` is the c x p matrix R'L, and `variances` are theirs, falling.
+    """
+
+    def __init__(self, estimator: Fitted, n_components: int | None, normalize: bool) -> None:
+        model = estimator._model
+        # Later batches and fits must not change the model under the rotation.
+        self._estimator = copy(estimator)
+        self._estimator._state = model
+        count = model.leading(n_components)
+        self.rotation: Floats = np.empty((count, count))
+        self.patterns: Floats = np.empty((count, model.columns), model.dtype)
+        variances = np.empty(count)
+        lib.prinax_model_varimax(
+            model.handle,
+            arguments.flag("normalize", normalize),
+            output_view(self.rotation),
+            output_view(self.patterns),
+            variances.ctypes,
+            arguments.components(n_components),
+            estimator._threads(),
+        )
+        self.variances: Floats = variances.astype(model.dtype, copy=False)
+
+    def transform(self, X: Data) -> Floats:
+        """Return the scores that go with the patterns: the whitened scores of X, times R."""
+        estimator = self._estimator
+        x = estimator._rows(X)
+        scores = as_output(None, (x.shape[0], len(self.rotation)), x)
+        views = input_view(x), input_view(self.rotation), output_view(scores)
+        lib.prinax_transform_rotated(estimator._model.handle, *views, estimator._threads())
+        return scores
