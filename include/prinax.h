@@ -369,7 +369,7 @@ PRINAX_API double prinax_model_total_weight(const prinax_model* model);  /* of t
 PRINAX_API int64_t prinax_model_rank(const prinax_model* model);
 
 PRINAX_API prinax_type prinax_model_type(const prinax_model* model);   /* of the fitted data */
-PRINAX_API prinax_route prinax_model_route(const prinax_model* model); /* that gave the result */
+PRINAX_API prinax_route prinax_model_route(const prinax_model* model); /* AUTO if not fitted */
 PRINAX_API int32_t prinax_model_passes(const prinax_model* model);     /* over the data */
 PRINAX_API int32_t prinax_model_whitens(const prinax_model* model);
 PRINAX_API double prinax_model_ddof(const prinax_model* model);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <iomanip>
 #include <memory>
 #include <new>
 #include <utility>
@@ -100,6 +101,20 @@ Allocation allocate(Index count, Index element_bytes, Lifetime lifetime) {
 }
 
 void release(void* heap_block) noexcept { ::operator delete(heap_block); }
+
+void require_room(Index matrices, Index order) {
+    constexpr Index least_order = 1000; // smaller jobs fail soon enough
+    if (order < least_order) return;
+    const double bytes =
+        8 * static_cast<double>(matrices) * static_cast<double>(order) * static_cast<double>(order);
+    void* const block = bytes < physical_memory()
+                            ? ::operator new(static_cast<std::size_t>(bytes), std::nothrow)
+                            : nullptr;
+    if (!block)
+        fail(Fault::memory, "out of memory: matrices of order ", order, " need at least ",
+             std::fixed, std::setprecision(0), bytes, " bytes");
+    release(block);
+}
 
 double physical_memory() {
     static const double bytes =

@@ -67,6 +67,10 @@ enum class Lifetime { any, scratch };
 Allocation allocate(Index count, Index element_bytes, Lifetime lifetime);
 void release(void* heap_block) noexcept;
 
+// Throws Fault::memory unless this many matrices of an order could be allocated now, so that a job
+// too large for the process's limits fails before its first pass. It touches no page.
+void require_room(Index matrices, Index order);
+
 // The bytes of memory that the machine has.
 double physical_memory();
 

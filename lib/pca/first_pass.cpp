@@ -5,7 +5,11 @@
 namespace prinax {
 namespace {
 
+// The Gram matrix and its reduction.
+constexpr Index least_matrices = 2;
+
 FirstPass one_pass(Source& source, const Options& options, Precision arithmetic) {
+    require_room(least_matrices, source.columns());
     Moments moments = measure_moments(source, arithmetic);
     Standardisation standard = standardise(std::move(moments.columns), source.census(), options);
     recentre(moments.scatter, moments.unit, standard, standard.frame.scale, source.census().weight);
@@ -53,6 +57,7 @@ Matrix framed_gram(Source& source, const Standardisation& standard, const Option
 // Describes the columns first, and then needs no correction.
 FirstPass two_passes(Source& source, const Options& options, Side side, Precision arithmetic) {
     Standardisation standard = standardise(source.describe(), source.census(), options);
+    require_room(least_matrices, side == Side::columns ? standard.live_columns : source.rows());
     if (!fits_float32(standard)) arithmetic = Precision::float64;
     Matrix gram = framed_gram(source, standard, options, side, arithmetic);
     require_unchanged(gram);

@@ -150,7 +150,8 @@ Model fit(Source& part, const Options& given, const std::optional<MutableView>& 
     if (fitted.left.rows() > 0)
         scores_from_left_vectors(model, fitted.left, kept);
     else
-        (together ? transform_slice : transform)(model, part, kept, options.whiten);
+        (together ? transform_slice : transform)(model, part, kept, options.whiten,
+                                                 options.row_weights);
     return model;
 }
 

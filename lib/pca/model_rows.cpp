@@ -173,6 +173,12 @@ bool all_chunks(Index rows, Index chunk, int threads, FunctionRef<bool(Index, In
     return all;
 }
 
+void excuse_row(const RowWeights& fitted, Index row, const MutableView& scores) {
+    if (fitted.roots[row] > 0) fail_output_overflow("scores", scores);
+    const double nothing = std::numeric_limits<double>::quiet_NaN();
+    copy({view_of(&nothing, 1, scores.columns, 0, 0)}, {scores});
+}
+
 void fail_output_overflow(const char* name, const View& output) {
     fail(Fault::data, "a value of ", name, " overflows ",
          output.type == Type::float32 ? "float32" : "float64");

@@ -63,6 +63,9 @@ Index rows_per_chunk(Index rows, Index columns, int threads);
 // true.
 bool all_chunks(Index rows, Index chunk, int threads, FunctionRef<bool(Index, Index)> body);
 
+// For a row of a fit whose scores are not finite: writes NaN if its weight was 0, and else throws.
+void excuse_row(const RowWeights& fitted, Index row, const MutableView& scores);
+
 [[noreturn]] void fail_output_overflow(const char* name, const View& output);
 
 } // namespace prinax

@@ -20,6 +20,7 @@ public:
     // With 0 in the gaps. Returns whether there are any.
     bool sum_products();
     void solve_for_gaps();
+    bool has_gap(Index row) const { return gaps_[row] > 0; }
     View scores() const { return scores_.view().transposed(); }
 
 private:
@@ -103,14 +104,22 @@ void SliceScores::solve_for_gaps() {
 
 } // namespace
 
-void transform_slice(const Model& slice, Source& part, const MutableView& scores, bool whiten) {
+void transform_slice(const Model& slice, Source& part, const MutableView& scores, bool whiten,
+                     const RowWeights* fitted) {
     part.weigh(nullptr, slice.results().column_weights.span());
     SliceScores sums(slice, part, scores.columns);
     const bool gaps = sums.sum_products(),
                refused = gaps && slice.results().missing == Missing::error;
     if (gaps && !refused) sums.solve_for_gaps();
-    const bool finite =
-        copy({sums.scores()}, {scores, whiten ? slice.maps().whitening : Affine<double>{}});
+    const Destination<double> out{scores, whiten ? slice.maps().whitening : Affine<double>{}};
+    const bool finite = copy({sums.scores()}, out);
+    if (fitted && fitted->rows < part.rows()) {
+        for (Index i = 0; i < part.rows() && (refused || !finite); ++i)
+            if ((refused && sums.has_gap(i)) ||
+                !copy({sums.scores().row_range(i, 1)}, out.row_range(i, 1)))
+                excuse_row(*fitted, i, scores.row_range(i, 1));
+        return;
+    }
 
     Group& group = *part.census().place.group;
     if (maximum_over(&group, refused || !finite) == 0) return;

@@ -61,8 +61,17 @@ void write_masked(const Model& model, const MutableView& x, int threads) {
 
 } // namespace
 
-void transform(const Model& model, Source& x, const MutableView& scores, bool whiten) {
+void transform(const Model& model, Source& x, const MutableView& scores, bool whiten,
+               const RowWeights* fitted) {
     if (score_source(model, x, scores, whiten)) return;
+    if (fitted && fitted->rows < x.rows())
+        return x.for_each_block(Side::columns, [&](const View& block, Range rows) {
+            for (Index i = 0; i < rows.count; ++i) {
+                const MutableView out = scores.row_range(rows.first + i, 1);
+                if (!score_rows(model, block.row_range(i, 1), out, whiten, 1))
+                    excuse_row(*fitted, rows.first + i, out);
+            }
+        });
     require_usable(model, x);
     fail_output_overflow("scores", scores);
 }

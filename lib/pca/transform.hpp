@@ -6,7 +6,10 @@
 
 namespace prinax {
 
-void transform(const Model& model, Source& x, const MutableView& scores, bool whiten);
+// Rows whose weight in a fit was 0, by `fitted`, may hold anything: if they cannot be scored they
+// get NaN.
+void transform(const Model& model, Source& x, const MutableView& scores, bool whiten,
+               const RowWeights* fitted = nullptr);
 
 // These two write the model's fill value in its masked columns.
 void inverse_transform(const Model& model, const View& scores, const MutableView& x, bool whitened,

@@ -10,7 +10,7 @@ namespace prinax {
 namespace {
 
 // The stream and a solve together take up to this many matrices of order p.
-constexpr double matrices_in_use = 12;
+constexpr Index matrices_in_use = 12;
 
 // A Gram matrix has a cost of its own, for p^2 entries and a few allocations. A smaller batch is
 // cheaper to copy.
@@ -65,6 +65,7 @@ void Stream::require_memory(Index columns) {
         fail(Fault::memory, "a stream of ", columns, " columns needs ", std::ceil(needed / 1e9),
              " GB, and this machine has ", std::floor(physical_memory() / 1e9),
              " GB: if the data can be read again, fit them through a block reader");
+    require_room(matrices_in_use, columns);
 }
 
 Stream::Stream(StreamState state)
