@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 add_executable(prinax_bench
-  covariance.cpp fit.cpp machine.cpp main.cpp one_row.cpp summary.cpp tiny_fits.cpp
+  covariance.cpp diagnostics.cpp fit.cpp machine.cpp main.cpp one_row.cpp summary.cpp tiny_fits.cpp
   long_stream.cpp readers.cpp streams.cpp weights.cpp
   probes/scalar.cpp)
 

@@ -28,6 +28,7 @@ void add_streams();
 void add_long_stream();
 void add_tiny_fits();
 void add_one_row_transform();
+void add_diagnostics();
 
 // One repetition's figures. "seconds" is its time, and the rest become counters.
 using Figures = benchmark::UserCounters;

@@ -55,6 +55,7 @@ void run() {
     add_long_stream();
     add_tiny_fits();
     add_one_row_transform();
+    add_diagnostics();
     add_machine_limits("after");
 
     Summary summary;

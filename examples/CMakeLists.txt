@@ -24,3 +24,14 @@ if(PRINAX_BUILD_FORTRAN)
   prinax_add_examples(fortran f90 prinax::fortran)
   prinax_add_examples(recipes f90 prinax::fortran)
 endif()
+
+# This recipe makes its own data. At 99%, 160 normal readings should raise about two alarms.
+add_executable(recipes_monitoring recipes/monitoring.c)
+target_link_libraries(recipes_monitoring PRIVATE prinax::prinax)
+add_test(NAME examples.recipes_monitoring COMMAND recipes_monitoring)
+set_tests_properties(examples.recipes_monitoring PROPERTIES PASS_REGULAR_EXPRESSION "^\
+4 components
+before the fault: T-squared [0-6], Q [0-6] of 160 readings
+after the fault: T-squared [0-9]+, Q 800 of 800 readings
+the suspect is sensor 7
+$")

@@ -34,10 +34,15 @@ void require_nonsingular(const Model& model) {
 // A row with gaps has a density in fewer dimensions, which cannot be compared with the others'.
 void require_complete_rows(const Model& model, const View& x, int threads) {
     const Results& results = model.results();
-    if (results.missing == Missing::error) return;
+    if (results.missing == Missing::error || x.rows == 0) return;
     DenseSource source(x, threads);
     source.weigh(nullptr, results.column_weights.span());
-    if (const auto gap = source.find_first(GapTest(results.fill_value, x.type)))
+    const GapTest is_gap(results.fill_value, x.type);
+    const Gaps gaps = find_gaps(source, is_gap);
+    if (std::ranges::count(gaps.valueless, 1) == 0 &&
+        std::ranges::count(gaps.in_row, 0.0) == x.rows)
+        return;
+    if (const auto gap = source.find_first(is_gap))
         fail(Fault::data, "x has a gap at row ", Position{gap->row}, ", column ",
              Position{gap->column}, ", but the log-likelihood is for rows without gaps");
 }

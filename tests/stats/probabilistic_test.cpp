@@ -86,6 +86,29 @@ TEST(Probabilistic, CovariancePrecisionAndLikelihoodAreThoseOfTheNormalDistribut
         }
 }
 
+TEST(Probabilistic, WeightsAreScalesAndRepeatedRowsAndMaskedColumnsAreLeftOut) {
+    const Matrix x = ordinary_data(20, 4);
+    const Matrix repeated = tabulate(25, 4, [&](Size i, Size j) { return x(i % 20, j); });
+    const reference::Pca exact = reference::pca(repeated, {.scale_vector = {0.5, 1, 4, 0.125}});
+    const Matrix padded = with_constant_column(leading_columns(x, 5), 4, NAN);
+    const auto pad = [](const Matrix& a) {
+        return leading_columns(transposed(leading_columns(a, 5)), 5);
+    };
+    std::vector<double> weights(20, 1);
+    std::fill_n(weights.begin(), 5, 2);
+    for (const Size k : {2, 4}) {
+        const Model model =
+            fit(padded,
+                {.components = k, .row_weights = weights, .column_weights = {2, 1, 0.25, 8, 0}});
+        const Matrix covariance = exact_covariance(exact, k);
+        EXPECT_TRUE(near(matrix_from(prinax_model_covariance, model), pad(covariance), 1e-12));
+        EXPECT_TRUE(near(matrix_from(prinax_model_precision, model) * pad(covariance),
+                         pad(reference::identity(4)), 1e-11));
+        EXPECT_TRUE(near(log_likelihood(model, Array(padded)),
+                         exact_log_likelihood(covariance, exact, x), 1e-10));
+    }
+}
+
 TEST(Probabilistic, TheLikelihoodSurvivesNoiseFarBelowTheSignal) {
     Random random(2);
     const Oracle oracle(with_spectrum(40, 5, {1, 0.5, 1e-6, 1e-6, 1e-6}, random), Type::float64);
