@@ -19,10 +19,11 @@ from .jobs import Job
 from .lane import Lane, LaneError, Runner, Settings
 from .native import Measurements, NativeJob
 from .options import AnyJob, choose_jobs, make_parser
-from .report import Conditions, Outcome, details, fill_markers, sections
+from .report import Conditions, Outcome, details, fill_markers, machine, sections
 
 PAGE = Path(__file__).resolve().parents[3] / "docs" / "performance.md"
 CHARTED_GROUPS = ("dense", "large", "own")
+MACHINE_GROUP = "dense"  # the docs describe the machine as it was for this group
 
 
 def fill_cache(job: Job, cache: Path) -> None:
@@ -80,27 +81,31 @@ def strict(value: object) -> object:
 
 
 def publish(conditions: Conditions, outcomes: list[Outcome], options: argparse.Namespace) -> None:
-    # Runs in other conditions have their own files and markers.
-    variant = "-avx2" * options.avx2 + "-fortran" * (options.order == "F")
-    tables = {name + variant: text for name, text in sections(conditions, outcomes).items()}
-    jobs = [asdict(each) | {"ratio": each.ratio, "status": each.status} for each in outcomes]
-    record = strict({"conditions": asdict(conditions), "jobs": jobs})
-    files = {
-        f"race{variant}.json": json.dumps(record, indent=1) + "\n",
-        f"race{variant}.md": "\n".join(f"## {name}\n\n{text}\n" for name, text in tables.items()),
-    }
-    charts = {}
-    for group in CHARTED_GROUPS:
-        if members := [outcome for outcome in outcomes if outcome.group == group]:
-            charts[f"race-{group}{variant}.svg"] = chart(members)
+    """Each group has its own files and markers, so that a run leaves the other groups' alone."""
     folder = options.output or options.work / "results"
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in (files | charts).items():
-        (folder / name).write_text(text, "utf-8")
-    print("", *(text for name, text in tables.items() if "-details" not in name), sep="\n\n")
-    print(f"\nWrote {', '.join(files | charts)} in {folder}")
-    if options.update_docs:
-        update_page(tables, charts)
+    # So has a run in other conditions.
+    variant = "-avx2" * options.avx2 + "-fortran" * (options.order == "F")
+    print(f"\n{machine(conditions)}")
+    for group in dict.fromkeys(outcome.group for outcome in outcomes):
+        members = [outcome for outcome in outcomes if outcome.group == group]
+        stem = f"race-{group}{variant}"
+        tables = {name + variant: text for name, text in sections(conditions, members).items()}
+        charts = {f"{stem}.svg": chart(members)} if group in CHARTED_GROUPS else {}
+        page = "\n".join(f"## {name}\n\n{text}\n" for name, text in tables.items())
+        files = {f"{stem}.json": record(conditions, members), f"{stem}.md": page} | charts
+        for name, text in files.items():
+            (folder / name).write_text(text, "utf-8")
+        print(f"\n{tables[group + variant]}\n\nWrote {', '.join(files)} in {folder}")
+        if options.update_docs:
+            if group != MACHINE_GROUP:
+                del tables["machine" + variant]
+            update_page(tables, charts)
+
+
+def record(conditions: Conditions, outcomes: list[Outcome]) -> str:
+    jobs = [asdict(each) | {"ratio": each.ratio, "status": each.status} for each in outcomes]
+    return json.dumps(strict({"conditions": asdict(conditions), "jobs": jobs}), indent=1) + "\n"
 
 
 def update_page(tables: dict[str, str], charts: dict[str, str]) -> None:

@@ -22,7 +22,7 @@ from .jobs import Job
 
 
 class Library(ABC):
-    """The constructor loads the library; `fit` and `transform` are what is timed."""
+    """The constructor loads the library; `fit`, `fit_batches` and `transform` are what is timed."""
 
     title: str
     model: Any
@@ -37,6 +37,9 @@ class Library(ABC):
 
     @abstractmethod
     def fit(self, x: Matrix, k: int) -> None: ...
+
+    def fit_batches(self, batches: list[Array], k: int) -> None:
+        raise NotImplementedError(f"{self.title} takes no batches")
 
     def transform(self, x: Matrix) -> Array:
         return np.asarray(self.model.transform(x))
@@ -67,6 +70,12 @@ class Prinax(Library):
     def fit(self, x: Matrix, k: int) -> None:
         self.model = self.package.PCA(k, svd_solver=self.solver, n_threads=self.threads).fit(x)
 
+    def fit_batches(self, batches: list[Array], k: int) -> None:
+        self.model = self.package.PCA(k, n_threads=self.threads)
+        for batch in batches:
+            self.model.partial_fit(batch)
+        self.answer()  # the solve waits for this
+
 
 class ScikitLearn(Library):
     title = "scikit-learn"
@@ -77,6 +86,11 @@ class ScikitLearn(Library):
     def fit(self, x: Matrix, k: int) -> None:
         self.model = sklearn.decomposition.PCA(k, svd_solver=self.solver, random_state=0)
         self.model.fit(as_floats(x))
+
+    def fit_batches(self, batches: list[Array], k: int) -> None:
+        self.model = sklearn.decomposition.IncrementalPCA(k)
+        for batch in batches:
+            self.model.partial_fit(batch)
 
 
 class OneDal(Library):
@@ -229,6 +243,45 @@ class Svds(ByHand):
         self.model = values[::-1] ** 2 / (x.shape[0] - 1), axes[::-1]
 
 
+class Accumulation(ByHand):
+    """Each batch's sums in NumPy, then its eigensolver.
+
+    Batches are centred and joined by the update of Chan, Golub and LeVeque. The solver "raw sums"
+    subtracts the means only at the end, which is quicker, and fails when they are large.
+    """
+
+    title = "NumPy accumulation"
+
+    def describe(self) -> str:
+        return f"NumPy {version('numpy')}, on {blas_in('numpy')}"
+
+    def fit_batches(self, batches: list[Array], k: int) -> None:
+        scatter = self.raw_sums(batches) if self.solver == "raw sums" else self.centred(batches)
+        squares, vectors = np.linalg.eigh(scatter)
+        self.model = squares[::-1][:k] / (sum(map(len, batches)) - 1), vectors.T[::-1][:k]
+
+    @staticmethod
+    def centred(batches: list[Array]) -> Array:
+        p = batches[0].shape[1]
+        n, means, scatter = 0, np.zeros(p), np.zeros((p, p))
+        for batch in batches:
+            batch_means, share = batch.mean(axis=0), len(batch) / (n + len(batch))
+            centred, step = batch - batch_means, batch_means - means
+            scatter += centred.T @ centred + np.outer(n * share * step, step)
+            means += share * step
+            n += len(batch)
+        return scatter
+
+    @staticmethod
+    def raw_sums(batches: list[Array]) -> Array:
+        p = batches[0].shape[1]
+        sums, products = np.zeros(p), np.zeros((p, p))
+        for batch in batches:
+            sums += batch.sum(axis=0)
+            products += batch.T @ batch
+        return products - np.outer(sums, sums / sum(map(len, batches)))
+
+
 @dataclass(frozen=True)
 class Contender:
     library: type[Library]
@@ -239,7 +292,16 @@ class Contender:
         return self.library.title + ("" if self.solver == "auto" else f", {self.solver}")
 
 
-LIBRARIES: list[type[Library]] = [Prinax, ScikitLearn, OneDal, Aocl, Faiss, ByHand, Svds]
+LIBRARIES: list[type[Library]] = [
+    Prinax,
+    ScikitLearn,
+    OneDal,
+    Aocl,
+    Faiss,
+    ByHand,
+    Svds,
+    Accumulation,
+]
 FORCED_ROUTES = [Contender(Prinax, "covariance_eigh"), Contender(Prinax, "arpack")]
 
 LARGEST_COVARIANCE = 10_000  # columns; wider data would spend gigabytes on the p x p matrix
@@ -249,6 +311,9 @@ KRYLOV_SHARE = 10  # an iterative solver might win if k is at most m / this
 def peers(job: Job) -> list[Contender]:
     """Each peer's default, and each solver that might win. The likeliest come first."""
     n, p = job.data.n, job.data.p
+    if job.batch_rows:
+        by_hand = [Contender(Accumulation, solver) for solver in ("centred", "raw sums")]
+        return [*by_hand, Contender(ScikitLearn, "IncrementalPCA")]
     iterative = [Contender(Svds, "propack"), Contender(ScikitLearn, "arpack")]
     if job.data.sparse:
         return [*iterative, Contender(Svds, "arpack")]

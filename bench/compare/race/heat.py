@@ -67,6 +67,8 @@ def race(job: Job, libraries: list[type[Library]], settings: Settings) -> list[R
             result = Result(name, counts=False)
             lane = lanes.enter_context(closing(Lane()))
             limit = max(SHORTEST_LIMIT, STOP_FACTOR * time_to_beat(results[1:]))
+            if job.batch_rows:
+                limit = LONGEST_LIMIT  # IncrementalPCA cannot win, but its time and error matter
             results.append(result)
             try:
                 lane.ask(Runner.start, contender, settings.threads)

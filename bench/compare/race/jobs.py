@@ -16,6 +16,7 @@ class Job:
     components: int = 0  # 0 keeps all
     target: float | None = None  # the least ratio of the fastest rival's time to prinax's
     transform: bool = False  # time the transform instead of the fit
+    batch_rows: int = 0  # if not 0, the rows are seen once, in batches of this many
     # The rivals: "peers"; "routes", prinax's own, forced; "baseline", prinax on that data; "none".
     rivals: str = "peers"
     baseline: Dataset | None = None
@@ -29,6 +30,8 @@ class Job:
     def shape(self) -> str:
         kept = "all" if self.k == min(self.data.n, self.data.p) else f"top {self.k}"
         stored = f"{self.data.dtype}{' sparse' if self.data.sparse else ''}"
+        if self.batch_rows:
+            stored += f" in batches of {self.batch_rows:,}"
         return f"{self.data.n:,} x {self.data.p:,} {stored}, " + (
             f"to {self.k}" if self.transform else kept
         )
@@ -82,6 +85,8 @@ LARGE = [
     Job("int16", "large", "int16", Dataset(400_000, 224, "int16"), 12, target=2.5),
 ]
 
+STREAM = [Job("batches", "stream", "partial_fit", Dataset(500_000, 90), 10, 3, batch_rows=1000)]
+
 MEMORY = [
     Job(
         "sparse-memory",
@@ -110,4 +115,4 @@ ROUTES = [
     for k in counts
 ]
 
-JOBS = DENSE + CLIFFS + LARGE + MEMORY + ROUTES
+JOBS = DENSE + CLIFFS + STREAM + LARGE + MEMORY + ROUTES

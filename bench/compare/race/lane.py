@@ -80,6 +80,10 @@ class Runner:
         self.scores: Array | None = None
         if job.transform:
             self.library.fit(self.x, job.k)
+        elif job.batch_rows:
+            starts = range(0, data.n, job.batch_rows)
+            self.batches = [self.x[first : first + job.batch_rows] for first in starts]
+            self.library.fit_batches(self.batches[:2], job.k)
         else:
             # Pays for lazy imports and thread pools, which are no part of a fit.
             sample = np.random.default_rng(0).integers(100, size=(400, 40)).astype(self.x.dtype)
@@ -90,6 +94,8 @@ class Runner:
         start = time.perf_counter()
         if self.job.transform:
             self.scores = self.library.transform(self.x)
+        elif self.job.batch_rows:
+            self.library.fit_batches(self.batches, self.job.k)
         else:
             self.library.fit(self.x, self.job.k)
         return time.perf_counter() - start

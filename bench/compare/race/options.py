@@ -13,7 +13,7 @@ from .native import NATIVE_JOBS, NativeJob
 
 AnyJob = Job | NativeJob
 KNOWN: list[AnyJob] = [*JOBS, *NATIVE_JOBS]
-DEFAULT_GROUPS = ["dense", "cliffs"]
+DEFAULT_GROUPS = ["dense", "cliffs", "stream"]
 
 
 def positive(text: str) -> int:
@@ -34,7 +34,12 @@ def make_parser() -> argparse.ArgumentParser:
         prog="bench/compare/run BUILD_DIR", description="Races prinax against its peers."
     )
     add = parser.add_argument
-    add("jobs", nargs="*", metavar="JOB", help="jobs, groups or 'all' (default: dense cliffs)")
+    add(
+        "jobs",
+        nargs="*",
+        metavar="JOB",
+        help=f"jobs, groups or 'all' (default: {' '.join(DEFAULT_GROUPS)})",
+    )
     add("--list", action="store_true", help="list the chosen jobs (default: all), and stop")
     add("--file", type=Path, help="race on this .npy file, whose rows are observations")
     add("-k", type=positive, help="components to keep (default: the job's own; all for a file)")
@@ -45,10 +50,20 @@ def make_parser() -> argparse.ArgumentParser:
     add("--repeats", type=positive, default=5, help="turns for each contender (default: 5)")
     add("--prepare", action="store_true", help="cache the data and exact answers, and stop")
     add("--output", type=Path, help="the folder for results (default: build/compare/results)")
-    add("--update-docs", action="store_true", help="fill the markers in docs/performance.md")
+    add("--update-docs", action="store_true", help="put whole groups in docs/performance.md")
     add("--bench", type=Path, required=True, help=argparse.SUPPRESS)
     add("--work", type=Path, required=True, help=argparse.SUPPRESS)
     return parser
+
+
+def require_whole_groups(chosen: list[AnyJob], options: argparse.Namespace) -> None:
+    """A table in the docs holds all of its group's jobs, as they are defined."""
+    groups = {job.group for job in chosen}
+    left_out = [job.name for job in KNOWN if job.group in groups and job not in chosen]
+    if left_out:
+        raise ValueError(f"--update-docs needs whole groups, and would lose {', '.join(left_out)}")
+    if options.shape or options.k or options.file:
+        raise ValueError("--update-docs goes without --shape, -k and --file")
 
 
 def choose_jobs(options: argparse.Namespace) -> list[AnyJob]:
@@ -62,6 +77,8 @@ def choose_jobs(options: argparse.Namespace) -> list[AnyJob]:
         if unknown := names - {"all"} - {name for job in KNOWN for name in (job.name, job.group)}:
             raise ValueError(f"no job or group is called {', '.join(sorted(unknown))}; see --list")
         chosen = [job for job in KNOWN if names & {"all", job.name, job.group}]
+    if options.update_docs:
+        require_whole_groups(chosen, options)
     jobs = [job for job in chosen if isinstance(job, Job)]
     if options.shape:
         jobs = [job.reshaped(*options.shape) for job in jobs]

@@ -130,13 +130,13 @@ def machine(conditions: Conditions) -> str:
 
 
 def sections(conditions: Conditions, outcomes: list[Outcome]) -> dict[str, str]:
-    """`machine`, and for each group its summary, `GROUP`, and every contender, `GROUP-details`."""
-    named = {"machine": machine(conditions)}
-    for group in dict.fromkeys(outcome.group for outcome in outcomes):
-        members = [outcome for outcome in outcomes if outcome.group == group]
-        named[group] = table(map(summary_row, members))
-        named[f"{group}-details"] = "\n\n".join(map(details, members))
-    return named
+    """For one group: `machine`, its summary, `GROUP`, and every contender, `GROUP-details`."""
+    group = outcomes[0].group
+    return {
+        "machine": machine(conditions),
+        group: table(map(summary_row, outcomes)),
+        f"{group}-details": "\n\n".join(map(details, outcomes)),
+    }
 
 
 def fill_markers(page: str, name: str, text: str) -> str:
