@@ -12,6 +12,15 @@ namespace prinax::simd {
 // std::min has external linkage, which code built for one CPU must avoid.
 PRINAX_INLINE constexpr Index least(Index a, Index b) { return a < b ? a : b; }
 
+// For a loaded vector with several uses. GCC would load it again for each, as x86 lets it.
+template <class Vector>
+PRINAX_INLINE Vector in_register(Vector v) {
+#if defined(__x86_64__)
+    if constexpr (sizeof(Vector) > sizeof(double)) __asm__("" : "+v"(v));
+#endif
+    return v;
+}
+
 // Transposes the square whose rows are v[0 .. lanes). Only the first Kept results are formed.
 template <class S, int Kept = S::lanes, int Span = S::lanes / 2>
 PRINAX_INLINE void transpose(typename S::Vector* v) {

@@ -40,9 +40,9 @@ struct RoundTripper {
         const auto load = [&](const auto* p) {
             return whole ? S::load(p + j) : S::load_first(p + j, count);
         };
-        const Vector x = map_by_row ? (load(row.data) - S::splat(map.origin[row.number])) -
-                                          S::splat(map.offset[row.number])
-                                    : (load(row.data) - load(map.origin)) - load(map.offset);
+        const Vector origin = map_by_row ? S::splat(map.origin[row.number]) : load(map.origin);
+        const Vector offset = map_by_row ? S::splat(map.offset[row.number]) : load(map.offset);
+        const Vector x = (load(row.data) - simd::in_register(origin)) - simd::in_register(offset);
         if constexpr (masked) return load(mask) == Vector{} ? Vector{} : x;
         return x;
     }
@@ -64,7 +64,7 @@ struct RoundTripper {
             }
             PRINAX_UNROLL
             for (int c = 0; c < columns; ++c) {
-                const Vector factor = S::load(v + c * stride + j);
+                const Vector factor = simd::in_register(S::load(v + c * stride + j));
                 PRINAX_UNROLL
                 for (int r = 0; r < most; ++r)
                     sum[r * columns + c] = S::fma(x[r], factor, sum[r * columns + c]);
