@@ -18,6 +18,9 @@ if(NOT APPLE)
   target_link_options(prinax PRIVATE LINKER:--version-script=${exports})
   set_target_properties(prinax PROPERTIES LINK_DEPENDS ${exports})
 
+  # OpenMP's idle threads outlive a call, and would crash if dlclose unmapped their runtime.
+  target_link_options(prinax PRIVATE LINKER:-z,nodelete)
+
   # We call LAPACKE alone, so the linker would drop the chosen LAPACK, and the system's default
   # would be bound at run time.
   target_link_options(prinax PRIVATE LINKER:--no-as-needed)

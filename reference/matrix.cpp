@@ -26,6 +26,10 @@ Matrix identity(Size order) {
     return tabulate(order, order, [](Size i, Size j) { return i == j ? 1 : 0; });
 }
 
+Matrix rows_of(const Matrix& a, std::span<const Size> rows) {
+    return tabulate(std::ssize(rows), a.columns(), [&](Size i, Size j) { return a(rows[i], j); });
+}
+
 Matrix transposed(const Matrix& a) {
     return tabulate(a.columns(), a.rows(), [&](Size i, Size j) { return a(j, i); });
 }

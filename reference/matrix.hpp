@@ -47,6 +47,7 @@ Real dot(std::span<const Real> a, std::span<const Real> b);
 Real norm(std::span<const Real> values);
 
 Matrix identity(Size order);
+Matrix rows_of(const Matrix& a, std::span<const Size> rows);
 Matrix transposed(const Matrix& a);
 Matrix inner_products(const Matrix& a, const Matrix& b); // A'B
 Matrix operator*(const Matrix& a, const Matrix& b);

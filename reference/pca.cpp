@@ -8,55 +8,114 @@
 namespace reference {
 namespace {
 
-Real mean_about(std::span<const Real> values, Real origin) {
-    Real total = 0;
-    for (const Real value : values) total += value - origin;
-    return total / static_cast<Real>(values.size());
+Real weight_at(const std::vector<double>& weights, Size index) {
+    return weights.empty() ? 1 : weights[index];
 }
 
-Column describe(const Matrix& x, Size j, const Options& options, Real divisor) {
+Real mean_about(std::span<const Real> values, const Vector& weights, Real origin) {
+    Real total = 0;
+    for (Size i = 0; i < std::ssize(values); ++i) total += weights[i] * (values[i] - origin);
+    return total / sum(weights);
+}
+
+Real squares_about(std::span<const Real> values, const Vector& weights, Real origin, Real offset) {
+    Real total = 0;
+    for (Size i = 0; i < std::ssize(values); ++i) {
+        const Real deviation = (values[i] - origin) - offset;
+        total += weights[i] * deviation * deviation;
+    }
+    return total;
+}
+
+Column describe(const Matrix& x, Size j, const Vector& weights, const Options& options) {
     const std::span<const Real> values = x.column(j);
     Column column{};
-    column.norm = norm(values);
+    column.weight = weight_at(options.column_weights, j);
+    column.norm = std::sqrt(squares_about(values, weights, 0, 0));
     column.constant = std::ranges::count(values, values[0]) == x.rows();
 
     // Centre twice. The first mean is rounded at the size of the data, and the second, of what that
     // leaves, at the size of their spread.
-    column.origin = column.constant ? values[0] : mean_about(values, 0);
-    column.offset = mean_about(values, column.origin);
+    column.origin = column.constant ? values[0] : mean_about(values, weights, 0);
+    column.offset = mean_about(values, weights, column.origin);
     column.mean = column.origin + column.offset;
     if (!options.center || !options.center_vector.empty()) {
         column.origin = options.center_vector.empty() ? 0 : options.center_vector[j];
         column.offset = 0;
     }
 
-    for (const Real value : values) {
-        const Real deviation = (value - column.origin) - column.offset;
-        column.variance += deviation * deviation / divisor;
-    }
+    column.variance = squares_about(values, weights, column.origin, column.offset) /
+                      (sum(weights) - options.ddof);
     column.scale = options.scale && !column.constant ? std::sqrt(column.variance) : 1;
     if (!options.scale_vector.empty()) column.scale = options.scale_vector[j];
     return column;
+}
+
+constexpr Column masked_column{.mean = 0,
+                               .origin = 0,
+                               .offset = 0,
+                               .scale = 1,
+                               .weight = 0,
+                               .variance = 0,
+                               .norm = 0,
+                               .constant = true};
+
+struct Selection {
+    std::vector<Size> rows;
+    std::vector<Size> columns;
+    Size dropped_rows = 0;
+};
+
+Selection select(const Matrix& x, const Options& options) {
+    const auto gap = [&](Size i, Size j) { return options.drop && std::isnan(x(i, j)); };
+    Selection used;
+    for (Size i = 0; i < x.rows(); ++i)
+        if (weight_at(options.row_weights, i) > 0) used.rows.push_back(i);
+    for (Size j = 0; j < x.columns(); ++j)
+        if (weight_at(options.column_weights, j) > 0 &&
+            !std::ranges::all_of(used.rows, [&](Size i) { return gap(i, j); }))
+            used.columns.push_back(j);
+    used.dropped_rows = static_cast<Size>(std::erase_if(used.rows, [&](Size i) {
+        return std::ranges::any_of(used.columns, [&](Size j) { return gap(i, j); });
+    }));
+    return used;
 }
 
 } // namespace
 
 Matrix standardise(const Matrix& x, const std::vector<Column>& columns) {
     return tabulate(x.rows(), x.columns(), [&](Size i, Size j) {
-        return ((x(i, j) - columns[j].origin) - columns[j].offset) / columns[j].scale;
+        const Column& c = columns[j];
+        return c.weight > 0 ? ((x(i, j) - c.origin) - c.offset) / c.scale * c.weight : 0;
     });
 }
 
-Pca pca(const Matrix& x, const Options& options) {
+Pca pca(const Matrix& all, const Options& options) {
+    const Selection used = select(all, options);
+    const Matrix x = rows_of(all, used.rows);
+    Vector weights;
+    for (const Size i : used.rows) weights.push_back(weight_at(options.row_weights, i));
+
     Pca result{};
-    result.divisor = static_cast<Real>(x.rows()) - options.ddof;
-    for (Size j = 0; j < x.columns(); ++j)
-        result.columns.push_back(describe(x, j, options, result.divisor));
+    result.rows = used.rows;
+    result.dropped_rows = used.dropped_rows;
+    result.total_weight = sum(weights);
+    result.divisor = result.total_weight - options.ddof;
+    result.columns.assign(x.columns(), masked_column);
+    for (const Size j : used.columns) result.columns[j] = describe(x, j, weights, options);
     result.standardised = standardise(x, result.columns);
+    for (Size i = 0; i < x.rows(); ++i) {
+        const Real root = std::sqrt(weights[i]);
+        for (const Size j : used.columns) result.standardised(i, j) *= root;
+    }
 
     // X = U D V'. The axes are V, and the scores X V = U D have variances D^2 / (n - ddof).
     Svd factors = svd(result.standardised);
-    result.axes = std::move(factors.v);
+    factors.values.resize(std::min(used.rows.size(), used.columns.size()));
+    result.axes = tabulate(x.columns(), std::ssize(factors.values), factors.v);
+    // Weights count as rows, and repeated rows have further components of no variance.
+    const Real rows = std::max<Real>(used.rows.size(), std::floor(result.total_weight));
+    factors.values.resize(static_cast<std::size_t>(std::min<Real>(rows, used.columns.size())));
     result.singular_values = std::move(factors.values);
     for (const Real value : result.singular_values)
         result.variances.push_back(value * value / result.divisor);

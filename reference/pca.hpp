@@ -12,34 +12,42 @@ struct Options {
     bool scale = false;                     // to unit variance
     std::vector<double> scale_vector = {};  // if not empty, instead
     double ddof = 1;
+    std::vector<double> row_weights = {};    // if empty, ones
+    std::vector<double> column_weights = {}; // if empty, ones
+    bool drop = false;                       // the columns that are all NaN, then rows with NaN
 };
 
-// A value x of this column is analysed as ((x - origin) - offset) / scale.
+// A value x of this column is analysed as ((x - origin) - offset) / scale * weight. A masked
+// column has weight 0, and is described as if it held zeros.
 struct Column {
     Real mean;
     Real origin;
     Real offset;
     Real scale;
+    Real weight;
     Real variance; // about the centre, before scaling
-    Real norm;     // of the values as they are
+    Real norm;     // of the values as they are, with the rows' weights
     bool constant;
 };
 
 struct Pca {
     std::vector<Column> columns;
-    Real divisor;        // n - ddof
-    Matrix standardised; // the data, centred and scaled
+    std::vector<Size> rows; // those used
+    Size dropped_rows;
+    Real total_weight;
+    Real divisor;        // the total weight - ddof
+    Matrix standardised; // the rows used, centred, scaled, and times the roots of their weights
     Real total_variance;
 
-    // For each of the min(n, p) components, largest first.
+    // For each of the min(n, p) components, largest first. Only what is used counts in n and p.
     Vector singular_values;
     Vector variances;
-    Matrix axes; // one to a column, of either sign
+    Matrix axes; // one to a column, of either sign; none for the components that only weights add
 };
 
 Pca pca(const Matrix& x, const Options& options = {});
 
-// Centres and scales any rows as the fitted ones were.
+// Centres, scales and weights any rows as the fitted ones were.
 Matrix standardise(const Matrix& x, const std::vector<Column>& columns);
 
 } // namespace reference

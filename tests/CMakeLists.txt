@@ -8,31 +8,56 @@ add_subdirectory(kernels)
 
 # The program that links this chooses how it gets the library.
 add_library(prinax_test_api STATIC
-  support/api.cpp support/contract.cpp support/search.cpp support/sparse.cpp)
+  support/api.cpp support/calls.cpp support/contract.cpp support/reader.cpp support/search.cpp support/sources.cpp
+  support/sparse.cpp support/stream.cpp)
 target_include_directories(prinax_test_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(prinax_test_api PUBLIC prinax_test_data)
 
 file(GLOB sources CONFIGURE_DEPENDS reference/*.cpp pca/*.cpp stats/*.cpp io/*.cpp capi/*.cpp)
 prinax_test_program(api_tests ${sources})
 target_link_libraries(api_tests PRIVATE prinax_test_api prinax::prinax OpenMP::OpenMP_CXX)
+set_source_files_properties(io/released_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS PRINAX_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/io/released")
 prinax_test_each_set(contract api_tests "Contract*")
 prinax_test(contract.paired api_tests "Contract*")
 set_property(TEST contract.paired APPEND PROPERTY ENVIRONMENT PRINAX_ISA=avx512 PRINAX_PAIRED=1)
 prinax_test_each_set(api api_tests "-Contract*")
 
+# The library in other people's programs. hosts/run repeats these on other builds.
+prinax_test_program(host_tests hosts/calls_test.cpp hosts/guest_test.cpp)
+target_compile_definitions(host_tests PRIVATE PRINAX_HEADER="${PROJECT_SOURCE_DIR}/include/prinax.h")
+target_link_libraries(host_tests PRIVATE prinax_test_api prinax::prinax OpenMP::OpenMP_CXX
+  ${CMAKE_DL_LIBS})
+prinax_test(hosts.guest host_tests "*")
+
+add_executable(reload hosts/reload.c)
+target_include_directories(reload PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(reload PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(reload prinax)
+add_test(NAME hosts.reload COMMAND reload $<TARGET_FILE:prinax>)
+set_tests_properties(hosts.reload PROPERTIES ENVIRONMENT OMP_NUM_THREADS=3)
+
+prinax_test_program(limit_tests limits/memory_cap_test.cpp limits/size_test.cpp)
+target_link_libraries(limit_tests PRIVATE prinax_test_api prinax::prinax)
+prinax_test(limits.memory_cap limit_tests "MemoryCap.*")
+prinax_test(limits.size limit_tests "Size.*")
+
 # This program replaces ::operator new.
-prinax_test_program(memory_tests base/heap.cpp base/memory_test.cpp)
+prinax_test_program(memory_tests base/heap.cpp base/memory_test.cpp base/out_of_memory_test.cpp)
 target_link_libraries(memory_tests PRIVATE prinax_test_api prinax::prinax)
 prinax_test(memory memory_tests "*")
 
 # This one stands between the library's objects and LAPACK.
-prinax_test_program(lapack_tests linalg/eigen_test.cpp linalg/faults.cpp linalg/fallback_test.cpp)
+prinax_test_program(lapack_tests linalg/eigen_test.cpp linalg/faults.cpp linalg/fallback_test.cpp
+  linalg/workspace_limit_test.cpp)
 target_link_libraries(lapack_tests PRIVATE prinax_test_api prinax_objects)
-foreach(routine dsterf dstebz dstein dstedc dsyevr dsyevd dsyev dgesdd dgesvd)
+foreach(routine dsterf dstebz dstein dstedc dsyevr dsyevd dsyev dgesdd dgesvd dpstrf dpotrf dtrtri
+    dgeqrf dormqr dtpqrt)
   target_link_options(lapack_tests PRIVATE LINKER:--wrap=LAPACKE_${routine}_work)
 endforeach()
 set(on_each_set "SymmetricEigen.*SmallOrder:SymmetricEigen.*Threads")
-prinax_test(lapack lapack_tests "-${on_each_set}")
+prinax_test(lapack lapack_tests "-${on_each_set}:WorkspaceLimit.*")
+prinax_test(limits.lapack lapack_tests "WorkspaceLimit.*")
 prinax_test_each_set(eigen lapack_tests ${on_each_set})
 
 # This one replaces prinax::krylov_budget, to take the route on data small enough for the reference.

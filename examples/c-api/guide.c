@@ -3,11 +3,94 @@
 #include <prinax.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void check(prinax_status status) {
     if (status == PRINAX_OK) return;
     fprintf(stderr, "%s\n", prinax_last_error());
     exit(EXIT_FAILURE);
+}
+
+static void weights_and_gaps(void) {
+    /* The last column is land: it has no values. One more value is missing. */
+    float field[5][4] = {{6, 23, 11, -999},
+                         {6, -5, 25, -999},
+                         {-18, 1, -19, -999},
+                         {6, -19, -17, -999},
+                         {1, -999, 2, -999}};
+    double areas[4] = {4, 4, 4, 9}, roots[4];
+    double repeats[5] = {2, 2, 2, 2, 1};
+    prinax_view x;
+    prinax_model* model;
+    prinax_options* options;
+    prinax_view_dense(&x, field, PRINAX_FLOAT32, 5, 4, 4, 1);
+    check(prinax_options_create(&options));
+
+    for (int j = 0; j < 4; ++j) roots[j] = sqrt(areas[j]);
+    check(prinax_options_set_column_weights(options, roots, 4));
+    check(prinax_options_set_row_weights(options, repeats, 5));
+
+    check(prinax_options_set_fill_value(options, -999));
+    check(prinax_options_set_missing(options, PRINAX_MISSING_DROP));
+    check(prinax_fit(&x, options, &model, NULL));
+    printf("%d row was dropped\n", (int)prinax_model_dropped_rows(model));
+
+    printf("the weighted first variance is %.0f\n", prinax_model_variances(model)[0]);
+    prinax_options_free(options);
+    prinax_model_free(model);
+}
+
+static void streams(const prinax_view* batch) {
+    prinax_stream* stream;
+    prinax_model* model;
+    check(prinax_stream_create(3, NULL, &stream));
+    for (int step = 0; step < 100; ++step) check(prinax_stream_push(stream, batch, NULL, 0));
+    check(prinax_stream_solve(stream, NULL, &model));
+    prinax_model_free(model);
+
+    prinax_stream* resumed;
+    check(prinax_stream_save(stream, "guide.prinax"));
+    check(prinax_stream_load("guide.prinax", &resumed));
+    check(prinax_stream_merge(stream, resumed, 0));
+    prinax_stream_free(resumed);
+
+    check(prinax_stream_solve(stream, NULL, &model));
+    printf("in %d streamed rows PC1 explains %.4f\n", (int)prinax_stream_rows(stream),
+           prinax_model_ratios(model)[0]);
+    prinax_model_free(model);
+    prinax_stream_free(stream);
+    remove("guide.prinax");
+}
+
+/* Each row is an array of its own. */
+static int32_t read_snapshots(void* context, int64_t row, int64_t column, prinax_view* block) {
+    double** snapshots = context;
+    double* out = (double*)block->data;
+    for (int64_t i = 0; i < block->rows; ++i)
+        memcpy(out + i * block->columns, snapshots[row + i] + column,
+               block->columns * sizeof(double));
+    return 0;
+}
+
+static int32_t stop_if_asked(void* context, int32_t pass, double done) {
+    printf("pass %d is %.0f%% done\n", (int)pass, 100 * done);
+    return *(const int*)context;
+}
+
+static void readers_and_progress(double** snapshots) {
+    prinax_view x;
+    prinax_model* model;
+    prinax_view_reader(&x, read_snapshots, snapshots, PRINAX_FLOAT64, 4, 3, PRINAX_ROW_MAJOR);
+    check(prinax_fit(&x, NULL, &model, NULL));
+    printf("the snapshots' PC1 explains %.4f\n", prinax_model_ratios(model)[0]);
+    prinax_model_free(model);
+
+    int stop = 1;
+    prinax_options* options;
+    check(prinax_options_create(&options));
+    check(prinax_options_set_progress(options, stop_if_asked, &stop));
+    if (prinax_fit(&x, options, &model, NULL) == PRINAX_ERROR_CANCELLED) puts("cancelled");
+    prinax_options_free(options);
 }
 
 int main(void) {
@@ -59,6 +142,11 @@ int main(void) {
         printf("patch %d has rank %d\n", first, (int)prinax_model_rank(borrowed));
     }
     prinax_workspace_free(workspace);
+
+    weights_and_gaps();
+    streams(&x);
+    double* snapshots[] = {data[0], data[1], data[2], data[3]};
+    readers_and_progress(snapshots);
 
     data[1][0] = NAN;
     if (prinax_fit(&x, NULL, &model, NULL) == PRINAX_ERROR_DATA) puts(prinax_last_error());

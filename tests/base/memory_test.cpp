@@ -4,6 +4,7 @@
 #include "support/contract.hpp"
 #include "support/data.hpp"
 #include "support/sparse.hpp"
+#include "support/stream.hpp"
 
 namespace tests {
 namespace {
@@ -132,6 +133,59 @@ TEST(Memory, EmptySparseColumnsCostNoSquareMatrix) {
     }
 }
 
+TEST(Memory, WeightsMasksAndDroppedRowsCostNoCopy) {
+    for (const auto& [n, p] : {std::pair<Size, Size>(60000, 150), {150, 60000}}) {
+        Settings settings{.components = 4,
+                          .threads = 1,
+                          .row_weights = std::vector(n, 2.0),
+                          .column_weights = std::vector(p, 3.0),
+                          .missing = PRINAX_MISSING_DROP};
+        settings.row_weights[7] = settings.column_weights[7] = 0;
+        expect_promise_kept(Windows(n, p, Type::float64), settings,
+                            n > p ? PRINAX_ROUTE_COVARIANCE : PRINAX_ROUTE_GRAM);
+    }
+}
+
+TEST(Memory, AReadersDataAreNeverHeld) {
+    const prinax_reader read = [](void* context, int64_t row, int64_t column, prinax_view* block) {
+        const auto* const signal = static_cast<const double*>(context);
+        prinax_view_dense(block, signal + row + column, block->type, block->rows, block->columns, 1,
+                          1);
+        return 0;
+    };
+    for (const auto& [n, p] : {std::pair<Size, Size>(60000, 150), {150, 60000}}) {
+        const Windows data(n, p, Type::float64, 2);
+        View x{};
+        prinax_view_reader(&x, read, const_cast<void*>(data.view().data), PRINAX_FLOAT64, n, p,
+                           PRINAX_ROW_MAJOR);
+        Array scores(n, 6);
+        Model model;
+        const HeapUse use =
+            watch_heap([&] { model = fit(x, {.components = 6, .threads = 1}, output(scores)); });
+        EXPECT_LE(use.peak - use.kept, 8 * (6 * 150 * 150 + 8 * (n + p)) + per_thread)
+            << n << " x " << p;
+    }
+}
+
+TEST(Memory, AStreamHoldsAFewSquareMatricesHoweverManyRowsItHasSeen) {
+    for (const auto& [p, n] : {std::pair<Size, Size>(8, 2000000), {700, 9000}})
+        for (const int tones : {0, 2}) {
+            const Windows data(n / 4, p, Type::float64, tones);
+            Stream stream;
+            const HeapUse held = watch_heap([&, columns = p] {
+                stream = make_stream(columns);
+                for (int batch = 0; batch < 4; ++batch) push(stream, data.view(), nullptr, 1);
+            });
+            Model model;
+            const HeapUse solving = watch_heap([&] { model = solve(stream, {.threads = 1}); });
+            const Size square = 8 * p * p;
+            SCOPED_TRACE(testing::Message() << p << " columns, " << tones << " tones");
+            EXPECT_LE(held.kept, 6 * square + per_thread / 4);
+            EXPECT_LE(held.peak - held.kept, 6 * square + per_thread);
+            EXPECT_LE(solving.peak - solving.kept, 6 * square + per_thread);
+        }
+}
+
 TEST(Memory, ApplyingAModelNeverCopiesTheRows) {
     constexpr Size n = 40000, p = 80;
     const Windows data(n, p, Type::float64);
@@ -190,84 +244,6 @@ TEST(Memory, DamagedBytesAreRefusedBeforeAnyLargeAllocation) {
                   PRINAX_ERROR_FORMAT);
     });
     EXPECT_LT(use.peak, 100000);
-}
-
-// Refuses each of the call's allocations in turn: that one alone, and then all from it on.
-void expect_clean_failures(const std::function<prinax_status()>& call) {
-    const Size requests = watch_heap([&] { require_ok(call()); }).requests;
-    Size failures = 0;
-    for (Size first = 0; first < requests; ++first)
-        for (const Refusals refusals : {Refusals{first, first}, Refusals{first}}) {
-            prinax_status status = PRINAX_OK;
-            const HeapUse use = watch_heap([&] { status = call(); }, refusals);
-            ASSERT_EQ(use.kept, 0) << "request " << first;
-            if (status == PRINAX_OK) continue;
-            ++failures;
-            ASSERT_TRUE(refused(status, PRINAX_ERROR_MEMORY, {"out of memory"})) << first;
-        }
-    EXPECT_GT(failures, 0);
-}
-
-TEST(OutOfMemory, IsAStatusWithNoLeakAnywhereInAFit) {
-    Random random(2);
-    const Matrix tall = with_collinear_column(random.normal(2500, 20), 7);
-    for (const Array& x : {Array(tall), Array(transposed(tall)), Array(tall, Type::float32)})
-        for (const Settings& settings : {Settings{.threads = 3},
-                                         {.fraction = 0.3, .threads = 1},
-                                         {.threads = 1, .solver = PRINAX_ROUTE_SVD}}) {
-            const Options options = make_options(settings);
-            Array scores(x.rows(), 20);
-            expect_clean_failures([&] {
-                prinax_model* model = nullptr;
-                const prinax_status status =
-                    prinax_fit(input(x), options.get(), &model, output(scores));
-                prinax_model_free(model);
-                return status;
-            });
-        }
-}
-
-TEST(OutOfMemory, IsAStatusWithNoLeakInEveryOtherCall) {
-    const Array x(ordinary_data(3000, 12));
-    const Settings settings{.components = 5,
-                            .names = std::vector<const char*>(12, "a name that needs the heap")};
-    const Model owner = fit(input(x), settings);
-    const prinax_model* const m = owner.get();
-    Bytes bytes = saved(m);
-    Array scores = transform(m, x), rows = x, square(12, 12), densities(3000, 1);
-    expect_clean_failures([&] { return prinax_covariance(input(x), nullptr, output(square)); });
-    expect_clean_failures([&] { return prinax_transform(m, input(x), output(scores), 0, 0, 2); });
-    expect_clean_failures(
-        [&] { return prinax_inverse_transform(m, input(scores), output(rows), 0, 0, 2); });
-    expect_clean_failures([&] { return prinax_project(m, input(x), output(rows), 0, 2); });
-    expect_clean_failures([&] { return prinax_model_precision(m, output(square), 2); });
-    expect_clean_failures([&] { return prinax_log_likelihood(m, input(x), output(densities), 2); });
-    expect_clean_failures(
-        [&] { return prinax_model_save_buffer(m, bytes.data(), std::ssize(bytes)); });
-    expect_clean_failures([&] {
-        prinax_model* copy = nullptr;
-        const prinax_status status =
-            prinax_model_load_buffer(bytes.data(), std::ssize(bytes), &copy);
-        prinax_model_free(copy);
-        return status;
-    });
-    expect_clean_failures([&] {
-        prinax_options* options = nullptr;
-        prinax_status status = prinax_options_create(&options);
-        if (status == PRINAX_OK)
-            status = prinax_options_set_column_names(options, settings.names.data(), 12);
-        prinax_options_free(options);
-        return status;
-    });
-    expect_clean_failures([&] {
-        prinax_workspace* workspace = nullptr;
-        const prinax_model* model = nullptr;
-        prinax_status status = prinax_workspace_create(&workspace);
-        if (status == PRINAX_OK)
-            status = prinax_workspace_fit(workspace, input(x), nullptr, &model, nullptr);
-        prinax_workspace_free(workspace);
-        return status;
-    });
 }
 
 } // namespace

@@ -13,16 +13,6 @@ constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr double inf = std::numeric_limits<double>::infinity();
 constexpr Size huge = std::numeric_limits<Size>::max();
 
-testing::AssertionResult bad_argument(prinax_status status,
-                                      std::initializer_list<std::string> phrases) {
-    return refused(status, PRINAX_ERROR_ARGUMENT, phrases);
-}
-
-testing::AssertionResult bad_data(prinax_status status,
-                                  std::initializer_list<std::string> phrases) {
-    return refused(status, PRINAX_ERROR_DATA, phrases);
-}
-
 // A call that reads a 4 x 3 matrix and writes another, with the names that it gives them.
 struct Call {
     std::string in;

@@ -8,6 +8,7 @@
 
 #include "support/api.hpp"
 #include "support/data.hpp"
+#include "support/folder.hpp"
 
 namespace tests {
 namespace {
@@ -24,12 +25,6 @@ prinax_status try_load(const fs::path& path) {
     const prinax_status status = prinax_model_load(path.c_str(), &model);
     prinax_model_free(model);
     return status;
-}
-
-fs::path new_folder() {
-    std::string name = fs::temp_directory_path() / "prinax-test-XXXXXX";
-    if (!mkdtemp(name.data())) throw std::runtime_error("cannot make a temporary folder");
-    return name;
 }
 
 class File : public testing::Test {

@@ -4,6 +4,7 @@
 #include "base/error.hpp"
 #include "faults.hpp"
 #include "linalg/eigen_drivers.hpp"
+#include "support/calls.hpp"
 #include "support/contract.hpp"
 #include "support/data.hpp"
 
@@ -127,6 +128,40 @@ TEST(SvdDrivers, AFitReportsWhenBothFail) {
     inject({{"dgesdd", positive_info}, {"dgesvd", positive_info}});
     for (const Matrix& x : data_that_need_the_svd())
         EXPECT_TRUE(refused(try_fit(input(Array(x))), PRINAX_ERROR_SOLVER, {"SVD failed"}));
+}
+
+TEST(LapackFailing, AnywhereInAnyCallGivesTheSameAnswerOrAStatusAndNoChangedHandle) {
+    inject({});
+    const CallInputs inputs;
+    Calls calls(inputs, 1);
+    Size recoveries = 0, refusals = 0;
+    for (const Calls::Call& call : calls.all()) {
+        calls.prepare(call);
+        const Bytes unchanged = calls.handles();
+        inject({});
+        require_ok(call.run());
+        const Routines routines = routines_called();
+        const std::vector<double> expected = calls.figures();
+        for (std::size_t number = 0; number < routines.size(); ++number) {
+            SCOPED_TRACE(call.name + ", " + routines[number] + ", call " + std::to_string(number));
+            calls.prepare(call);
+            inject_at(number);
+            const prinax_status status = call.run();
+            inject({});
+            if (status == PRINAX_OK) {
+                ++recoveries;
+                const std::vector<double> found = calls.figures();
+                EXPECT_TRUE(near(row_of(found.data(), std::ssize(found)),
+                                 row_of(expected.data(), std::ssize(expected)), 1e-8));
+            } else {
+                ++refusals;
+                EXPECT_TRUE(refused(status, PRINAX_ERROR_SOLVER, {"failed"}));
+                EXPECT_TRUE(calls.handles() == unchanged);
+            }
+        }
+    }
+    EXPECT_GT(recoveries, 0);
+    EXPECT_GT(refusals, 0);
 }
 
 } // namespace

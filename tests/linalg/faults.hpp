@@ -18,6 +18,12 @@ using Failures = std::map<std::string, Failure>;
 // From now on these routines fail, after overwriting their input as the real ones do.
 void inject(Failures failures);
 
+// From now on only the call with this number fails, counting from 0.
+void inject_at(std::size_t call);
+
+// From now on the drivers and dstedc fail at once, without a look at their arrays.
+void decline_everything();
+
 // The routines called since, workspace queries aside.
 const Routines& routines_called();
 

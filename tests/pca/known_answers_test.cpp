@@ -1,11 +1,10 @@
 // Inputs with answers in closed form or in print, on every route.
-#include <sys/mman.h>
-
 #include <cmath>
 #include <thread>
 
 #include "support/contract.hpp"
 #include "support/data.hpp"
+#include "support/pages.hpp"
 
 namespace tests {
 namespace {
@@ -138,46 +137,27 @@ TEST_P(KnownAnswers, TheCallersCentreReplacesTheMean) {
     EXPECT_TRUE(near(times(variances(model), 3), {{2548, 784, 196}}, 1e-11));
 }
 
-// Pages of zeros that cost nothing until they are touched.
-class Pages {
-public:
-    explicit Pages(std::size_t bytes)
-        : bytes_(bytes), start_(mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) {
-        if (start_ == MAP_FAILED) throw std::runtime_error("mmap failed");
-    }
-    Pages(const Pages&) = delete;
-    Pages& operator=(const Pages&) = delete;
-    ~Pages() { munmap(start_, bytes_); }
-
-    View holding_b(Size row_stride) {
-        const Matrix b = b_stacked();
-        for (Size i = 0; i < 4; ++i)
-            for (Size j = 0; j < 3; ++j)
-                static_cast<double*>(start_)[i * row_stride + j] = static_cast<double>(b(i, j));
-        View view{};
-        prinax_view_dense(&view, start_, PRINAX_FLOAT64, 4, 3, row_stride, 1);
-        return view;
-    }
-
-    bool make_read_only() { return mprotect(start_, bytes_, PROT_READ) == 0; }
-
-private:
-    std::size_t bytes_;
-    void* start_;
-};
+View b_in(const Pages& pages, Size row_stride) {
+    const Matrix b = b_stacked();
+    for (Size i = 0; i < 4; ++i)
+        for (Size j = 0; j < 3; ++j)
+            static_cast<double*>(pages.data())[i * row_stride + j] = static_cast<double>(b(i, j));
+    View view{};
+    prinax_view_dense(&view, pages.data(), PRINAX_FLOAT64, 4, 3, row_stride, 1);
+    return view;
+}
 
 TEST_P(KnownAnswers, StridesReachPast32Bits) {
     constexpr Size stride = Size{1} << 30;
     Pages pages((3 * stride + 3) * sizeof(double));
     Array scores(4, 3);
-    expect_b(fit(pages.holding_b(stride), on_route(), output(scores)));
+    expect_b(fit(b_in(pages, stride), on_route(), output(scores)));
     EXPECT_TRUE(near(scores.values(), b_scores(), 1e-13));
 }
 
 TEST_P(KnownAnswers, NeitherTheInputNorASharedModelIsWrittenTo) {
     Pages pages(12 * sizeof(double));
-    const View x = pages.holding_b(3);
+    const View x = b_in(pages, 3);
     ASSERT_TRUE(pages.make_read_only());
     const Model model = fit(x, on_route());
     const Bytes before = saved(model.get());

@@ -4,7 +4,9 @@
 
 #include "support/contract.hpp"
 #include "support/data.hpp"
+#include "support/sources.hpp"
 #include "support/sparse.hpp"
+#include "support/stream.hpp"
 
 namespace tests {
 namespace {
@@ -34,6 +36,32 @@ TEST(Contract, HoldsInARandomSearchOfSparseData) {
             if (random.chance(0.1)) std::ranges::copy(full.column(j), x.column(j).begin());
         expect_sparse_contract(type, x, draw_settings(x, random),
                                random.integer(0, format_count - 1));
+    });
+}
+
+// One fit to a case.
+TEST(Contract, HoldsInARandomSearchOverWeightsGapsAndSources) {
+    search(600, [](Random& random) {
+        const bool is_long = random.chance(0.05), narrow = random.chance(0.15);
+        Size p = log_uniform(1, is_long ? 7 : 24, random);
+        Size n = is_long ? random.integer(400, 4000) : log_uniform(2, 200, random);
+        if (p > 1 && random.chance(0.25)) std::swap(n, p);
+        const Type type = narrow ? draw_from(narrow_types, random) : draw_from(all_types, random);
+        Matrix x = draw_data(n, p, narrow ? Type::float32 : type, random);
+        if (narrow) x = filling(type, x);
+        Source source = draw_from(all_sources, random);
+        if (random.chance(source == Source::sparse ? 0.7 : 0.05))
+            x = thinned(x, random.uniform(0.02, 1), random);
+
+        Settings settings = draw_settings_with_weights(x, type, random);
+        if (!takes(source, settings) || p > 200) source = all_sources[random.integer(0, 1)];
+        const bool folds = source >= Source::stream && random.chance(0.85) && p < 30;
+        const Oracle oracle(x, type, settings,
+                            folds ? repeats_for(x, log_uniform(1, 12, random)) : 1);
+        settings.components = std::min(settings.components, std::ssize(oracle.exact().variances));
+        settings.solver =
+            static_cast<prinax_route>(random.integer(PRINAX_ROUTE_AUTO, PRINAX_ROUTE_KRYLOV));
+        EXPECT_TRUE(accepts_from(source, oracle, settings, random.integer(0, 1000000)));
     });
 }
 

@@ -1,4 +1,6 @@
 // The oracle against closed forms, and the checker against models that it must refuse.
+#include <cmath>
+
 #include "support/contract.hpp"
 #include "support/data.hpp"
 
@@ -27,6 +29,19 @@ TEST(Reference, RecoversEveryPlantedSpectrumFarBelowTheContractsResolution) {
             expected.resize(found.size());
             EXPECT_TRUE(near(as_row(found), as_row(expected), 1e-17)) << name;
         }
+}
+
+TEST(Reference, WeightsAreRepeatsAndWhatIsLeftOutCountsForNothing) {
+    const Matrix b = b_stacked();
+    const reference::Pca plain = reference::pca(rows_of(b, std::vector<Size>{0, 1, 1, 2, 3, 3, 3}));
+    Matrix x = with_constant_column(leading_columns(b_stacked(2), 5), 3, NAN);
+    x(0, 4) = x(4, 0) = x(5, 1) = x(6, 2) = NAN;
+    const reference::Pca weighted = reference::pca(
+        x,
+        {.row_weights = {1, 2, 1, 3, 1, 5, 0, 0}, .column_weights = {2, 2, 2, 1, 0}, .drop = true});
+    EXPECT_TRUE(near(as_row(weighted.variances), times(as_row(plain.variances), 4), 1e-14));
+    EXPECT_EQ(weighted.rows, (std::vector<Size>{0, 1, 2, 3}));
+    EXPECT_EQ(weighted.dropped_rows, 2);
 }
 
 TEST(Checker, RefusesTheModelOfSlightlyDifferentData) {

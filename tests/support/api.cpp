@@ -10,7 +10,8 @@ std::ostream& operator<<(std::ostream& out, const Settings& s) {
                << (s.center_vector.empty() ? (s.center ? "mean" : "none") : "vector") << ", scale "
                << (s.scale_vector.empty() ? (s.scale ? "unit" : "none") : "vector") << ", ddof "
                << s.ddof << ", whiten " << s.whiten << ", threads " << s.threads << ", solver "
-               << s.solver;
+               << s.solver << (s.row_weights.empty() ? "" : ", row weights")
+               << (s.column_weights.empty() ? "" : ", column weights") << ", missing " << s.missing;
 }
 
 View input(const Array& a) {
@@ -44,6 +45,16 @@ testing::AssertionResult refused(prinax_status status, prinax_status expected,
     return testing::AssertionSuccess();
 }
 
+testing::AssertionResult bad_argument(prinax_status status,
+                                      std::initializer_list<std::string> phrases) {
+    return refused(status, PRINAX_ERROR_ARGUMENT, phrases);
+}
+
+testing::AssertionResult bad_data(prinax_status status,
+                                  std::initializer_list<std::string> phrases) {
+    return refused(status, PRINAX_ERROR_DATA, phrases);
+}
+
 Options make_options(const Settings& s) {
     prinax_options* o = nullptr;
     require_ok(prinax_options_create(&o));
@@ -63,6 +74,11 @@ Options make_options(const Settings& s) {
     require_ok(prinax_options_set_threads(o, s.threads));
     require_ok(prinax_options_set_solver(o, s.solver));
     require_ok(prinax_options_set_column_names(o, s.names.data(), std::ssize(s.names)));
+    require_ok(prinax_options_set_row_weights(o, s.row_weights.data(), std::ssize(s.row_weights)));
+    require_ok(prinax_options_set_column_weights(o, s.column_weights.data(),
+                                                 std::ssize(s.column_weights)));
+    require_ok(prinax_options_set_missing(o, s.missing));
+    require_ok(prinax_options_set_fill_value(o, s.fill_value));
     return options;
 }
 

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 #include <prinax.h>
 
+#include <limits>
 #include <memory>
 #include <string>
 
@@ -16,10 +17,12 @@ struct Free {
     void operator()(prinax_model* model) const { prinax_model_free(model); }
     void operator()(prinax_options* options) const { prinax_options_free(options); }
     void operator()(prinax_workspace* workspace) const { prinax_workspace_free(workspace); }
+    void operator()(prinax_stream* stream) const { prinax_stream_free(stream); }
 };
 using Model = std::unique_ptr<prinax_model, Free>;
 using Options = std::unique_ptr<prinax_options, Free>;
 using Workspace = std::unique_ptr<prinax_workspace, Free>;
+using Stream = std::unique_ptr<prinax_stream, Free>;
 using Bytes = std::vector<std::uint8_t>;
 
 // The direct routes, which a fit of any size can be told to start on.
@@ -38,6 +41,10 @@ struct Settings {
     int threads = 0;
     prinax_route solver = PRINAX_ROUTE_AUTO;
     std::vector<const char*> names = {};
+    std::vector<double> row_weights = {};
+    std::vector<double> column_weights = {};
+    prinax_missing missing = PRINAX_MISSING_ERROR;
+    double fill_value = std::numeric_limits<double>::quiet_NaN();
 };
 std::ostream& operator<<(std::ostream& out, const Settings& settings);
 
@@ -53,6 +60,9 @@ void require_ok(prinax_status status);
 // Whether a call returned `expected`, with a sentence that holds all the phrases.
 testing::AssertionResult refused(prinax_status status, prinax_status expected,
                                  std::initializer_list<std::string> phrases);
+testing::AssertionResult bad_argument(prinax_status status,
+                                      std::initializer_list<std::string> phrases);
+testing::AssertionResult bad_data(prinax_status status, std::initializer_list<std::string> phrases);
 
 Options make_options(const Settings& settings = {});
 Workspace make_workspace();

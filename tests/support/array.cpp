@@ -55,10 +55,6 @@ std::uint16_t half_bits(Type type, double value) {
                            format.infinity() - 1);
 }
 
-Size bytes_in(Type type) {
-    return with_type(type, [](auto zero) { return Size{sizeof zero}; });
-}
-
 std::array<Size, 2> strides(Layout layout, Size rows, Size columns) {
     switch (layout) {
     case Layout::c: return {columns, 1};
@@ -84,6 +80,10 @@ std::ostream& operator<<(std::ostream& out, Layout layout) {
     constexpr std::array names{"C order", "Fortran order", "C section", "Fortran section",
                                "strided", "rows reversed", "reversed"};
     return out << names[static_cast<std::size_t>(layout)];
+}
+
+Size bytes_in(Type type) {
+    return with_type(type, [](auto zero) { return Size{sizeof zero}; });
 }
 
 Type result_type(Type type) {
@@ -156,7 +156,7 @@ void Array::set(Size i, Size j, Real value) {
             element = static_cast<T>(value);
         else if (is_half(type_))
             element = static_cast<T>(half_bits(type_, static_cast<double>(value)));
-        else
+        else if (!std::isnan(value))
             element = static_cast<T>(std::clamp(std::rint(value), lowest(type_), highest(type_)));
         std::memcpy(&bytes_[offset(i, j)], &element, sizeof element);
     });

@@ -53,6 +53,8 @@ inline Layout layout_number(Size number) { return all_layouts[number % std::ssiz
 std::ostream& operator<<(std::ostream& out, Type type);
 std::ostream& operator<<(std::ostream& out, Layout layout);
 
+Size bytes_in(Type type);
+
 // The one of all_types whose accuracy is promised for data of this type.
 Type result_type(Type type);
 
@@ -67,7 +69,8 @@ double half_value(Type type, std::uint16_t bits);
 Real unit_roundoff(Type type);
 Real smallest_positive(Type type);
 
-// The values that an array of this type would hold. Narrow types saturate.
+// The values that an array of this type would hold. Narrow types saturate, and an integer takes NaN
+// as 0.
 Matrix rounded(const Matrix& values, Type type);
 
 class Array {

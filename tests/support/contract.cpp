@@ -50,10 +50,12 @@ struct Audit {
     const prinax_model* model;
     const Pca& exact;
     Contract contract;
+    Real weight_error = 0; // rows are counted exactly, but their weights make a long sum
     Findings findings = {};
 
     Real tau = contract.tau, u = contract.u;
-    Size n = exact.standardised.rows(), p = exact.standardised.columns(), m = std::min(n, p);
+    Size n = exact.standardised.rows(), p = exact.standardised.columns();
+    Size m = std::ssize(exact.singular_values);
     Size k = prinax_model_components(model);
     prinax_route route = prinax_model_route(model);
     Real s1 = exact.singular_values[0];
@@ -65,8 +67,13 @@ struct Audit {
         return reference::sum(std::span(exact.variances).first(count)) / exact.total_variance;
     }
 
-    void shape(const Settings& settings, Type type) {
-        findings.require(prinax_model_rows(model) == n, "the count of rows is wrong");
+    void shape(const Settings& settings, Type type, Size repeats) {
+        findings.require(prinax_model_rows(model) == n * repeats, "the count of rows is wrong");
+        findings.require(prinax_model_dropped_rows(model) == exact.dropped_rows,
+                         "the count of dropped rows is wrong", prinax_model_dropped_rows(model));
+        findings.compare("total weight", 0, prinax_model_total_weight(model), exact.total_weight,
+                         weight_error);
+        findings.require(prinax_model_missing(model) == settings.missing, "wrong rule for gaps");
         findings.require(prinax_model_columns(model) == p, "the count of columns is wrong");
         findings.require(prinax_model_type(model) == static_cast<prinax_type>(type), "wrong type");
         findings.require(prinax_model_ddof(model) == settings.ddof, "ddof is wrong");
@@ -77,8 +84,9 @@ struct Audit {
         findings.require(k >= 1 && k <= m, "k is out of range", k);
         if (findings.any()) return;
         if (settings.fraction == 0) {
-            findings.require(k == (settings.components > 0 ? settings.components : m), "wrong k",
-                             k);
+            findings.require(
+                k == (settings.components > 0 ? settings.components : std::min(m, n * repeats)),
+                "wrong k", k);
         } else if (exact.total_variance > 0) {
             findings.require(exact_share(k) >= settings.fraction - 2 * tau, "k is too small", k);
             findings.require(exact_share(k - 1) < settings.fraction + 2 * tau, "k is too large", k);
@@ -95,7 +103,7 @@ struct Audit {
             findings.compare("singular value", j, s[j], value, tau * value + resolution * s1);
             findings.require(s[j] >= 0 && (j == 0 || s[j] <= s[j - 1]), "values do not fall", j);
             findings.compare("variance", j, prinax_model_variances(model)[j], variance,
-                             rounding * variance + underflow);
+                             (rounding + weight_error / exact.divisor) * variance + underflow);
             findings.require(prinax_model_variances(model)[j] >= 0, "a variance is negative", j);
             const Real ratio = total > 0 ? variance / total : 0;
             findings.compare("ratio", j, ratios[j], ratio, 2 * tau * ratio + underflow);
@@ -148,7 +156,9 @@ struct Audit {
             Vector noise(p);
             for (Size i = 0; i < p; ++i) {
                 const Column& column = exact.columns[i];
-                noise[i] = u * axes(i, j) * column.norm / column.scale;
+                noise[i] = u * axes(i, j) * column.norm / column.scale * column.weight;
+                if (column.weight == 0)
+                    findings.require(axes(i, j) == 0, "a masked column has a loading", i);
                 if (column.constant && centred_on_mean && !null[j])
                     findings.require(axes(i, j) == 0, "a constant column has a loading", i);
             }
@@ -161,9 +171,22 @@ struct Audit {
         findings.require(prinax_model_rank(model) == std::count(null, null + k, 0), "wrong rank");
     }
 
+    void masked_column(Size j) {
+        findings.require(prinax_model_column_ratios(model)[j] == 0, "a mask has variance", j);
+        for (const auto array : {prinax_model_means, prinax_model_center, prinax_model_scales,
+                                 prinax_model_column_variances})
+            findings.require(std::isfinite(array(model)[j]), "a mask has NaN or Inf", j);
+    }
+
     void columns() {
         for (Size j = 0; j < p; ++j) {
             const Column& column = exact.columns[j];
+            findings.compare("column weight", j, prinax_model_column_weights(model)[j],
+                             column.weight, 0);
+            if (column.weight == 0) {
+                masked_column(j);
+                continue;
+            }
             const Real slack = tau * std::sqrt(column.variance),
                        center = column.origin + column.offset;
             findings.compare("mean", j, prinax_model_means(model)[j], column.mean,
@@ -177,7 +200,7 @@ struct Audit {
             if (variance != static_cast<double>(column.variance))
                 findings.compare("column variance", j, variance, column.variance,
                                  2 * tau * column.variance + underflow);
-            const Real scaled = column.variance / column.scale / column.scale;
+            const Real scaled = column.variance * std::pow(column.weight / column.scale, 2);
             const Real ratio = scaled > 0 ? scaled / exact.total_variance : 0;
             findings.compare("column ratio", j, prinax_model_column_ratios(model)[j], ratio,
                              3 * tau * ratio + underflow);
@@ -193,17 +216,19 @@ struct Audit {
 
     // A dot product of length p errs by at most p u |z|'|v|. The centre and the scale bring errors
     // of their own, in proportion to the column's deviation, and the centre has twice u's digits.
-    void scores(const Matrix& z, const Matrix& zv, const Array& scores, bool whitened) {
-        const Real unit = std::max(u, unit_roundoff(scores.type()));
+    void scores(const Matrix& z, const Matrix& scores, Type type, bool whitened) {
+        const Matrix zv = z * tabulate(p, std::min(k, scores.columns()), axes);
+        const Real unit = std::max(u, unit_roundoff(type));
         Vector floors(p);
         for (Size j = 0; j < p; ++j) {
             const Column& column = exact.columns[j];
-            floors[j] = (std::sqrt(column.variance) + u * std::abs(column.origin)) / column.scale;
+            floors[j] = (std::sqrt(column.variance) + u * std::abs(column.origin)) / column.scale *
+                        column.weight;
         }
         const Matrix sizes = inner_products(
             tabulate(p, z.rows(), [&](Size j, Size i) { return std::abs(z(i, j)) + floors[j]; }),
             tabulate(p, zv.columns(), [&](Size i, Size j) { return std::abs(axes(i, j)); }));
-        const Real least = smallest_positive(scores.type());
+        const Real least = smallest_positive(type);
         for (Size j = 0; j < zv.columns(); ++j) {
             const Real factor = whitening(j, whitened), relative = Real(p + 100) * unit * factor;
             for (Size i = 0; i < z.rows(); ++i)
@@ -213,7 +238,7 @@ struct Audit {
     }
 
     // The Gram route's training scores are U D, not a product, so they are held to |X v|'s bound.
-    void scores_from_left_vectors(const Matrix& xv, const Array& scores, bool whitened) {
+    void scores_from_left_vectors(const Matrix& xv, const Matrix& scores, bool whitened) {
         for (Size j = 0; j < k; ++j) {
             const Real factor = whitening(j, whitened);
             Vector errors(n);
@@ -224,6 +249,21 @@ struct Audit {
     }
 };
 
+reference::Options reference_options(const Settings& s, Size rows, Size repeats) {
+    std::vector<double> weights = s.row_weights;
+    weights.resize(rows, 1);
+    for (double& weight : weights) weight *= static_cast<double>(repeats);
+    return {s.center, s.center_vector,    s.scale,          s.scale_vector,
+            s.ddof,   std::move(weights), s.column_weights, s.missing == PRINAX_MISSING_DROP};
+}
+
+Matrix with_gaps_as_nan(const Matrix& x, Type type, double fill_value) {
+    if (std::isnan(fill_value)) return x;
+    const Real fill = rounded({{fill_value}}, type)(0, 0);
+    return tabulate(x.rows(), x.columns(),
+                    [&](Size i, Size j) { return x(i, j) == fill ? NAN : x(i, j); });
+}
+
 } // namespace
 
 Contract contract_for(Type type) {
@@ -231,14 +271,16 @@ Contract contract_for(Type type) {
                                               : Contract{1e-9L, 0x1p-53L};
 }
 
-Oracle::Oracle(const Matrix& x, Type type, const Settings& s)
-    : type_(type), data_(rounded(x, type)),
-      exact_(reference::pca(data_, {s.center, s.center_vector, s.scale, s.scale_vector, s.ddof})) {}
+Oracle::Oracle(const Matrix& x, Type type, const Settings& settings, Size repeats)
+    : type_(type), repeats_(repeats), data_(rounded(x, type)),
+      exact_(reference::pca(with_gaps_as_nan(data_, type, settings.fill_value),
+                            reference_options(settings, x.rows(), repeats))) {}
 
 testing::AssertionResult Oracle::accepts(const prinax_model* model, const Settings& settings,
                                          const Array* scores) const {
-    Audit audit{model, exact_, contract_for(type_)};
-    audit.shape(settings, type_);
+    Audit audit{model, exact_, contract_for(type_),
+                settings.row_weights.empty() ? 0 : 100 * 0x1p-53L * exact_.total_weight};
+    audit.shape(settings, type_, repeats_);
     if (audit.findings.any()) return audit.findings.result();
 
     const Matrix xv = exact_.standardised * audit.axes;
@@ -248,10 +290,12 @@ testing::AssertionResult Oracle::accepts(const prinax_model* model, const Settin
     audit.nulls(settings.center && settings.center_vector.empty());
     audit.columns();
     if (scores) {
-        if (audit.route == PRINAX_ROUTE_GRAM)
-            audit.scores_from_left_vectors(xv, *scores, settings.whiten);
+        const Matrix used = rows_of(scores->values(), exact_.rows);
+        if (audit.route == PRINAX_ROUTE_GRAM && settings.row_weights.empty())
+            audit.scores_from_left_vectors(xv, used, settings.whiten);
         else
-            audit.scores(exact_.standardised, xv, *scores, settings.whiten);
+            audit.scores(standardise(rows_of(data_, exact_.rows), exact_.columns), used,
+                         scores->type(), settings.whiten);
         for (Size j = audit.k; j < scores->columns(); ++j)
             audit.findings.require(std::isnan((*scores)(0, j)), "scores past k were written", j);
         audit.findings.require(scores->gaps_untouched(), "a gap between scores was written");
@@ -263,8 +307,7 @@ testing::AssertionResult Oracle::accepts_scores(const prinax_model* model, const
                                                 const Array& scores, bool whitened) const {
     Audit audit{model, exact_, contract_for(type_)};
     const Matrix z = reference::standardise(rows, exact_.columns);
-    const Matrix axes = tabulate(audit.p, scores.columns(), audit.axes);
-    audit.scores(z, z * axes, scores, whitened);
+    audit.scores(z, scores.values(), scores.type(), whitened);
     audit.findings.require(scores.gaps_untouched(), "a gap between scores was written");
     return audit.findings.result();
 }
@@ -275,11 +318,13 @@ testing::AssertionResult Oracle::accepts_fit(const prinax_view* x, const Setting
     Array scores(n, settings.components > 0 ? settings.components : std::min(n, p),
                  result_type(type_), scores_layout);
     prinax_model* fitted = nullptr;
+    const bool no = std::ranges::count(settings.row_weights, 0.0) > 0;
     const prinax_status status =
-        prinax_fit(x, make_options(settings).get(), &fitted, output(scores));
+        prinax_fit(x, make_options(settings).get(), &fitted,
+                   no ? nullptr : (const prinax_view*)&(const View&)output(scores));
     const Model model(fitted);
     testing::AssertionResult result = status == PRINAX_OK
-                                          ? accepts(fitted, settings, &scores)
+                                          ? accepts(fitted, settings, no ? nullptr : &scores)
                                           : testing::AssertionFailure() << prinax_last_error();
     if (result && route != PRINAX_ROUTE_AUTO && route != prinax_model_route(fitted))
         result = testing::AssertionFailure() << "the fit did not end on route " << route;
@@ -319,7 +364,7 @@ Matrix Oracle::rows_with(const Matrix& scores, const prinax_model* model) const 
         scores * transposed(tabulate(data_.columns(), scores.columns(), axes_of(model)));
     return tabulate(z.rows(), z.columns(), [&](Size i, Size j) {
         const Column& column = exact_.columns[j];
-        return (z(i, j) * column.scale + column.offset) + column.origin;
+        return (z(i, j) / column.weight * column.scale + column.offset) + column.origin;
     });
 }
 

@@ -16,10 +16,12 @@ Contract contract_for(Type type);
 
 class Oracle {
 public:
-    // The exact PCA of x rounded to `type`, centred and scaled as the settings say.
-    Oracle(const Matrix& x, Type type, const Settings& settings = {});
+    // The exact PCA of x rounded to `type`, centred, scaled and weighted as the settings say.
+    // With `repeats`, a power of two, it is that of so many copies of each row.
+    Oracle(const Matrix& x, Type type, const Settings& settings = {}, Size repeats = 1);
 
     Type type() const { return type_; }
+    Size repeats() const { return repeats_; }
     const Matrix& data() const { return data_; }
     const reference::Pca& exact() const { return exact_; }
 
@@ -50,6 +52,7 @@ public:
 
 private:
     Type type_;
+    Size repeats_;
     Matrix data_;
     reference::Pca exact_;
 };

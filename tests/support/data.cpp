@@ -7,7 +7,7 @@
 namespace tests {
 namespace {
 
-Matrix stacked(const Matrix& x, Size copies) {
+Matrix repeated(const Matrix& x, Size copies) {
     return tabulate(x.rows() * copies, x.columns(),
                     [&](Size i, Size j) { return x(i % x.rows(), j); });
 }
@@ -40,13 +40,13 @@ Vector values_of(Size count, const Value& value) {
 } // namespace
 
 Matrix b_stacked(Size copies) {
-    return stacked({{6, 23, 11}, {6, -5, 25}, {-18, 1, -19}, {6, -19, -17}}, copies);
+    return repeated({{6, 23, 11}, {6, -5, 25}, {-18, 1, -19}, {6, -19, -17}}, copies);
 }
 
 Matrix b_axes() { return times({{2, -3, 6}, {3, 6, 2}, {6, -2, -3}}, Real{1} / 7); }
 
 Matrix b_scores(Size copies) {
-    return stacked({{21, 14, 7}, {21, -14, -7}, {-21, 14, -7}, {-21, -14, 7}}, copies);
+    return repeated({{21, 14, 7}, {21, -14, -7}, {-21, 14, -7}, {-21, -14, 7}}, copies);
 }
 
 Vector geometric(Size count, Real condition) {
@@ -141,6 +141,37 @@ Matrix with_constant_column(Matrix x, Size column, Real value) {
 Matrix with_collinear_column(Matrix x, Size column) {
     for (Size i = 0; i < x.rows(); ++i) x(i, column) = 0.1L * x(i, 0) + 0.7L * x(i, 1);
     return x;
+}
+
+Matrix with_constant_row(Matrix x, Size row, Real value) {
+    for (Size j = 0; j < x.columns(); ++j) x(row, j) = value;
+    return x;
+}
+
+Matrix stacked(const Matrix& a, const Matrix& b) {
+    return tabulate(a.rows() + b.rows(), a.columns(),
+                    [&](Size i, Size j) { return i < a.rows() ? a(i, j) : b(i - a.rows(), j); });
+}
+
+Matrix row_range(const Matrix& x, Size first, Size count) {
+    return tabulate(count, x.columns(), [&](Size i, Size j) { return x(first + i, j); });
+}
+
+std::vector<double> whole_weights(Size count, Random& random) {
+    std::vector<double> weights(count);
+    for (double& weight : weights) weight = static_cast<double>(random.integer(1, 4));
+    return weights;
+}
+
+std::vector<double> real_weights(Size count, double decades, Random& random) {
+    std::vector<double> weights(count);
+    for (double& weight : weights) weight = std::pow(10.0, random.uniform(-decades, decades));
+    return weights;
+}
+
+Real rubbish(Size number) {
+    constexpr std::array<Real, 5> values{NAN, INFINITY, 1e300, -INFINITY, -3e38};
+    return values[number % std::ssize(values)];
 }
 
 Matrix thinned(Matrix x, double density, Random& random) {

@@ -45,6 +45,19 @@ Matrix with_constant_column(Matrix x, Size column, Real value);
 // Replaces a column by 0.1 times the first plus 0.7 times the second.
 Matrix with_collinear_column(Matrix x, Size column);
 
+Matrix with_constant_row(Matrix x, Size row, Real value);
+
+// The rows of a, then those of b.
+Matrix stacked(const Matrix& a, const Matrix& b);
+Matrix row_range(const Matrix& x, Size first, Size count);
+
+// Whole numbers from 1 to 4, or real numbers spread over `decades` on either side of 1.
+std::vector<double> whole_weights(Size count, Random& random);
+std::vector<double> real_weights(Size count, double decades, Random& random);
+
+// What a row or column that is left out may hold, as far as the type allows.
+Real rubbish(Size number);
+
 // Keeps about this share of the elements, and makes the others 0.
 Matrix thinned(Matrix x, double density, Random& random);
 

@@ -13,8 +13,25 @@ Size from_environment(const char* name, Size otherwise) {
     return text ? std::stoll(text) : otherwise;
 }
 
-Size log_uniform(double least, double most, Random& random) {
-    return std::llround(least * std::pow(most / least, random.uniform()));
+// Positive, or some of them 0, but not the two at `kept` and after it.
+std::vector<double> draw_weights(Size count, Size kept, Random& random) {
+    std::vector<double> weights = random.chance(0.4)
+                                      ? whole_weights(count, random)
+                                      : real_weights(count, random.chance(0.7) ? 1 : 10, random);
+    const double zeros = random.chance(0.5) ? random.uniform() : 0;
+    for (Size i = 0; i < count; ++i)
+        if (random.chance(zeros) && i != kept && i != kept + 1) weights[i] = 0;
+    return weights;
+}
+
+// The two rows at `row` and after it are never dropped, and `column` keeps its values in them.
+void add_gaps(Matrix& x, Size row, Size column, Real gap, Random& random) {
+    const double share = random.uniform(0, 0.7);
+    for (Size i = 0; i < x.rows(); ++i)
+        if (random.chance(share) && i != row && i != row + 1)
+            x(i, random.integer(0, x.columns() - 1)) = gap;
+    for (Size j = 0; j < x.columns(); ++j)
+        if (random.chance(0.1) && j != column) x = with_constant_column(std::move(x), j, gap);
 }
 
 } // namespace
@@ -27,6 +44,10 @@ void search(Size cases, const std::function<void(Random&)>& check) {
         Random random(number);
         check(random);
     }
+}
+
+Size log_uniform(double least, double most, Random& random) {
+    return std::llround(least * std::pow(most / least, random.uniform()));
 }
 
 Matrix draw_data(Type type, Random& random) {
@@ -77,6 +98,30 @@ Settings draw_settings(const Matrix& x, Random& random) {
     settings.ddof = random.chance(0.7) ? 1 : 0;
     settings.whiten = random.chance(0.3);
     settings.threads = static_cast<int>(random.integer(1, 4));
+    return settings;
+}
+
+Settings draw_settings_with_weights(Matrix& x, Type type, Random& random) {
+    Settings settings = draw_settings(x, random);
+    const Size n = x.rows(), p = x.columns();
+    const Size row = random.integer(0, n - 2), column = random.integer(0, p - 1);
+    if (random.chance(0.5)) {
+        settings.row_weights = draw_weights(n, row, random);
+        if (settings.row_weights[row] + settings.row_weights[row + 1] < 1.5) settings.ddof = 0;
+        for (Size i = 0; i < n; ++i)
+            for (Size j = 0; j < p && settings.row_weights[i] == 0; ++j) x(i, j) = rubbish(i + j);
+    }
+    if (random.chance(0.4)) {
+        settings.column_weights = draw_weights(p, column, random);
+        for (Size j = 0; j < p; ++j)
+            for (Size i = 0; i < n && settings.column_weights[j] == 0; ++i)
+                x(i, j) = rubbish(i + j);
+    }
+    if (random.chance(0.15) && (type == Type::float64 || result_type(type) == Type::float32)) {
+        settings.missing = PRINAX_MISSING_DROP;
+        if (random.chance(0.5) && type != Type::float16) settings.fill_value = 9.97e36;
+        add_gaps(x, row, column, settings.fill_value, random);
+    }
     return settings;
 }
 

@@ -16,10 +16,15 @@ auto draw_from(const Choices& choices, Random& random) {
     return choices[random.integer(0, std::ssize(choices) - 1)];
 }
 
+Size log_uniform(double least, double most, Random& random);
+
 // For float64 or float32: of any small shape, or of n x p.
 Matrix draw_data(Type type, Random& random);
 Matrix draw_data(Size n, Size p, Type type, Random& random);
 
 Settings draw_settings(const Matrix& x, Random& random);
+
+// Also draws weights, masks and gaps, and spoils the parts of x that they leave out.
+Settings draw_settings_with_weights(Matrix& x, Type type, Random& random);
 
 } // namespace tests

@@ -1,6 +1,7 @@
 #include "support/sparse.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 
@@ -16,7 +17,8 @@ std::vector<Entry> entries_of(const Matrix& unrounded, Type type, Order order) {
     std::vector<Entry> entries;
     for (Size j = 0; j < x.columns(); ++j)
         for (Size i = 0; i < x.rows(); ++i) {
-            const bool split = order == Order::duplicated && (i + j) % (x(i, j) != 0 ? 2 : 23) == 0;
+            const bool split = order == Order::duplicated && std::isfinite(x(i, j)) &&
+                               (i + j) % (x(i, j) != 0 ? 2 : 23) == 0;
             if (split) entries.push_back({i, j, halves(i, j)});
             if (x(i, j) != 0) entries.push_back({i, j, x(i, j) - (split ? halves(i, j) : 0)});
         }

@@ -1,12 +1,15 @@
 // The library inside someone else's program: their threads, their forks, their floating point.
+#include <dlfcn.h>
 #include <omp.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <cfenv>
 #include <cmath>
 #include <cstdlib>
+#include <future>
 
-#include "support/api.hpp"
+#include "support/calls.hpp"
 #include "support/cpu.hpp"
 #include "support/data.hpp"
 
@@ -32,15 +35,22 @@ std::vector<Array> varied_data() {
             Array(times(b_stacked(), 1e-41), Type::float32)};
 }
 
-// Every bit that a fit and a transform give. It does no floating-point arithmetic of its own.
-using Outcome = std::vector<std::pair<Bytes, Array>>;
+const CallInputs& call_inputs() {
+    static const CallInputs inputs;
+    return inputs;
+}
+
+// Every bit that each call gives, and that a fit and a transform give on these data. It does no
+// floating-point arithmetic of its own.
+using Outcome = std::pair<std::vector<Bytes>, std::vector<Array>>;
 Outcome outcome_of(const std::vector<Array>& data, int threads) {
-    Outcome outcome;
+    Outcome outcome{Calls(call_inputs(), threads).outcome(), {}};
     for (const Array& x : data)
         for (const Size components : {0, 2}) {
             const Model model =
                 fit(input(x), {.components = components, .whiten = true, .threads = threads});
-            outcome.emplace_back(saved(model.get()), transform(model.get(), x, threads));
+            outcome.first.push_back(saved(model.get()));
+            outcome.second.push_back(transform(model.get(), x, threads));
         }
     return outcome;
 }
@@ -51,11 +61,46 @@ protected:
 };
 
 TEST_F(Guest, TheSameCallGivesTheSameBits) {
-    for (const int threads : {1, 2, 5, 64}) {
-        const Outcome first = outcome_of(data, threads);
-        for (int repeat = 0; repeat < 2; ++repeat)
-            EXPECT_TRUE(outcome_of(data, threads) == first) << threads;
-    }
+    for (const int threads : {1, 5, 64})
+        EXPECT_TRUE(outcome_of(data, threads) == outcome_of(data, threads)) << threads;
+}
+
+TEST_F(Guest, SixteenThreadsMayCallAtOnceAndShareWhatIsConst) {
+    const Outcome expected = outcome_of({}, 2);
+    std::vector<std::future<bool>> callers(16);
+    for (auto& caller : callers)
+        caller = std::async(std::launch::async, [&] { return outcome_of({}, 2) == expected; });
+    for (auto& caller : callers) EXPECT_TRUE(caller.get());
+}
+
+// Past order 900 the threads share one Gram matrix, and they meet at each column of its reduction.
+TEST_F(Guest, SixtyFourThreadsFinishALargeFitOnHoweverFewCores) {
+    constexpr Size order = 920;
+    Array x(Matrix(order, order));
+    for (Size i = 0; i < order; ++i) x.set(i, i, i + 1);
+    const Model model =
+        fit(input(x),
+            {.components = 2, .center = false, .threads = 64, .solver = PRINAX_ROUTE_COVARIANCE});
+    EXPECT_TRUE(
+        near(row_of(prinax_model_singular_values(model.get()), 2), {{order, order - 1}}, 1e-9));
+}
+
+TEST_F(Guest, WorksOnASmallStack) {
+    constexpr std::size_t stack_bytes = 128 << 10; // musl's default
+    const Outcome expected = outcome_of(data, 2);
+    std::packaged_task<bool()> task([&] { return outcome_of(data, 2) == expected; });
+    const auto run = [](void* work) -> void* {
+        (*static_cast<decltype(task)*>(work))();
+        return nullptr;
+    };
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_bytes);
+    ASSERT_EQ(pthread_create(&thread, &attributes, run, &task), 0);
+    pthread_join(thread, nullptr);
+    pthread_attr_destroy(&attributes);
+    EXPECT_TRUE(task.get_future().get());
 }
 
 TEST_F(Guest, WorksInsideTheHostsParallelRegion) {
@@ -65,6 +110,7 @@ TEST_F(Guest, WorksInsideTheHostsParallelRegion) {
         omp_set_max_active_levels(nesting);
 #pragma omp parallel for num_threads(3)
         for (int turn = 0; turn < 12; ++turn) {
+            if (turn % 6 == 0) outcome_of({}, 2);
             const Model model =
                 fit(input(b), {.threads = turn % 4, .solver = all_routes[turn % 3]});
             EXPECT_TRUE(near(transform(model.get(), b).values(), b_scores(5000), 1e-12));
@@ -178,6 +224,15 @@ TEST_F(Guest, IgnoresTheHostsFlushingOfSubnormals) {
     EXPECT_EQ(_mm_getcsr() & flush, flush);
 }
 #endif
+
+// hosts/run says which it means to test.
+TEST(Lapack, IsTheOneExpected) {
+    const char* const expected = std::getenv("PRINAX_EXPECTED_LAPACK");
+    if (!expected) GTEST_SKIP() << "any will do";
+    Dl_info library{};
+    ASSERT_TRUE(dladdr(dlsym(RTLD_DEFAULT, "dgesdd_"), &library));
+    EXPECT_TRUE(std::string(library.dli_fname).starts_with(expected)) << library.dli_fname;
+}
 
 // PRINAX_ISA is read once, so each name is tried in a new process.
 void exit_with_verdict_on(const char* name) {
