@@ -40,6 +40,7 @@ bench:
 	@$(call configure,BENCHMARKS)
 	@$(build) --target prinax_bench
 	$(BUILD)/bench/prinax_bench $(ARGS)
+	$(if $(ARGS),,bench/mpi/run $(BUILD))
 
 compare: library
 	@scripts/require python

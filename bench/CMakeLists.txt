@@ -22,3 +22,7 @@ target_compile_features(prinax_bench PRIVATE cxx_std_20)
 target_include_directories(prinax_bench PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(prinax_bench PRIVATE
   prinax::prinax prinax_lapack benchmark::benchmark OpenMP::OpenMP_CXX)
+
+if(TARGET prinax::mpi)
+  add_subdirectory(mpi)
+endif()

@@ -3,7 +3,7 @@
 
 install(TARGETS prinax prinax_static EXPORT prinax-targets
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/ TYPE INCLUDE)
+install(DIRECTORY include/ TYPE INCLUDE PATTERN prinax_mpi.* EXCLUDE)
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/prinax)

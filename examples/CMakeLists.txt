@@ -24,6 +24,9 @@ if(PRINAX_BUILD_FORTRAN)
   prinax_add_examples(fortran f90 prinax::fortran)
   prinax_add_examples(recipes f90 prinax::fortran)
 endif()
+if(TARGET prinax::mpi)
+  add_subdirectory(mpi)
+endif()
 
 # This recipe makes its own data. At 99%, 160 normal readings should raise about two alarms.
 add_executable(recipes_monitoring recipes/monitoring.c)

@@ -69,3 +69,8 @@ prinax_test(krylov krylov_tests "-KrylovOnEachSet.*")
 prinax_test_each_set(krylov krylov_tests "KrylovOnEachSet.*")
 
 add_subdirectory(../examples/c-api c-api)
+
+add_subdirectory(group)
+if(TARGET prinax::mpi)
+  add_subdirectory(mpi)
+endif()

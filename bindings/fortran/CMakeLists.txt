@@ -27,3 +27,6 @@ install(FILES ${sources} ${templates} DESTINATION ${CMAKE_INSTALL_DATADIR}/prina
 if(PRINAX_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
+if(TARGET prinax::mpi AND MPI_Fortran_HAVE_F08_MODULE)
+  add_subdirectory(mpi)
+endif()

@@ -32,6 +32,7 @@ fn install_bundled() -> PathBuf {
         "-DCMAKE_BUILD_TYPE=Release",
         "-DCMAKE_INSTALL_LIBDIR=lib",
         "-DPRINAX_BUILD_EXAMPLES=OFF",
+        "-DPRINAX_BUILD_MPI=OFF",
     ]));
     run(Command::new("cmake").arg("--build").arg(&build).args(["--parallel", &jobs]));
     run(Command::new("cmake").arg("--install").arg(&build).arg("--prefix").arg(&prefix));

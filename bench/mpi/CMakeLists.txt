@@ -1,0 +1,4 @@
+add_executable(prinax_mpi_bench scaling.cpp)
+target_compile_features(prinax_mpi_bench PRIVATE cxx_std_20)
+target_link_libraries(prinax_mpi_bench PRIVATE prinax_mpi_program)
+add_dependencies(prinax_bench prinax_mpi_bench)

@@ -1,0 +1,53 @@
+! prinax for data that are split over the ranks of an mpi_f08 communicator.
+!
+!     call prinax_mpi_fit(comm, prinax_split_columns, slice, field(1:nx, 1:ny, :), components=4)
+!
+! Each procedure is collective, and takes the arrays and keywords of its namesake in the module
+! prinax. A failure on any rank is the same failure on all.
+module prinax_mpi
+    use prinax_mpi_c, only: prinax_split_rows, prinax_split_columns
+    use prinax_mpi_generics
+    use prinax_mpi_outcomes, only: prinax_mpi_agree
+    implicit none
+    private :: solve
+
+    interface prinax_mpi_stream_solve
+        module procedure solve
+    end interface
+
+contains
+
+    ! Sets the model to that of the observations in all ranks' streams, which stay open.
+    subroutine solve(comm, stream, model, components, fraction, center, center_vector, scale, &
+                     scale_vector, ddof, whiten, threads, solver, column_names, rule, seed, &
+                     column_weights, progress, stat, errmsg)
+        use, intrinsic :: iso_c_binding
+        use mpi_f08, only: MPI_Comm
+        use prinax_c, only: prinax_options_free
+        use prinax_interop, only: outcome
+        use prinax_models, only: prinax_model, adopt
+        use prinax_mpi_c, only: prinax_mpi_stream_solve_f
+        use prinax_mpi_outcomes, only: share_failure
+        use prinax_options
+        use prinax_streams, only: prinax_stream, stream_handle
+        type(MPI_Comm), intent(in) :: comm
+        type(prinax_stream), intent(in) :: stream
+        type(prinax_model), intent(inout) :: model
+#include "prinax_keywords.inc"
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: rows, options, handle
+        rows = stream_handle(stream, steps)
+        options = new_options(steps, components, fraction, center, center_vector, scale, &
+                              scale_vector, ddof, whiten, threads, solver, column_names, rule, &
+                              seed, column_weights=column_weights, progress=progress)
+        handle = c_null_ptr
+        call share_failure(comm, steps)
+        if (steps%ok()) &
+            call steps%check(prinax_mpi_stream_solve_f(comm%MPI_VAL, rows, options, handle))
+        call adopt(model, handle, steps)
+        call prinax_options_free(options)
+        call steps%report(stat, errmsg)
+    end subroutine
+end module

@@ -1,0 +1,39 @@
+! How a failure on one rank becomes that of all.
+module prinax_mpi_outcomes
+    use, intrinsic :: iso_c_binding
+    use mpi_f08, only: MPI_Comm
+    use prinax_interop
+    use prinax_mpi_c
+    implicit none
+    private
+    public :: prinax_mpi_agree, share_failure
+
+    interface prinax_mpi_agree
+        module procedure agree
+    end interface
+
+contains
+
+    ! Sets stat and errmsg, on all ranks, to those of the first whose stat is not 0.
+    subroutine agree(comm, stat, errmsg)
+        type(MPI_Comm), intent(in) :: comm
+        integer, intent(inout) :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        character(:), allocatable :: sentence
+        sentence = "a local step failed"
+        if (stat /= 0 .and. present(errmsg)) sentence = errmsg
+        call steps%check(prinax_mpi_agree_f(comm%MPI_VAL, stat, c_string(sentence)))
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! A rank whose own steps have failed calls this in place of the collective that the rest are in.
+    subroutine share_failure(comm, steps)
+        type(MPI_Comm), intent(in) :: comm
+        type(outcome), intent(inout) :: steps
+        type(outcome) :: shared
+        if (steps%ok()) return
+        call shared%check(prinax_mpi_agree_f(comm%MPI_VAL, steps%status, c_string(steps%sentence)))
+        steps = shared
+    end subroutine
+end module

@@ -1,0 +1,20 @@
+# rows.c becomes mpi_rows_c.
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_CXX_STANDARD 20)
+set(judge ${PROJECT_SOURCE_DIR}/tests/mpi/expect-ratios)
+
+function(prinax_add_mpi_examples extension)
+  foreach(split rows columns)
+    set(example mpi_${split}_${extension})
+    add_executable(${example} ${split}.${extension})
+    target_link_libraries(${example} PRIVATE ${ARGN})
+    prinax_mpi_test(examples.${example} 3 ${example})
+  endforeach()
+endfunction()
+
+prinax_add_mpi_examples(c prinax_mpi_program m)
+prinax_add_mpi_examples(cpp prinax_mpi_program)
+if(TARGET prinax::mpi_fortran)
+  prinax_add_mpi_examples(f90 prinax::mpi_fortran MPI::MPI_Fortran)
+endif()

@@ -1,0 +1,62 @@
+/* prinax for data that are split over the ranks of an MPI communicator: libprinax_mpi (C99).
+ *
+ * Each call is the prinax_group_ call of the same name in prinax.h, whose comments define it.
+ *
+ * `comm` is an intracommunicator, and MPI is initialised and not finalised. Otherwise a call is
+ * PRINAX_ERROR_ARGUMENT, on that rank alone and without communication.
+ *
+ * A call makes only blocking collectives on `comm`, from the calling thread. It leaves the caller's
+ * pending messages and error handler as they are. If MPI fails and that handler returns, the call
+ * is PRINAX_ERROR_IO on the ranks that MPI told.
+ */
+#ifndef PRINAX_MPI_H
+#define PRINAX_MPI_H
+
+#include <mpi.h>
+
+#include "prinax.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+PRINAX_API prinax_status prinax_mpi_fit(MPI_Comm comm, prinax_split split, const prinax_view* x,
+                                        const prinax_options* options, prinax_model** model,
+                                        const prinax_view* scores);
+
+PRINAX_API prinax_status prinax_mpi_transform(MPI_Comm comm, const prinax_model* model,
+                                              const prinax_view* x, const prinax_view* scores,
+                                              int64_t components, prinax_whitening whitening,
+                                              int32_t threads);
+
+PRINAX_API prinax_status prinax_mpi_stream_solve(MPI_Comm comm, const prinax_stream* stream,
+                                                 const prinax_options* options,
+                                                 prinax_model** model);
+
+/* Shares the outcome of local steps, such as setting options or pushing to a stream. Returns
+ * PRINAX_OK if every rank gave it; otherwise all get the status and sentence of the first that did
+ * not. `sentence` may be NULL, or prinax_last_error().
+ *
+ * A rank that has failed may call this in place of any call above, which then fails on the rest. */
+PRINAX_API prinax_status prinax_mpi_agree(MPI_Comm comm, prinax_status status,
+                                          const char* sentence);
+
+/* The same four for a Fortran handle. */
+PRINAX_API prinax_status prinax_mpi_fit_f(MPI_Fint comm, prinax_split split, const prinax_view* x,
+                                          const prinax_options* options, prinax_model** model,
+                                          const prinax_view* scores);
+PRINAX_API prinax_status prinax_mpi_transform_f(MPI_Fint comm, const prinax_model* model,
+                                                const prinax_view* x, const prinax_view* scores,
+                                                int64_t components, prinax_whitening whitening,
+                                                int32_t threads);
+PRINAX_API prinax_status prinax_mpi_stream_solve_f(MPI_Fint comm, const prinax_stream* stream,
+                                                   const prinax_options* options,
+                                                   prinax_model** model);
+PRINAX_API prinax_status prinax_mpi_agree_f(MPI_Fint comm, prinax_status status,
+                                            const char* sentence);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* PRINAX_MPI_H */

@@ -1,0 +1,91 @@
+// prinax_mpi.h for C++20. Each function is collective, and throws on all ranks or on none.
+//
+//     const prinax::Model model = prinax::mpi::fit(comm, prinax::mpi::Split::rows, {data, n, p});
+#ifndef PRINAX_MPI_HPP
+#define PRINAX_MPI_HPP
+
+#include <algorithm>
+#include <cstdint>
+#include <exception>
+#include <new>
+#include <optional>
+
+#include "prinax.hpp"
+#include "prinax_mpi.h"
+
+namespace prinax::inline v0 {
+
+namespace detail {
+
+// Runs the local steps that come before a collective call. If they throw, the failure is shared in
+// that call's place.
+template <class Steps>
+auto prepared(MPI_Comm comm, const Steps& steps) {
+    prinax_status status = PRINAX_ERROR_ARGUMENT;
+    try {
+        return steps();
+    } catch (const Error& error) {
+        status = prinax_mpi_agree(comm, static_cast<prinax_status>(error.status()), error.what());
+    } catch (const std::bad_alloc&) {
+        status = prinax_mpi_agree(comm, PRINAX_ERROR_MEMORY, "out of memory");
+    } catch (const std::exception& error) {
+        status = prinax_mpi_agree(comm, status, error.what());
+    } catch (...) {
+        status = prinax_mpi_agree(comm, status, nullptr);
+    }
+    throw Error(static_cast<Status>(status), prinax_last_error());
+}
+
+} // namespace detail
+
+namespace mpi {
+
+enum class Split : std::uint8_t { rows = PRINAX_SPLIT_ROWS, columns = PRINAX_SPLIT_COLUMNS };
+
+// Runs local steps on each rank. If they throw on any, all ranks throw the same Error.
+template <class Steps>
+void agree(MPI_Comm comm, const Steps& steps) {
+    detail::prepared(comm, steps);
+    detail::check(prinax_mpi_agree(comm, PRINAX_OK, nullptr));
+}
+
+// Fits the matrix of which x is this rank's part, and writes the scores of its rows if asked.
+inline Model fit(MPI_Comm comm, Split split, const Input& x, const Options& options = {},
+                 const std::optional<Output>& scores = std::nullopt) {
+    const auto c_options = detail::prepared(comm, [&] { return detail::to_c(options); });
+    return Model::made_by([&](prinax_model** model) {
+        return prinax_mpi_fit(comm, static_cast<prinax_split>(split), x.c_view(), c_options.get(),
+                              model, detail::to_c(scores));
+    });
+}
+
+// Gives every rank the scores of rows, of which x has the columns of this rank's slice.
+inline void transform_into(MPI_Comm comm, const Model& slice, const Input& x, const Output& scores,
+                           const Apply& apply = {}) {
+    detail::check(prinax_mpi_transform(comm, slice.c_model(), x.c_view(), scores.c_view(),
+                                       apply.components, detail::to_c(apply.whiten),
+                                       apply.threads));
+}
+
+template <Real T = double>
+Matrix<T> transform(MPI_Comm comm, const Model& slice, const Input& x, const Apply& apply = {}) {
+    const Index all = slice.components();
+    const Index used = apply.components > 0 ? std::min(apply.components, all) : all;
+    Matrix<T> scores = detail::prepared(comm, [&] { return Matrix<T>(x.rows(), used); });
+    transform_into(comm, slice, x, scores, apply);
+    return scores;
+}
+
+// The model of the rows of all ranks' streams, which stay open.
+inline Model solve(MPI_Comm comm, const Stream& stream, const Options& options = {}) {
+    const auto c_options = detail::prepared(comm, [&] { return detail::to_c(options); });
+    return Model::made_by([&](prinax_model** model) {
+        return prinax_mpi_stream_solve(comm, stream.c_stream(), c_options.get(), model);
+    });
+}
+
+} // namespace mpi
+
+} // namespace prinax::inline v0
+
+#endif // PRINAX_MPI_HPP

@@ -1,0 +1,12 @@
+# The tests of a group, compiled once for threads (here) and for MPI's processes (tests/mpi/).
+
+set(tests contract_test.cpp failure_test.cpp slice_test.cpp stream_test.cpp)
+add_library(prinax_group_tests OBJECT parts.cpp slices.cpp ${tests})
+set_source_files_properties(${tests} PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(prinax_group_tests PUBLIC prinax_test_api)
+
+find_package(Threads REQUIRED)
+prinax_test_program(group_tests threads.cpp callback_test.cpp)
+target_link_libraries(group_tests PRIVATE prinax_group_tests prinax::prinax Threads::Threads)
+prinax_test(group group_tests "*")
+set_property(TEST group APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)

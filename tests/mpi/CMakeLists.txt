@@ -1,0 +1,5 @@
+# One launch runs all the tests of tests/group/ and of this folder, on 1 to 4 of its processes.
+
+prinax_test_program(mpi_tests processes.cpp communicator_test.cpp cpp_test.cpp)
+target_link_libraries(mpi_tests PRIVATE prinax_group_tests prinax_mpi_program)
+prinax_mpi_test(mpi 4 mpi_tests --gtest_brief=1)
