@@ -18,14 +18,16 @@ build = cmake --build $(BUILD) --parallel $(JOBS)
 
 library:
 	@scripts/require library
+	@scripts/require --optional command
 	@$(call configure,$(if $(filter ON,$(FORTRAN)),FORTRAN))
 	@$(build)
 
 run:
-	@scripts/require library
+	@scripts/require library command
 	@$(call configure)
-	@$(build) --target c_iris
-	@$(BUILD)/examples/c_iris examples/data/iris.csv
+	@$(build) --target prinax_command
+	@$(BUILD)/cli/prinax fit examples/data/iris.csv --report $(BUILD)/iris.html
+	@printf '\nThe plots are in %s\n' $(BUILD)/iris.html
 
 test:
 	@scripts/require library test

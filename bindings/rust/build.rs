@@ -33,6 +33,7 @@ fn install_bundled() -> PathBuf {
         "-DCMAKE_INSTALL_LIBDIR=lib",
         "-DPRINAX_BUILD_EXAMPLES=OFF",
         "-DPRINAX_BUILD_MPI=OFF",
+        "-DPRINAX_BUILD_COMMAND=OFF",
     ]));
     run(Command::new("cmake").arg("--build").arg(&build).args(["--parallel", &jobs]));
     run(Command::new("cmake").arg("--install").arg(&build).arg("--prefix").arg(&prefix));

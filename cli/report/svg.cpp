@@ -1,0 +1,49 @@
+#include "report/svg.hpp"
+
+#include "base/words.hpp"
+#include "output/escape.hpp"
+
+namespace cli {
+
+double text_width(std::string_view text, double size) {
+    double ems = 0;
+    for (const char c : text) {
+        if (!starts_character(c)) continue;
+        const bool is_narrow =
+            std::string_view(" .,:;'()-/|fijlrtI").find(c) != std::string_view::npos;
+        const bool is_wide = (c >= 'A' && c <= 'Z') || c == 'm' || c == 'w' || c == '%';
+        ems += static_cast<unsigned char>(c) >= 0xE3 ? 1 : is_narrow ? 0.3 : is_wide ? 0.74 : 0.56;
+    }
+    return ems * size;
+}
+
+std::string tooltip_markup(std::string_view words) {
+    return words.empty() ? "" : "<title>" + for_markup(shortened(words, 80)) + "</title>";
+}
+
+void Svg::line(Point from, Point to, std::string_view colour, std::string_view attributes) {
+    add(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke="{}" {}/>)", from.x, from.y, to.x, to.y,
+        colour, attributes);
+}
+
+void Svg::rectangle(const Box& box, std::string_view fill, std::string_view tooltip) {
+    add(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="{}">{}</rect>)",
+        box.left, box.top, box.width(), box.height(), fill, tooltip_markup(tooltip));
+}
+
+void Svg::text(Point centre_line, std::string_view words, const Font& font) {
+    const auto [x, y] = centre_line;
+    add(R"(<text x="{:.1f}" y="{:.1f}" font-size="{}" text-anchor="{}" fill="{}"{}>{}</text>)", x,
+        y + 0.35 * font.size, font.size, font.anchor, font.colour,
+        font.upright ? fmt::format(" transform=\"rotate(-90 {:.1f} {:.1f})\"", x, y) : "",
+        for_markup(words));
+}
+
+std::string Svg::finish(Point size, std::string_view description) const {
+    return fmt::format(
+        R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {:.0f} {:.0f}" role="img" )"
+        R"(aria-label="{}" font-family="Helvetica, Arial, sans-serif">{}</svg>)",
+        size.x, size.y, for_markup(description), body_);
+}
+
+} // namespace cli

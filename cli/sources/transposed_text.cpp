@@ -1,0 +1,59 @@
+#include "sources/transposed_text.hpp"
+
+#include "base/failure.hpp"
+#include "base/words.hpp"
+#include "sources/array_source.hpp"
+#include "text/table.hpp"
+
+namespace cli {
+namespace {
+
+Array read_whole(Table& table) {
+    const Columns& columns = table.columns();
+    const std::vector<std::size_t> stored = columns.variables;
+    std::vector<double> values;
+    Names row_names;
+    for (Batch batch; table.read(batch, true);) {
+        values.insert(values.end(), batch.values.begin(), batch.values.end());
+        for (std::size_t at = 0; at < batch.labels.size(); at += columns.labels.size())
+            row_names.push_back(batch.labels[at]);
+    }
+    const Index width = std::ssize(stored), rows = std::ssize(values) / width;
+    Array array(std::move(values), rows, width, PRINAX_ROW_MAJOR);
+    array.row_names = std::move(row_names);
+    if (columns.named) array.column_names = columns.names_of(stored);
+    array.notes = table.notes();
+    return array;
+}
+
+// As a column of wavelengths does.
+bool starts_in_order(const Array& array) {
+    std::vector<double> first(array.rows);
+    const std::size_t column = 0;
+    array.copy(0, array.rows, {&column, 1}, first.data());
+    if (first.front() > first.back()) std::ranges::reverse(first);
+    return array.rows >= 8 && are_rising(first);
+}
+
+} // namespace
+
+std::unique_ptr<Source> transposed_text_source(InputFile file, const ReadSettings& settings) {
+    if (!settings.selection.weights.empty()) fail("--weights does not go with transposed text");
+    ReadSettings own = settings, turned = settings;
+    own.selection.model_columns = 0;
+    own.selection.model_names.clear();
+    own.gaps.allowed |= std::ranges::count(own.gaps.masked, true) > 0;
+    own.gaps.masked.clear();
+    turned.selection.columns = turned.selection.exclude = turned.selection.labels = {};
+
+    Table table(std::move(file), own);
+    Array array = read_whole(table);
+    const Columns& columns = table.columns();
+    if (settings.selection.columns.empty() && columns.variables[0] == 0 && starts_in_order(array))
+        reject("{} is in order, so it may name the variables. --label {} says that it does, and "
+               "--columns : that it is data",
+               columns.place(0), cited(columns.all[0].name));
+    return array_source(std::move(array), turned);
+}
+
+} // namespace cli

@@ -1,0 +1,69 @@
+#include "text/splitter.hpp"
+
+#include <algorithm>
+
+namespace cli {
+
+Splitter::Splitter(char delimiter) : delimiter_(delimiter) {
+    csv_init(&parser_, 0);
+    csv_set_delim(&parser_, delimiter);
+}
+
+// libcsv reads up to the last quoted cell. The rest needs no copy, which makes numbers fast.
+std::span<const std::string_view> Splitter::split(std::string_view record) {
+    cells_.clear();
+    if (record.find('"') != std::string_view::npos) {
+        const std::string_view delimiters =
+            delimiter_ == ' ' ? " \t" : std::string_view(&delimiter_, 1);
+        const std::size_t end = record.find_first_of(delimiters, record.rfind('"'));
+        if (!split_quoted(record.substr(0, end))) return {};
+        if (end == std::string_view::npos) return cells_;
+        record.remove_prefix(end + 1);
+    }
+    split_plain(record);
+    return cells_;
+}
+
+bool Splitter::split_quoted(std::string_view text) {
+    const auto on_cell = [](void* cell, std::size_t size, void* context) {
+        Splitter& self = *static_cast<Splitter*>(context);
+        if (!cell && self.delimiter_ == ' ') return;
+        self.cells_.emplace_back(self.unquoted_.data() + self.unquoted_.size(), size);
+        if (cell) self.unquoted_.append(static_cast<const char*>(cell), size);
+    };
+    const auto on_end = [](int, void* context) { static_cast<Splitter*>(context)->ended_ = true; };
+
+    // A stray quote, as in 5" pipe, is text. Across lines it could swallow rows, so it is refused.
+    const bool spans_lines = text.find('\n') != std::string_view::npos;
+    csv_set_opts(&parser_, CSV_EMPTY_IS_NULL | (spans_lines ? CSV_STRICT : 0));
+    csv_set_blk_size(&parser_, text.size() + 1);
+    record_.assign(text).push_back('\n');
+    if (delimiter_ == ' ') std::ranges::replace(record_, '\t', ' ');
+    unquoted_.clear();
+    unquoted_.reserve(record_.size()); // the cells point into it
+    ended_ = false;
+    const std::size_t parsed =
+        csv_parse(&parser_, record_.data(), record_.size(), on_cell, on_end, this);
+    csv_fini(&parser_, nullptr, nullptr, nullptr);
+    return ended_ && parsed == record_.size();
+}
+
+void Splitter::split_plain(std::string_view text) {
+    if (delimiter_ == ' ') {
+        const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
+        for (auto at = text.begin();
+             (at = std::find_if_not(at, text.end(), is_blank)) != text.end();) {
+            const auto end = std::find_if(at, text.end(), is_blank);
+            cells_.emplace_back(at, end);
+            at = end;
+        }
+        return;
+    }
+    for (std::size_t end = 0; (end = text.find(delimiter_)) != std::string_view::npos;) {
+        cells_.emplace_back(text.data(), end);
+        text.remove_prefix(end + 1);
+    }
+    cells_.push_back(text);
+}
+
+} // namespace cli

@@ -1,0 +1,70 @@
+"""Runs the command, and knows the answers for the matrix B."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from pytest import approx  # noqa: PT013
+
+PRINAX = os.environ["PRINAX_COMMAND"]
+IRIS = Path(__file__).parents[2] / "examples/data/iris.csv"
+
+# B = SCORES times AXES. Its means are 0, and its singular values 42, 28 and 14.
+B = [[6, 23, 11], [6, -5, 25], [-18, 1, -19], [6, -19, -17]]
+AXES = [[2 / 7, 3 / 7, 6 / 7], [-3 / 7, 6 / 7, -2 / 7], [6 / 7, 2 / 7, -3 / 7]]
+SCORES = [[21, 14, 7], [21, -14, -7], [-21, 14, -7], [-21, -14, 7]]
+
+
+def table(rows=B, header="a,b,c", line="{},{},{}", spell=str):
+    """The rows as text. `line` may also use the row's number, {i}."""
+    lines = [line.format(*map(spell, row), i=i) for i, row in enumerate(rows, 1)]
+    return "\n".join([header, *lines] if header else lines) + "\n"
+
+
+def write(contents, name="data"):
+    Path(name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
+    return name
+
+
+def run(*arguments, **options):
+    return subprocess.run([PRINAX, *arguments], capture_output=True, timeout=300, **options)
+
+
+def output(*arguments, **options):
+    result = run(*arguments, **options)
+    assert (result.returncode, result.stderr) == (0, b"")
+    return result.stdout.decode()
+
+
+def error(*arguments, **options):
+    result = run(*arguments, **options)
+    assert result.returncode in (1, 2)
+    assert result.stdout == b""
+    return result.stderr.decode()
+
+
+def fit(contents, *flags):
+    return json.loads(output("fit", write(contents), "--json", *flags))
+
+
+def refusal(contents, *flags):
+    return error("fit", write(contents), *flags)
+
+
+def cells(text):
+    return list(csv.reader(io.StringIO(text, newline="")))
+
+
+def assert_close(rows, expected):
+    assert [[float(x) for x in row] for row in rows] == [approx(row, abs=1e-9) for row in expected]
+
+
+def assert_is_b(result, copies=1, factor=1):
+    n = 4 * copies
+    assert result["rows"] == n
+    variances = [factor**2 * v * n / (n - 1) for v in (441, 196, 49)]
+    assert result["variance"] == approx(variances, rel=1e-9)
+    assert_close(result["axes"], AXES)

@@ -1,0 +1,143 @@
+"""Outputs destroy nothing, appear whole or not at all, and keep text as text."""
+
+import os
+import re
+import resource
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from command import IRIS, PRINAX, SCORES, B, cells, error, fit, output, refusal, table, write
+from pytest import approx  # noqa: PT013
+
+SVG = "{http://www.w3.org/2000/svg}"
+FLAGS = ["--scores", "--loadings", "--save", "--report"]
+
+
+def figures(contents, *flags):
+    page = output("fit", write(contents), "--report", "-", *flags)
+    assert not re.search(r"\b(nan|inf)\b", page)
+    drawings = [ElementTree.fromstring(svg) for svg in re.findall(r"<svg.*?</svg>", page)]
+    return page, {drawing.get("aria-label"): drawing for drawing in drawings}
+
+
+def texts(drawing):
+    return [text.text for text in drawing.iter(SVG + "text")]
+
+
+@pytest.mark.parametrize("flag", FLAGS)
+@pytest.mark.parametrize("path", ["data", "./data", "soft", "hard"])
+def test_an_output_never_replaces_the_input(flag, path):
+    os.symlink(write(table()), "soft")
+    os.link("data", "hard")
+    assert "would overwrite an input" in error("fit", "data", flag, path)
+    assert Path("data").read_text() == table()
+
+
+def test_redirected_streams_count_as_their_files():
+    with open(write(table())) as source:
+        assert "would overwrite an input" in error("fit", "-", "--scores", "data", stdin=source)
+    with open("data", "a") as sink:
+        assert subprocess.run([PRINAX, "fit", "data"], stdout=sink).returncode == 1
+    assert Path("data").read_text() == table()
+
+
+def test_transform_does_not_replace_its_model():
+    output("fit", write(table()), "--save", "model")
+    assert "would overwrite an input" in error("transform", "model", "data", "-o", "model")
+
+
+@pytest.mark.parametrize("paths", [("out", "./out"), ("out", "link"), ("-", "-")])
+def test_two_outputs_never_share_a_file(paths):
+    os.symlink("out", "link")
+    message = refusal(table(), "--scores", paths[0], "--report", paths[1])
+    assert "--report would overwrite --scores" in message
+
+
+def test_a_failed_write_leaves_old_files_whole_and_no_new_ones():
+    write("old", "scores")
+    message = error(
+        *["fit", write(table()), "--scores", "scores", "--save", "model", "--report", "report"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+    )
+    assert "cannot write report" in message
+    assert sorted(os.listdir()) == ["data", "scores"]
+    assert Path("scores").read_text() == "old"
+
+
+def test_a_full_standard_output_fails_the_run():
+    with open("/dev/full", "w") as full:
+        result = subprocess.run([PRINAX, "fit", write(table()), "--save", "model"], stdout=full)
+    assert (result.returncode, os.listdir()) == (1, ["data"])
+
+
+def test_a_missing_folder_is_found_before_the_data_are_read():
+    assert "cannot write no/scores" in error("fit", "absent", "--scores", "no/scores")
+
+
+def test_a_replaced_file_keeps_its_permissions_and_its_link():
+    os.chmod(write("old", "private"), 0o600)
+    os.symlink("private", "link")
+    output("fit", write(table()), "--loadings", "link")
+    assert Path("link").is_symlink()
+    assert Path("private").read_text().startswith('"column"')
+    assert Path("private").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_label_is_no_formula_in_csv():
+    labels = ["=1+1", "@A1", "-x", "-5", 'a "b", c']
+    rows = [[label.replace('"', '""'), *row] for label, row in zip(labels, B * 2, strict=False)]
+    write(table(rows, header="+n,a,b,c", line='"{}",{},{},{}'))
+    written = [row[0] for row in cells(output("fit", "data", "--scores", "-"))]
+    assert written == ["'+n", "'=1+1", "'@A1", "'-x", "-5", 'a "b", c']
+
+
+def test_control_characters_do_not_reach_the_terminal():
+    text = table(header="a\x1b[2J,b\u202e,c\x9b")
+    for shown in (output("fit", write(text)), refusal(text.replace("-5", "\x1b]0;x\x07"))):
+        assert not re.search("[\x1b\x07\x9b\u202e]", shown)
+    assert fit(text)["columns"] == ["a\x1b[2J", "b\u202e", "c\x9b"]
+
+
+def test_markup_in_names_stays_text_in_the_report():
+    name = "<script>&'{}"
+    text = table(B * 2, header=f"{name},b,c,<i>,n", line="{},{},{},<img {0}>,</svg>{i}")
+    page, drawings = figures(text)
+    assert not re.search("<script|<img|<i>", page)
+    assert name in texts(drawings["Loadings"])
+    assert {"<i>", "<img 6>", "</svg>1"} <= set(texts(drawings["Scores on PC1 and PC2."]))
+
+
+def test_the_report_needs_no_other_file_and_has_the_shares_of_iris():
+    page, drawings = figures(IRIS.read_text())
+    assert not re.search(r"src=|href=|url\(", page)
+    assert {"PC1 (92.5%)", "PC2 (5.3%)"} <= set(texts(drawings["Correlation circle"]))
+    assert len(list(drawings["Scores on PC1 and PC3."].iter(SVG + "circle"))) == 150
+
+
+def test_points_lie_where_the_axes_say():
+    drawing = figures(table())[1]["Scores on PC1 and PC2."]
+    labels = list(drawing.iter(SVG + "text"))
+    (zero_x, zero_y), (ten_x, ten_y) = ([t for t in labels if t.text == s] for s in ("0", "10"))
+    for axis, zero, ten, column in (("x", zero_x, ten_x, 0), ("y", zero_y, ten_y, 1)):
+        places = [float(point.get("c" + axis)) for point in drawing.iter(SVG + "circle")]
+        unit = (float(ten.get(axis)) - float(zero.get(axis))) / 10
+        scores = [(place - sum(places) / 4) / unit for place in places]
+        assert scores == approx([row[column] for row in SCORES], abs=0.1)
+
+
+def test_a_wide_report_is_small_and_has_wavelengths_on_its_axis():
+    header = ",".join(f"{400 + j / 10:.1f} nm" for j in range(12_000))
+    page, drawings = figures(table([row * 4000 for row in B], header, ",".join(["{}"] * 12_000)))
+    assert len(page) < 200_000
+    assert {"nm", "1000"} <= set(texts(drawings["Loadings"]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a\n1\n2\n4\n", "a,b\n7,7\n7,7\n", table(spell=lambda x: x * 1e-150), "a,b\n" + "7,7\n" * 5000],
+    ids=["one column", "constant", "tiny", "constant and long"],
+)
+def test_degenerate_data_still_make_a_report(text):
+    assert "Scree plot" in figures(text)[1]
