@@ -132,7 +132,7 @@ void add_fitting_options(CLI::App& app, FitSettings& fit) {
         ->excludes("--no-center");
     add_path("--scale-by", fit.scale_file, "Divide the columns by these numbers")
         ->excludes("--scale");
-    add_choice<prinax_route>(app, "--solver", fit.solver,
+    add_choice<prinax_route>(app, "--route", fit.route,
                              {{"auto", PRINAX_ROUTE_AUTO},
                               {"covariance", PRINAX_ROUTE_COVARIANCE},
                               {"gram", PRINAX_ROUTE_GRAM},

@@ -74,7 +74,7 @@ Options FitOptions::without_columns() const {
     check(prinax_options_set_scale(options, settings_.scale));
     check(prinax_options_set_whiten(options, settings_.whiten));
     check(prinax_options_set_ddof(options, settings_.ddof));
-    check(prinax_options_set_solver(options, settings_.solver));
+    check(prinax_options_set_route(options, settings_.route));
     check(prinax_options_set_threads(options, settings_.read.threads));
     check(prinax_options_set_missing(options, settings_.missing));
     check(prinax_options_set_progress(options, report_pass, nullptr));

@@ -251,7 +251,7 @@ enum {
 /* The route on which the fit starts; the default is PRINAX_ROUTE_AUTO. Every choice is equally
  * accurate: the fit moves to another route when accuracy or memory demands it, and leaves Krylov
  * when a direct route is cheaper. */
-PRINAX_API prinax_status prinax_options_set_solver(prinax_options* options, prinax_route route);
+PRINAX_API prinax_status prinax_options_set_route(prinax_options* options, prinax_route route);
 
 /* Names for the model to keep and save: `count` = p strings in UTF-8. A count of 0 removes them. */
 PRINAX_API prinax_status prinax_options_set_column_names(prinax_options* options,

@@ -2,7 +2,8 @@
 
 include(${CMAKE_CURRENT_LIST_DIR}/kernels/sources.cmake)
 
-file(GLOB sources CONFIGURE_DEPENDS linalg/*.cpp pca/*.cpp stream/*.cpp stats/*.cpp io/*.cpp capi/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+  linalg/*.cpp source/*.cpp model/*.cpp pca/*.cpp stream/*.cpp stats/*.cpp io/*.cpp capi/*.cpp)
 add_library(prinax_objects OBJECT ${sources})
 prinax_add_kernels(prinax_objects)
 target_include_directories(prinax_objects PUBLIC ${PROJECT_SOURCE_DIR}/include)

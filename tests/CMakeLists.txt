@@ -13,7 +13,8 @@ add_library(prinax_test_api STATIC
 target_include_directories(prinax_test_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(prinax_test_api PUBLIC prinax_test_data)
 
-file(GLOB sources CONFIGURE_DEPENDS reference/*.cpp pca/*.cpp stats/*.cpp io/*.cpp capi/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+  reference/*.cpp source/*.cpp model/*.cpp pca/*.cpp stream/*.cpp stats/*.cpp io/*.cpp capi/*.cpp)
 prinax_test_program(api_tests ${sources})
 target_link_libraries(api_tests PRIVATE prinax_test_api prinax::prinax OpenMP::OpenMP_CXX)
 set_source_files_properties(io/released_test.cpp PROPERTIES

@@ -59,7 +59,7 @@ void compare(Split split, int rank, int size) {
     const prinax::View part = part_of(x, split, rank, size);
     const prinax::Options options{.components = components,
                                   .threads = 1,
-                                  .solver =
+                                  .route =
                                       by_rows ? prinax::Route::covariance : prinax::Route::gram};
     Best plain, alone, together;
     for (int round = 0; round < rounds; ++round) {

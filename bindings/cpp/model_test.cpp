@@ -14,7 +14,7 @@ using prinax::Status;
 TEST(Model, ShowsEveryResult) {
     MatrixXd x = MatrixXd::Constant(5, 4, 10); // the fifth row lies at the mean
     x.topLeftCorner(4, 3) += b();
-    const Model model = fit(x, {.solver = prinax::Route::svd});
+    const Model model = fit(x, {.route = prinax::Route::svd});
     EXPECT_EQ(model.rows(), 5);
     EXPECT_EQ(model.columns(), 4);
     EXPECT_EQ(model.components(), 4);

@@ -54,7 +54,7 @@ TEST(Sparse, AFewComponentsOfALargeMatrixTakeTheKrylovRoute) {
         for (int j = 0; j < 3; ++j)
             for (int i = 0; i < 4; ++i) x.insert(4 * k + i, 3 * k + j) = block(i, j) / (k + 1);
     x.makeCompressed();
-    const prinax::Model model = prinax::fit(x, {.components = 2, .solver = prinax::Route::krylov});
+    const prinax::Model model = prinax::fit(x, {.components = 2, .route = prinax::Route::krylov});
     EXPECT_EQ(model.route(), prinax::Route::krylov);
     EXPECT_TRUE(near(model.singular_values(), {42, 28}));
 }

@@ -22,7 +22,7 @@ contains
 
     ! Fits from a covariance or correlation matrix. Absent means are zeros.
     subroutine fit_covariance(model, matrix, rows, means, components, fraction, center, &
-                              center_vector, scale, scale_vector, ddof, whiten, threads, solver, &
+                              center_vector, scale, scale_vector, ddof, whiten, threads, route, &
                               column_names, rule, seed, column_weights, missing, fill_value, &
                               progress, stat, errmsg)
         type(prinax_model), intent(inout) :: model
@@ -40,7 +40,7 @@ contains
         if (present(means)) &
             call check_length(size(means, kind=c_int64_t), input%columns, "means", steps)
         options = new_options(steps, components, fraction, center, center_vector, scale, &
-                              scale_vector, ddof, whiten, threads, solver, column_names, rule, &
+                              scale_vector, ddof, whiten, threads, route, column_names, rule, &
                               seed, column_weights=column_weights, missing=missing, &
                               fill_value=fill_value, progress=progress)
         handle = c_null_ptr

@@ -210,7 +210,7 @@ module prinax_c
             integer(c_int32_t), value :: threads
         end function
 
-        integer(c_int32_t) function prinax_options_set_solver(options, route) bind(c)
+        integer(c_int32_t) function prinax_options_set_route(options, route) bind(c)
             import
             type(c_ptr), value :: options
             integer(c_int32_t), value :: route

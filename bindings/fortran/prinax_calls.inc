@@ -75,7 +75,7 @@ contains
 
     ! Fits x, and writes its scores if asked. A failure leaves the model as it was.
     subroutine fit(model, x, components, fraction, center, center_vector, scale, scale_vector, &
-                   ddof, whiten, threads, solver, column_names, scores, dim, type, workspace, &
+                   ddof, whiten, threads, route, column_names, scores, dim, type, workspace, &
                    rule, seed, row_weights, column_weights, missing, fill_value, iterations, &
                    progress, stat, errmsg)
         type(prinax_model), intent(inout) :: model
@@ -98,7 +98,7 @@ contains
         input = input_view(x, dim, type, steps)
         call view_if_present(scores, dim, steps, output)
         options = new_options(steps, components, fraction, center, center_vector, scale, &
-                              scale_vector, ddof, whiten, threads, solver, column_names, rule, &
+                              scale_vector, ddof, whiten, threads, route, column_names, rule, &
                               seed, row_weights, column_weights, missing, fill_value, iterations, &
                               progress, shape(x))
         handle = c_null_ptr

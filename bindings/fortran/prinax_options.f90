@@ -21,11 +21,11 @@ contains
     ! Options with the keywords that are present, for an array of these extents. The caller frees
     ! them.
     type(c_ptr) function new_options(steps, components, fraction, center, center_vector, scale, &
-                                     scale_vector, ddof, whiten, threads, solver, column_names, &
+                                     scale_vector, ddof, whiten, threads, route, column_names, &
                                      rule, seed, row_weights, column_weights, missing, &
                                      fill_value, iterations, progress, extents) result(options)
         type(outcome), intent(inout) :: steps
-        integer, intent(in), optional :: components, ddof, threads, solver, rule, seed, missing, &
+        integer, intent(in), optional :: components, ddof, threads, route, rule, seed, missing, &
             iterations, extents(:)
         real(c_double), intent(in), optional :: fraction, center_vector(..), scale_vector(..), &
             row_weights(:), column_weights(..), fill_value
@@ -70,8 +70,8 @@ contains
         if (present(whiten)) call steps%check(prinax_options_set_whiten(options, flag(whiten)))
         if (present(threads)) &
             call steps%check(prinax_options_set_threads(options, int(threads, c_int32_t)))
-        if (present(solver)) &
-            call steps%check(prinax_options_set_solver(options, int(solver, c_int32_t)))
+        if (present(route)) &
+            call steps%check(prinax_options_set_route(options, int(route, c_int32_t)))
         if (present(column_names)) call steps%check(set_column_names(options, column_names))
         if (present(progress)) call steps%check(prinax_options_set_progress( &
             options, c_funloc(report), transfer(c_funloc(progress), c_null_ptr)))

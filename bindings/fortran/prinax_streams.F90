@@ -121,7 +121,7 @@ contains
 
     ! Sets the model to what prinax_fit gives on all the rows so far. The stream stays open.
     subroutine solve(stream, model, components, fraction, center, center_vector, scale, &
-                     scale_vector, ddof, whiten, threads, solver, column_names, rule, seed, &
+                     scale_vector, ddof, whiten, threads, route, column_names, rule, seed, &
                      column_weights, progress, stat, errmsg)
         type(prinax_stream), intent(in) :: stream
         type(prinax_model), intent(inout) :: model
@@ -132,7 +132,7 @@ contains
         type(c_ptr) :: rows, options, handle
         rows = stream_handle(stream, steps)
         options = new_options(steps, components, fraction, center, center_vector, scale, &
-                              scale_vector, ddof, whiten, threads, solver, column_names, rule, &
+                              scale_vector, ddof, whiten, threads, route, column_names, rule, &
                               seed, column_weights=column_weights, progress=progress)
         handle = c_null_ptr
         if (steps%ok()) call steps%check(c_solve(rows, options, handle))

@@ -62,7 +62,7 @@ struct FitSettings {
     std::string center_file, scale_file, column_weights_file;
     double ddof = 1;
     prinax_missing missing = PRINAX_MISSING_ERROR;
-    prinax_route solver = PRINAX_ROUTE_AUTO;
+    prinax_route route = PRINAX_ROUTE_AUTO;
     std::optional<int> iterations;
     Index seed = 0;
     bool json = false;

@@ -58,7 +58,7 @@ struct Options {
     double ddof = 1;
     bool whiten = false;
     int threads = 0;
-    Route solver = Route::automatic;
+    Route route = Route::automatic;
     std::vector<std::string> column_names = {};
     Progress progress = {};
 };
@@ -89,7 +89,7 @@ public:
         check(prinax_options_set_ddof(c, options.ddof));
         check(prinax_options_set_whiten(c, options.whiten ? 1 : 0));
         check(prinax_options_set_threads(c, options.threads));
-        check(prinax_options_set_solver(c, static_cast<prinax_route>(options.solver)));
+        check(prinax_options_set_route(c, static_cast<prinax_route>(options.route)));
         set_column_names(options.column_names);
         if (!options.progress) return;
         progress_ = std::make_unique<Progress>(options.progress);

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "io/crc32.hpp"
-#include "pca/row_weights.hpp"
+#include "source/row_weights.hpp"
 
 namespace prinax::capi {
 namespace {
@@ -70,7 +70,7 @@ Options agreed(Group& group, Options options, Split split, Index own_columns) {
         {"seed", bits_of(options.seed)},
         {"ddof", options.ddof},
         {"whiten", static_cast<double>(options.whiten)},
-        {"solver", static_cast<double>(options.solver)},
+        {"route", static_cast<double>(options.route)},
         {"missing", static_cast<double>(options.missing)},
         {"fill value", std::isnan(options.fill_value) ? -1 : bits_of(options.fill_value)},
         {"center", if_shared(options.center)},

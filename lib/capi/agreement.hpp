@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/group.hpp"
-#include "pca/census.hpp"
-#include "pca/options.hpp"
+#include "model/options.hpp"
+#include "source/census.hpp"
 
 namespace prinax::capi {
 

@@ -4,9 +4,9 @@
 
 #include "capi/agreement.hpp"
 #include "capi/input.hpp"
-#include "pca/slice_transform.hpp"
-#include "pca/split_source.hpp"
-#include "pca/transform.hpp"
+#include "model/slice_transform.hpp"
+#include "model/transform.hpp"
+#include "source/split_source.hpp"
 #include "stats/probabilistic.hpp"
 
 using namespace prinax;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capi/input.hpp"
-#include "pca/options.hpp"
+#include "model/options.hpp"
 
 namespace prinax::capi {
 

@@ -3,7 +3,7 @@
 #include "capi/handles.hpp"
 #include "capi/status.hpp"
 #include "pca/fit.hpp"
-#include "pca/split_source.hpp"
+#include "source/split_source.hpp"
 
 using namespace prinax;
 using namespace prinax::capi;

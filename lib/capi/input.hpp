@@ -6,9 +6,9 @@
 #include <variant>
 
 #include "capi/reader.hpp"
-#include "pca/dense_source.hpp"
-#include "pca/reader_source.hpp"
-#include "pca/sparse_source.hpp"
+#include "source/dense_source.hpp"
+#include "source/reader_source.hpp"
+#include "source/sparse_source.hpp"
 
 namespace prinax::capi {
 

@@ -191,10 +191,10 @@ prinax_status prinax_options_set_threads(prinax_options* options, int32_t thread
     });
 }
 
-prinax_status prinax_options_set_solver(prinax_options* options, prinax_route route) {
+prinax_status prinax_options_set_route(prinax_options* options, prinax_route route) {
     return change(options, [&](Options& o) {
-        if (!is_route(route)) fail(Fault::argument, "solver is ", route, ", which names no route");
-        o.solver = static_cast<Route>(route);
+        if (!is_route(route)) fail(Fault::argument, "route is ", route, ", which names no route");
+        o.route = static_cast<Route>(route);
     });
 }
 

@@ -1,7 +1,7 @@
 #include "capi/apply.hpp"
 #include "capi/input.hpp"
 #include "kernels/copy.hpp"
-#include "pca/model_rows.hpp"
+#include "model/model_rows.hpp"
 #include "stats/varimax.hpp"
 
 using namespace prinax;

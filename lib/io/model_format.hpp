@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/container.hpp"
-#include "pca/model.hpp"
+#include "model/model.hpp"
 
 namespace prinax {
 

@@ -6,7 +6,7 @@ namespace prinax {
 namespace {
 
 // The depth of a tile. A panel of this depth stays in the first-level cache, and a float32 sum of
-// this length stays within the bound that pca/accuracy.hpp assumes. micro/words.hpp allows 128.
+// this length stays within the bound that source/accuracy.hpp assumes. micro/words.hpp allows 128.
 constexpr Index block_depth = 96;
 
 // Below this order, balancing a block costs more than pairing saves.

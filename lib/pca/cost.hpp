@@ -1,8 +1,8 @@
 // What the routes cost, in the time of one float64 multiply-add at the kernels' usual rate.
 #pragma once
 
-#include "pca/options.hpp"
-#include "pca/source.hpp"
+#include "model/options.hpp"
+#include "source/source.hpp"
 
 namespace prinax {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "kernels/copy.hpp"
-#include "pca/model_rows.hpp"
+#include "model/model_rows.hpp"
 #include "pca/selection.hpp"
 #include "pca/standardise.hpp"
 

@@ -1,8 +1,8 @@
 // The covariance or correlation matrix itself.
 #pragma once
 
-#include "pca/options.hpp"
-#include "pca/source.hpp"
+#include "model/options.hpp"
+#include "source/source.hpp"
 
 namespace prinax {
 

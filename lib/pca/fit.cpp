@@ -3,6 +3,8 @@
 #include "kernels/copy.hpp"
 #include "linalg/basis.hpp"
 #include "linalg/lapack_check.hpp"
+#include "model/slice_transform.hpp"
+#include "model/transform.hpp"
 #include "pca/cost.hpp"
 #include "pca/krylov.hpp"
 #include "pca/leader.hpp"
@@ -10,10 +12,8 @@
 #include "pca/results.hpp"
 #include "pca/rule.hpp"
 #include "pca/selection.hpp"
-#include "pca/slice_transform.hpp"
-#include "pca/split_source.hpp"
 #include "pca/tiny.hpp"
-#include "pca/transform.hpp"
+#include "source/split_source.hpp"
 
 namespace prinax {
 namespace {
@@ -82,7 +82,7 @@ Fitted run_routes(Source& source, const Options& options, SvdDriver driver) {
                 led(problem, [&] { return krylov_spectrum(problem, options, budget, driver); }))
             return finish(std::move(*spectrum), std::move(problem), options);
     }
-    const Side side = choose_side(source, options.solver);
+    const Side side = choose_side(source, options.route);
     for (Precision arithmetic = choose_arithmetic(source, options, side);;
          arithmetic = Precision::float64) {
         FirstPass first = first_pass(source, options, side, arithmetic);

@@ -1,8 +1,8 @@
 // The fit: plan, route, results.
 #pragma once
 
-#include "pca/block_source.hpp"
-#include "pca/model.hpp"
+#include "model/model.hpp"
+#include "source/block_source.hpp"
 
 namespace prinax {
 

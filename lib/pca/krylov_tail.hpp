@@ -2,8 +2,8 @@
 #pragma once
 
 #include "linalg/lanczos.hpp"
+#include "model/tail.hpp"
 #include "pca/problem.hpp"
-#include "pca/tail.hpp"
 
 namespace prinax {
 

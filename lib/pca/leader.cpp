@@ -1,6 +1,6 @@
 #include "pca/leader.hpp"
 
-#include "pca/split_source.hpp"
+#include "source/split_source.hpp"
 
 namespace prinax {
 

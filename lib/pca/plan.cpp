@@ -2,8 +2,8 @@
 
 #include "linalg/eigen.hpp"
 #include "pca/cost.hpp"
-#include "pca/dense_source.hpp"
 #include "pca/spectrum.hpp"
+#include "source/dense_source.hpp"
 
 namespace prinax {
 namespace {
@@ -34,11 +34,11 @@ bool weights_suit_float32(const Source& source) {
 
 } // namespace
 
-Side choose_side(const Source& source, Route solver) {
+Side choose_side(const Source& source, Route route) {
     if (const std::optional<Side> only = source.only_side()) return *only;
     const Side smaller = source.rows() >= source.columns() ? Side::columns : Side::rows;
-    if (solver != Route::covariance && solver != Route::gram) return smaller;
-    const Side named = solver == Route::covariance ? Side::columns : Side::rows;
+    if (route != Route::covariance && route != Route::gram) return smaller;
+    const Side named = route == Route::covariance ? Side::columns : Side::rows;
     return source.order(named) <= std::max(small_order, source.order(smaller)) ? named : smaller;
 }
 
@@ -52,12 +52,12 @@ Side choose_krylov_side(const Source& source) {
 }
 
 double krylov_allowance(const Source& source, const Options& options) {
-    if (options.solver != Route::automatic && options.solver != Route::krylov) return 0;
+    if (options.route != Route::automatic && options.route != Route::krylov) return 0;
     // A fraction may need only a few components, and the route soon sees if it does not.
     const Index components = options.fraction > 0 ? krylov_block : options.components;
     if (components == 0) return 0;
     const double budget = krylov_budget(source, choose_side(source, Route::automatic), components);
-    return options.solver == Route::krylov ||
+    return options.route == Route::krylov ||
                    expected_krylov_cost(source, choose_krylov_side(source), components) <= budget
                ? budget
                : 0;
@@ -66,7 +66,7 @@ double krylov_allowance(const Source& source, const Options& options) {
 Precision choose_arithmetic(const Source& source, const Options& options, Side side) {
     const std::optional<View> x = source.dense();
     if (!x || !is_short_float(x->type) || !weights_suit_float32(source) ||
-        options.solver == Route::svd)
+        options.route == Route::svd)
         return Precision::float64;
     const View a = side == Side::columns ? *x : x->transposed();
 

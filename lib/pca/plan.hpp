@@ -1,13 +1,13 @@
 // The choice of route, and of arithmetic.
 #pragma once
 
-#include "pca/options.hpp"
-#include "pca/source.hpp"
+#include "model/options.hpp"
+#include "source/source.hpp"
 
 namespace prinax {
 
-// The side with the smaller Gram matrix, or the one that the solver names if memory allows.
-Side choose_side(const Source& source, Route solver);
+// The side with the smaller Gram matrix, or the one that the route names if memory allows.
+Side choose_side(const Source& source, Route route);
 
 // For Krylov, the side on which A's rows are contiguous if that is faster; else the smaller.
 Side choose_krylov_side(const Source& source);

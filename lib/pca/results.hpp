@@ -1,7 +1,7 @@
 // The conventions that every route shares: signs, null components, ratios and units.
 #pragma once
 
-#include "pca/model.hpp"
+#include "model/model.hpp"
 #include "pca/standardise.hpp"
 
 namespace prinax {

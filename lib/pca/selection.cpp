@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "pca/gaps.hpp"
+#include "source/gaps.hpp"
 
 namespace prinax {
 namespace {

@@ -1,8 +1,8 @@
 // Which rows and columns a fit uses: the caller's weights, less what has gaps.
 #pragma once
 
-#include "pca/options.hpp"
-#include "pca/source.hpp"
+#include "model/options.hpp"
+#include "source/source.hpp"
 
 namespace prinax {
 

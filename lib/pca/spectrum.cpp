@@ -86,7 +86,7 @@ std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, 
         options.fraction > 0 ? eigen->values().span() : std::span<const double>();
     const Index components = choose_components(options, eigenvalues, most);
     const Index count = std::min(components, standard.rank_bound);
-    const bool forced = options.solver == Route::svd;
+    const bool forced = options.route == Route::svd;
 
     Eigenpairs pairs = eigen->leading(forced ? order : count);
     const Trust trust = trust_in(first.arithmetic, source.type());

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "linalg/svd.hpp"
+#include "model/tail.hpp"
 #include "pca/first_pass.hpp"
-#include "pca/tail.hpp"
 
 namespace prinax {
 

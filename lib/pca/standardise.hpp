@@ -2,8 +2,8 @@
 #pragma once
 
 #include "linalg/basis.hpp"
-#include "pca/moments.hpp"
-#include "pca/options.hpp"
+#include "model/options.hpp"
+#include "source/moments.hpp"
 
 namespace prinax {
 

@@ -179,7 +179,7 @@ std::optional<Results> fit_columns(Source& source, const View& x, const Options&
 
 std::optional<Results> fit_tiny(Source& source, const Options& options) {
     if (source.columns() > most_columns || source.rows() > most_rows ||
-        options.solver != Route::automatic || options.rule || source.roots() || source.has_mask())
+        options.route != Route::automatic || options.rule || source.roots() || source.has_mask())
         return {};
     const std::optional<View> x = source.dense();
     if (!x) return {};

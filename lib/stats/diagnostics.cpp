@@ -6,7 +6,7 @@
 #include "kernels/copy.hpp"
 #include "kernels/distances.hpp"
 #include "kernels/multiply.hpp"
-#include "pca/model_rows.hpp"
+#include "model/model_rows.hpp"
 
 namespace prinax {
 namespace {

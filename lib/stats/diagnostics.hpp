@@ -2,7 +2,7 @@
 // Errors are those of a transform.
 #pragma once
 
-#include "pca/model.hpp"
+#include "model/model.hpp"
 
 namespace prinax {
 

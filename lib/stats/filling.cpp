@@ -1,7 +1,7 @@
 #include "stats/filling.hpp"
 
 #include "kernels/copy.hpp"
-#include "pca/model_rows.hpp"
+#include "model/model_rows.hpp"
 
 namespace prinax {
 namespace {

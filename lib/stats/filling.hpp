@@ -2,7 +2,7 @@
 // a model and its scores.
 #pragma once
 
-#include "pca/gaps.hpp"
+#include "source/gaps.hpp"
 
 namespace prinax {
 

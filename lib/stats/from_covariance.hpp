@@ -1,8 +1,8 @@
 // The fit from the caller's covariance or correlation matrix.
 #pragma once
 
-#include "pca/census.hpp"
-#include "pca/model.hpp"
+#include "model/model.hpp"
+#include "source/census.hpp"
 
 namespace prinax {
 

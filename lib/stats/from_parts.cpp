@@ -6,8 +6,8 @@
 #include "kernels/copy.hpp"
 #include "kernels/gram.hpp"
 #include "linalg/lapack_check.hpp"
-#include "pca/dense_source.hpp"
 #include "pca/results.hpp"
+#include "source/dense_source.hpp"
 
 namespace prinax {
 namespace {

@@ -1,8 +1,8 @@
 // A model from a PCA that was computed elsewhere.
 #pragma once
 
-#include "pca/census.hpp"
-#include "pca/model.hpp"
+#include "model/model.hpp"
+#include "source/census.hpp"
 
 namespace prinax {
 

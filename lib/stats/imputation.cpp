@@ -5,10 +5,10 @@
 
 #include "kernels/copy.hpp"
 #include "linalg/basis.hpp"
+#include "model/gaps_scoring.hpp"
+#include "model/model_rows.hpp"
 #include "pca/fit.hpp"
-#include "pca/gaps_scoring.hpp"
-#include "pca/model_rows.hpp"
-#include "pca/reader_source.hpp"
+#include "source/reader_source.hpp"
 #include "stats/filling.hpp"
 
 namespace prinax {

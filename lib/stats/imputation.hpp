@@ -2,8 +2,8 @@
 // fit's shrunken reconstruction.
 #pragma once
 
-#include "pca/block_source.hpp"
-#include "pca/model.hpp"
+#include "model/model.hpp"
+#include "source/block_source.hpp"
 
 namespace prinax {
 

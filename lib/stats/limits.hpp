@@ -1,7 +1,7 @@
 // The control limits of T-squared and Q, for a new row from the fitted, normal population.
 #pragma once
 
-#include "pca/model.hpp"
+#include "model/model.hpp"
 
 namespace prinax {
 

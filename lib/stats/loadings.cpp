@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "kernels/copy.hpp"
-#include "pca/model_rows.hpp"
+#include "model/model_rows.hpp"
 
 namespace prinax {
 namespace {

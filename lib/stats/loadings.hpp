@@ -2,7 +2,7 @@
 // them work on a slice.
 #pragma once
 
-#include "pca/model.hpp"
+#include "model/model.hpp"
 
 namespace prinax {
 

@@ -6,10 +6,10 @@
 #include "base/error.hpp"
 #include "kernels/copy.hpp"
 #include "linalg/basis.hpp"
+#include "model/model_rows.hpp"
 #include "pca/covariance.hpp"
-#include "pca/dense_source.hpp"
-#include "pca/gaps.hpp"
-#include "pca/model_rows.hpp"
+#include "source/dense_source.hpp"
+#include "source/gaps.hpp"
 #include "stats/diagnostics.hpp"
 
 namespace prinax {

@@ -2,7 +2,7 @@
 // with covariance V (L - s I) V' + s I: V are the axes, L their variances and s the noise variance.
 #pragma once
 
-#include "pca/model.hpp"
+#include "model/model.hpp"
 
 namespace prinax {
 

@@ -1,7 +1,7 @@
 // Rules that choose the number of components. Each throws Fault::argument where it does not apply.
 #pragma once
 
-#include "pca/options.hpp"
+#include "model/options.hpp"
 
 namespace prinax {
 

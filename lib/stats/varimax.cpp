@@ -8,9 +8,9 @@
 #include "kernels/copy.hpp"
 #include "kernels/multiply.hpp"
 #include "linalg/basis.hpp"
-#include "pca/dense_source.hpp"
+#include "model/transform.hpp"
 #include "pca/results.hpp"
-#include "pca/transform.hpp"
+#include "source/dense_source.hpp"
 
 namespace prinax {
 namespace {

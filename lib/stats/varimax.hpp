@@ -1,8 +1,8 @@
 // Kaiser's varimax rotation of the axes times their standard deviations.
 #pragma once
 
-#include "pca/model.hpp"
-#include "pca/source.hpp"
+#include "model/model.hpp"
+#include "source/source.hpp"
 
 namespace prinax {
 

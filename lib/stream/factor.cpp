@@ -5,7 +5,7 @@
 #include "linalg/cholesky.hpp"
 #include "linalg/eigen.hpp"
 #include "linalg/qr.hpp"
-#include "pca/moments.hpp"
+#include "source/moments.hpp"
 
 namespace prinax {
 namespace {

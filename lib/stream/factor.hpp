@@ -2,7 +2,7 @@
 // scatter. A factor keeps the small singular values that the scatter itself would lose.
 #pragma once
 
-#include "pca/source.hpp"
+#include "source/source.hpp"
 
 namespace prinax {
 

@@ -1,9 +1,9 @@
 #include "stream/stream.hpp"
 
 #include "linalg/lapack_check.hpp"
-#include "pca/dense_source.hpp"
 #include "pca/fit.hpp"
-#include "pca/split_source.hpp"
+#include "source/dense_source.hpp"
+#include "source/split_source.hpp"
 #include "stream/factor_source.hpp"
 
 namespace prinax {

@@ -1,7 +1,7 @@
 // Rows that are seen once.
 #pragma once
 
-#include "pca/model.hpp"
+#include "model/model.hpp"
 #include "stream/summary.hpp"
 
 namespace prinax {

@@ -1,4 +1,4 @@
-"""kernel_set_symbols.py NM OBJECTS...: a per-CPU object shares its table and nothing else.
+"""kernel_set_symbols.py NM OBJECTS...: a per-CPU object shares its tables and nothing else.
 
 The linker keeps one copy of a weak symbol. Were it the AVX-512 copy, older CPUs would crash.
 Each argument is a list of objects separated by semicolons.
@@ -16,11 +16,11 @@ HARMLESS = {"DW.ref.__gxx_personality_v0"}
 
 def problems(nm: str, *object_lists: str) -> Iterator[str]:
     for path in ";".join(object_lists).split(";"):
-        table = f"prinax::{Path(path).name.split('.')[0]}_set"
         lines = output_of(nm, "--demangle", "--extern-only", "--defined-only", path)
-        shared = {line.split(maxsplit=2)[2] for line in lines} - HARMLESS
-        if shared != {table}:
-            yield f"{path} should define {table} alone, but defines {sorted(shared)}"
+        kinds = {name: kind for _, kind, name in (line.split(maxsplit=2) for line in lines)}
+        tables = {name for name, kind in kinds.items() if kind in "DR"}
+        if not tables or kinds.keys() - tables - HARMLESS:
+            yield f"{path} should define tables alone, but defines {sorted(kinds)}"
 
 
 if __name__ == "__main__":

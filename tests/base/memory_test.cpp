@@ -55,13 +55,13 @@ void expect_promise_kept(const Windows& data, const Settings& settings, prinax_r
 
 TEST(Memory, LongDataAreNeverCopied) {
     for (const Type type : all_types)
-        for (const prinax_route solver : all_routes) {
-            const bool svd = solver == PRINAX_ROUTE_SVD;
-            const Settings settings{.components = 4, .scale = svd, .threads = 1, .solver = solver};
+        for (const prinax_route route : all_routes) {
+            const bool svd = route == PRINAX_ROUTE_SVD;
+            const Settings settings{.components = 4, .scale = svd, .threads = 1, .route = route};
             expect_promise_kept(Windows(60000, 150, type), settings,
-                                svd ? solver : PRINAX_ROUTE_COVARIANCE);
+                                svd ? route : PRINAX_ROUTE_COVARIANCE);
             expect_promise_kept(Windows(150, 60000, type), settings,
-                                svd ? solver : PRINAX_ROUTE_GRAM);
+                                svd ? route : PRINAX_ROUTE_GRAM);
         }
 }
 
@@ -93,7 +93,7 @@ TEST(Memory, NarrowDataAreNeverWidened) {
 
 TEST(Memory, SparseDataAreNeverMadeDense) {
     constexpr Size length = 60000, k = 3;
-    for (const auto& [order, solver] :
+    for (const auto& [order, forced] :
          {std::pair<Size, prinax_route>(200, PRINAX_ROUTE_SVD), {5000, PRINAX_ROUTE_KRYLOV}})
         for (const bool tall : {true, false}) {
             std::vector<Entry> entries;
@@ -107,11 +107,11 @@ TEST(Memory, SparseDataAreNeverMadeDense) {
                 Sparse x(n, p, entries, Type::float64, {.by_rows = by_rows});
                 const View view = x.view();
                 Model model;
-                const HeapUse use = watch_heap([&, route = solver] {
+                const HeapUse use = watch_heap([&, route = forced] {
                     model =
-                        fit(view, {.components = k, .threads = 1, .solver = route}, output(scores));
+                        fit(view, {.components = k, .threads = 1, .route = route}, output(scores));
                 });
-                EXPECT_EQ(prinax_model_route(model.get()), solver);
+                EXPECT_EQ(prinax_model_route(model.get()), forced);
                 // A dense copy would take 96 MB or 2.4 GB.
                 EXPECT_LE(use.peak, 2 * per_thread) << n << " x " << p << ", by rows " << by_rows;
             }

@@ -192,7 +192,7 @@ TEST_F(BadInput, TheFirstOfSeveralBadValuesIsNamedOnEveryRoute) {
                     x.set(row, p - 1, -inf);
                     if (row + 1 < n) x.set(row + 1, 0, nan);
                     EXPECT_TRUE(bad_data(
-                        try_fit(input(x), {.components = 2, .solver = route}),
+                        try_fit(input(x), {.components = 2, .route = route}),
                         {"at row " + std::to_string(row) + ", column " + std::to_string(column)}));
                 }
     }
@@ -210,7 +210,7 @@ TEST_F(BadInput, VariancesThatOverflowAreAnErrorOnEveryRoute) {
     for (const Real size : {1e200L, 7e306L}) {
         const Array x(times(b_stacked(), size));
         for (const prinax_route route : all_routes)
-            EXPECT_TRUE(bad_data(try_fit(input(x), {.solver = route}), {"variance", "overflow"}));
+            EXPECT_TRUE(bad_data(try_fit(input(x), {.route = route}), {"variance", "overflow"}));
         Array square(3, 3);
         EXPECT_TRUE(bad_data(prinax_covariance(input(x), nullptr, output(square)), {"overflow"}));
     }
@@ -275,7 +275,7 @@ TEST_F(BadInput, ASetterRefusesWhatNoDataCouldMakeValidAndChangesNothing) {
     for (const int threads : {-1, 4097})
         EXPECT_TRUE(bad_argument(prinax_options_set_threads(o, threads), {"threads is"}));
     for (const int route : {-1, 99})
-        EXPECT_TRUE(bad_argument(prinax_options_set_solver(o, route), {"solver is"}));
+        EXPECT_TRUE(bad_argument(prinax_options_set_route(o, route), {"route is"}));
     for (const double value : {nan, inf})
         EXPECT_TRUE(
             bad_argument(prinax_options_set_center_vector(o, std::array{1.0, value}.data(), 2),

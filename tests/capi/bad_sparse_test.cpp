@@ -14,7 +14,7 @@ void expect_every_call_refuses(const prinax_view* x, prinax_status status,
     Array scores(4, 3), covariance(3, 3);
     const Model model = fit(example());
     for (const prinax_route route : all_routes)
-        EXPECT_TRUE(refused(try_fit(x, {.solver = route}), status, phrases));
+        EXPECT_TRUE(refused(try_fit(x, {.route = route}), status, phrases));
     EXPECT_TRUE(refused(prinax_covariance(x, nullptr, output(covariance)), status, phrases));
     EXPECT_TRUE(
         refused(prinax_transform(model.get(), x, output(scores), 0, 0, 0), status, phrases));

@@ -96,7 +96,7 @@ TEST(Workspace, FitsAsOneThreadDoesWhateverCameBefore) {
         const Size most = turn % 10 == 9 ? 400 : 30, n = random.integer(2, most),
                    p = random.integer(1, most);
         const Array x(random.normal(n, p), all_types[turn % 2], layout_number(turn));
-        const Settings settings{.threads = 1, .solver = all_routes[turn % all_routes.size()]};
+        const Settings settings{.threads = 1, .route = all_routes[turn % all_routes.size()]};
         Array scores(n, std::min(n, p)), expected_scores = scores;
         const prinax_model* model = nullptr;
         require_ok(prinax_workspace_fit(workspace.get(), input(x), make_options(settings).get(),

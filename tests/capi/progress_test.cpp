@@ -158,7 +158,7 @@ TEST_F(Progress, ReportsWithinALongPass) {
         View x = input(stored);
         x.rows -= 1024;
         x.columns = 1024;
-        Watcher watcher({.components = 1, .threads = 2, .solver = PRINAX_ROUTE_COVARIANCE});
+        Watcher watcher({.components = 1, .threads = 2, .route = PRINAX_ROUTE_COVARIANCE});
         watcher.answer = [&] { return watcher.reports.back().done > 0; };
         Bytes bits;
         EXPECT_EQ(fitting(x)(watcher.options(), bits), PRINAX_ERROR_CANCELLED) << type;

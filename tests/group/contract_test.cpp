@@ -24,7 +24,7 @@ TEST(Group, MeetsTheContractOnEveryCutAndRoute) {
         for (const prinax_split split : both_splits)
             for (const prinax_route route : all_routes)
                 for (Size cut = 0; cut < cut_count; ++cut) {
-                    const Job job{x, split, cut_number(cut), {.components = cut, .solver = route}};
+                    const Job job{x, split, cut_number(cut), {.components = cut, .route = route}};
                     EXPECT_TRUE(accepted(job, fit_parts(job)));
                 }
     }
@@ -313,7 +313,7 @@ TEST(Group, FindsAKnownSpectrumOnTheKrylovRoute) {
         const Job job{with_means(centred, 5),
                       split,
                       {2, 0, 1},
-                      {.components = k, .solver = PRINAX_ROUTE_KRYLOV}};
+                      {.components = k, .route = PRINAX_ROUTE_KRYLOV}};
         const Outcomes outcomes = fit_parts(job);
         if (!is_judge()) continue;
         const Model model = whole_model(job, outcomes);

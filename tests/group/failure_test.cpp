@@ -166,7 +166,7 @@ TEST(GroupFailure, OptionsThatDifferAreRefused) {
         [](Settings& s) { s.scale = true; },
         [](Settings& s) { s.ddof = 0; },
         [](Settings& s) { s.whiten = true; },
-        [](Settings& s) { s.solver = PRINAX_ROUTE_SVD; },
+        [](Settings& s) { s.route = PRINAX_ROUTE_SVD; },
         [](Settings& s) { s.missing = PRINAX_MISSING_DROP; },
         [](Settings& s) { s.fill_value = 1e30; }};
     for (const auto& difference : differences) {

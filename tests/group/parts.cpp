@@ -100,13 +100,13 @@ Change on_rank(int rank, const Change& change) {
 
 void make_sparse(Part& part) {
     const auto sparse = std::make_shared<Sparse>(part.values.values(), part.values.type(),
-                                                 format_number(part.rank + part.settings.solver));
+                                                 format_number(part.rank + part.settings.route));
     part.x = sparse->view();
     part.source = sparse;
 }
 
 void make_reader(Part& part) {
-    const auto reader = std::make_shared<Reader>(part.values, part.rank + part.settings.solver);
+    const auto reader = std::make_shared<Reader>(part.values, part.rank + part.settings.route);
     part.x = reader->view();
     part.source = reader;
 }
@@ -224,7 +224,7 @@ void expect_group_contract(const Matrix& x, const Settings& settings, Type type,
         for (const prinax_route route :
              {PRINAX_ROUTE_AUTO, PRINAX_ROUTE_COVARIANCE, PRINAX_ROUTE_GRAM, PRINAX_ROUTE_SVD}) {
             Job job{x, split, cut_number(turn++), settings, type};
-            job.settings.solver = route;
+            job.settings.route = route;
             const Outcomes outcomes = fit_parts(job, change);
             EXPECT_TRUE(oracle ? accepted(job, outcomes, *oracle) : testing::AssertionSuccess());
         }

@@ -80,7 +80,7 @@ TEST_F(Guest, SixtyFourThreadsFinishALargeFitOnHoweverFewCores) {
     for (Size i = 0; i < order; ++i) x.set(i, i, i + 1);
     const Model model =
         fit(input(x),
-            {.components = 2, .center = false, .threads = 64, .solver = PRINAX_ROUTE_COVARIANCE});
+            {.components = 2, .center = false, .threads = 64, .route = PRINAX_ROUTE_COVARIANCE});
     EXPECT_TRUE(
         near(row_of(prinax_model_singular_values(model.get()), 2), {{order, order - 1}}, 1e-9));
 }
@@ -111,8 +111,7 @@ TEST_F(Guest, WorksInsideTheHostsParallelRegion) {
 #pragma omp parallel for num_threads(3)
         for (int turn = 0; turn < 12; ++turn) {
             if (turn % 6 == 0) outcome_of({}, 2);
-            const Model model =
-                fit(input(b), {.threads = turn % 4, .solver = all_routes[turn % 3]});
+            const Model model = fit(input(b), {.threads = turn % 4, .route = all_routes[turn % 3]});
             EXPECT_TRUE(near(transform(model.get(), b).values(), b_scores(5000), 1e-12));
         }
     }

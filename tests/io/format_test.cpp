@@ -14,7 +14,7 @@ const Settings settings{.components = 2,
                         .scale = true,
                         .ddof = 0.5,
                         .whiten = true,
-                        .solver = PRINAX_ROUTE_SVD,
+                        .route = PRINAX_ROUTE_SVD,
                         .names = {"a", "", "long", "\u00b5"}};
 Model small_model() {
     return fit(input(Array(with_constant_column(ordinary_data(9, 4), 1, 5), Type::float32)),

@@ -35,7 +35,7 @@ private:
 // they do that before the cap.
 class MemoryCap : public testing::Test {
 protected:
-    void SetUp() override { fit(Random(1).normal(600, 300), {.solver = PRINAX_ROUTE_SVD}); }
+    void SetUp() override { fit(Random(1).normal(600, 300), {.route = PRINAX_ROUTE_SVD}); }
 };
 
 // The last number in the sentence that is followed by " bytes".
@@ -83,7 +83,7 @@ TEST_F(MemoryCap, AFitThatKeepsItsPromiseOfMemorySucceeds) {
     constexpr Size order = 700, promised = 8 * (6 + 1) * order * order + 16 * mebibyte;
     const Array x(Random(2).normal(2 * order, order));
     const Cap cap(promised);
-    EXPECT_EQ(try_fit(input(x), {.threads = 1, .solver = PRINAX_ROUTE_SVD}), PRINAX_OK)
+    EXPECT_EQ(try_fit(input(x), {.threads = 1, .route = PRINAX_ROUTE_SVD}), PRINAX_OK)
         << prinax_last_error();
 }
 

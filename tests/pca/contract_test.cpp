@@ -32,7 +32,7 @@ TEST(Contract, HoldsInEveryLayoutOnEveryRoute) {
             for (const Layout layout : all_layouts) {
                 EXPECT_TRUE(oracle.accepts_fit(layout, {}));
                 for (const prinax_route route : all_routes)
-                    EXPECT_TRUE(oracle.accepts_fit(layout, {.components = 4, .solver = route}));
+                    EXPECT_TRUE(oracle.accepts_fit(layout, {.components = 4, .route = route}));
             }
         }
 }
@@ -204,7 +204,7 @@ TEST(ContractAtLargeOrders, HoldsForTallData) {
     const Oracle oracle(with_means(random.normal(400, 330), 100), Type::float64);
     EXPECT_TRUE(oracle.accepts_fit(Layout::c, {.threads = 1}));
     EXPECT_TRUE(oracle.accepts_fit(Layout::fortran, {.components = 20, .threads = 3}));
-    EXPECT_TRUE(oracle.accepts_fit(Layout::c, {.fraction = 0.3, .solver = PRINAX_ROUTE_SVD}));
+    EXPECT_TRUE(oracle.accepts_fit(Layout::c, {.fraction = 0.3, .route = PRINAX_ROUTE_SVD}));
 }
 
 TEST(ContractAtLargeOrders, HoldsForIllConditionedAndClusteredData) {
@@ -252,7 +252,7 @@ TEST(Contract, WellConditionedDataGetErrorsNearRoundingLevel) {
         const Oracle oracle(with_means(ordinary_data(n, p), 1e6), Type::float64);
         const Vector& exact = oracle.exact().singular_values;
         for (const prinax_route route : all_routes) {
-            const Model model = fit(oracle.data(), {.components = 5, .solver = route});
+            const Model model = fit(oracle.data(), {.components = 5, .route = route});
             for (Size j = 0; j < 5; ++j)
                 EXPECT_LT(std::abs(prinax_model_singular_values(model.get())[j] / exact[j] - 1),
                           1e-13);

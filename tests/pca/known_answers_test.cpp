@@ -27,7 +27,7 @@ void expect_b(const Model& model) {
 class KnownAnswers : public testing::TestWithParam<prinax_route> {
 protected:
     static Settings on_route(Settings settings = {}) {
-        settings.solver = GetParam();
+        settings.route = GetParam();
         return settings;
     }
 };

@@ -59,7 +59,7 @@ TEST(Contract, HoldsInARandomSearchOverWeightsGapsAndSources) {
         const Oracle oracle(x, type, settings,
                             folds ? repeats_for(x, log_uniform(1, 12, random)) : 1);
         settings.components = std::min(settings.components, std::ssize(oracle.exact().variances));
-        settings.solver =
+        settings.route =
             static_cast<prinax_route>(random.integer(PRINAX_ROUTE_AUTO, PRINAX_ROUTE_KRYLOV));
         EXPECT_TRUE(accepts_from(source, oracle, settings, random.integer(0, 1000000)));
     });

@@ -35,7 +35,7 @@ TEST(RowWeights, AreRepeatedRows) {
     const Matrix repeats = rows_of(b_stacked(), std::vector<Size>{0, 1, 1, 2, 3, 3, 3});
     const Vector variances = reference::pca(repeats).variances;
     for (const prinax_route route : all_routes) {
-        const Model model = fit(b_stacked(), {.solver = route, .row_weights = {1, 2, 1, 3}});
+        const Model model = fit(b_stacked(), {.route = route, .row_weights = {1, 2, 1, 3}});
         for (Size j = 0; j < 3; ++j)
             EXPECT_NEAR(prinax_model_variances(model.get())[j], variances[j], 1e-11);
         EXPECT_EQ(prinax_model_total_weight(model.get()), 7);
@@ -208,7 +208,7 @@ TEST(Weights, LeaveNaNAnErrorWhereItCounts) {
         Matrix x = with_parts_left_out(ordinary_data(n, p), settings);
         x(7, 2) = NAN;
         for (const prinax_route route : all_routes) {
-            settings.solver = route;
+            settings.route = route;
             EXPECT_TRUE(bad_data(try_fit(input(Array(x)), settings), {"row 7, column 2"}));
             EXPECT_TRUE(bad_data(try_fit(Sparse(x).view(), settings), {"row 7, column 2"}));
             EXPECT_TRUE(

@@ -62,7 +62,7 @@ TEST(Checker, RefusesOneWrongScore) {
     const Oracle oracle(b_stacked(), Type::float64);
     for (const prinax_route route : all_routes) {
         Array scores(4, 3);
-        const Model model = fit(input(Array(b_stacked())), {.solver = route}, output(scores));
+        const Model model = fit(input(Array(b_stacked())), {.route = route}, output(scores));
         EXPECT_TRUE(oracle.accepts(model.get(), {}, &scores));
         scores.set(2, 1, 14 + 1e-7);
         EXPECT_FALSE(oracle.accepts(model.get(), {}, &scores));

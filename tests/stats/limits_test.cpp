@@ -114,7 +114,7 @@ TEST(Limits, NewRowsRaiseTheStatedShareOfFalseAlarms) {
 TEST(Limits, TruncatedAndLoadedModelsHaveTheLimitOfTheWholeOne) {
     for (const prinax_route route : all_routes) {
         const Matrix x = ordinary_data(60, 12);
-        const Bytes bytes = saved(fit(x, {.components = 4, .solver = route}).get());
+        const Bytes bytes = saved(fit(x, {.components = 4, .route = route}).get());
         prinax_model* loaded = nullptr;
         require_ok(prinax_model_load_buffer(bytes.data(), std::ssize(bytes), &loaded));
         const Vector exact = reference::pca(x).variances;

@@ -55,7 +55,7 @@ TEST(Probabilistic, BWithOneComponentHasItsKnownNoiseAndLikelihood) {
     for (const prinax_route route : all_routes)
         for (const bool whiten : {false, true}) {
             const Model model =
-                fit(b_stacked(), {.components = 1, .whiten = whiten, .solver = route});
+                fit(b_stacked(), {.components = 1, .whiten = whiten, .route = route});
             EXPECT_NEAR(prinax_model_noise_variance(model.get()), 490.0 / 3, 1e-12);
             EXPECT_TRUE(
                 near(log_likelihood(model, Array(b_stacked())), Matrix(4, 1, -12.165972176), 1e-9));

@@ -9,8 +9,8 @@ std::ostream& operator<<(std::ostream& out, const Settings& s) {
     return out << "components " << s.components << ", fraction " << s.fraction << ", center "
                << (s.center_vector.empty() ? (s.center ? "mean" : "none") : "vector") << ", scale "
                << (s.scale_vector.empty() ? (s.scale ? "unit" : "none") : "vector") << ", ddof "
-               << s.ddof << ", whiten " << s.whiten << ", threads " << s.threads << ", solver "
-               << s.solver << (s.row_weights.empty() ? "" : ", row weights")
+               << s.ddof << ", whiten " << s.whiten << ", threads " << s.threads << ", route "
+               << s.route << (s.row_weights.empty() ? "" : ", row weights")
                << (s.column_weights.empty() ? "" : ", column weights") << ", missing " << s.missing;
 }
 
@@ -72,7 +72,7 @@ Options make_options(const Settings& s) {
     require_ok(prinax_options_set_ddof(o, s.ddof));
     require_ok(prinax_options_set_whiten(o, s.whiten));
     require_ok(prinax_options_set_threads(o, s.threads));
-    require_ok(prinax_options_set_solver(o, s.solver));
+    require_ok(prinax_options_set_route(o, s.route));
     require_ok(prinax_options_set_column_names(o, s.names.data(), std::ssize(s.names)));
     require_ok(prinax_options_set_row_weights(o, s.row_weights.data(), std::ssize(s.row_weights)));
     require_ok(prinax_options_set_column_weights(o, s.column_weights.data(),

@@ -39,7 +39,7 @@ struct Settings {
     double ddof = 1;
     bool whiten = false;
     int threads = 0;
-    prinax_route solver = PRINAX_ROUTE_AUTO;
+    prinax_route route = PRINAX_ROUTE_AUTO;
     std::vector<const char*> names = {};
     std::vector<double> row_weights = {};
     std::vector<double> column_weights = {};

@@ -126,7 +126,7 @@ void Calls::add_options() {
     ADD(options_set_ddof, options_.get(), 0);
     ADD(options_set_whiten, options_.get(), 1);
     ADD(options_set_threads, options_.get(), 2);
-    ADD(options_set_solver, options_.get(), PRINAX_ROUTE_GRAM);
+    ADD(options_set_route, options_.get(), PRINAX_ROUTE_GRAM);
     ADD(options_set_column_names, options_.get(), in_.names.data(), 3);
     ADD(options_set_progress, options_.get(), nullptr, nullptr);
     for (Call& call : all_)
@@ -154,14 +154,14 @@ void Calls::add_fits() {
     add_fit("tall", input(in_.tall), {.names = in_.names});
     add_fit("wide", input(in_.wide), {});
     add_fit("by a fraction", input(in_.tall), {.fraction = 0.8, .scale = true});
-    add_fit("by the SVD", input(in_.tall), {.solver = PRINAX_ROUTE_SVD});
+    add_fit("by the SVD", input(in_.tall), {.route = PRINAX_ROUTE_SVD});
     add_fit("float32", input(in_.single), {.components = 2, .whiten = true});
     add_fit("uint8", input(in_.pixels), {});
     add_fit("tiny", input(in_.tiny), {});
     add_fit("a few of a large order", input(in_.square), {.components = 4});
     add_fit("all of a large order", input(in_.square), {});
     add_fit("sparse", in_.counts_view, weighted);
-    add_fit("by Krylov", in_.diagonal_view, {.components = 2, .solver = PRINAX_ROUTE_KRYLOV});
+    add_fit("by Krylov", in_.diagonal_view, {.components = 2, .route = PRINAX_ROUTE_KRYLOV});
     add_fit("weighted", input(in_.tall), weighted);
     add_fit("from a tall reader", reader_of(in_.tall), weighted);
     add_fit("from a wide reader", reader_of(in_.wide), {});

@@ -377,7 +377,7 @@ void expect_contract_in(Type type, const Matrix& x, Settings settings,
     for (const Size count : counts)
         for (const prinax_route route : all_routes) {
             settings.components = count;
-            settings.solver = route;
+            settings.route = route;
             EXPECT_TRUE(oracle.accepts_fit(layout_number(turn++), settings));
         }
 }

@@ -77,7 +77,7 @@ void expect_contract_from_all(Type type, const Matrix& x, Settings settings) {
     Size turn = x.rows() + 3 * x.columns();
     for (const Source source : all_sources)
         for (const prinax_route route : all_routes) {
-            settings.solver = route;
+            settings.route = route;
             if (takes(source, settings)) {
                 EXPECT_TRUE(accepts_from(source, oracle, settings, turn++));
             }

@@ -84,7 +84,7 @@ View Sparse::view() {
 void expect_sparse_contract(Type type, const Matrix& x, Settings settings, Size turn) {
     const Oracle oracle(x, type, settings);
     for (const prinax_route route : all_routes) {
-        settings.solver = route;
+        settings.route = route;
         for (const Size end = turn + 2; turn < end; ++turn) {
             Sparse sparse(x, type, format_number(turn));
             EXPECT_TRUE(oracle.accepts_fit(sparse.view(), settings, layout_number(turn)))

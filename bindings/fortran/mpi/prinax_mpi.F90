@@ -19,7 +19,7 @@ contains
 
     ! Sets the model to that of the observations in all ranks' streams, which stay open.
     subroutine solve(comm, stream, model, components, fraction, center, center_vector, scale, &
-                     scale_vector, ddof, whiten, threads, solver, column_names, rule, seed, &
+                     scale_vector, ddof, whiten, threads, route, column_names, rule, seed, &
                      column_weights, progress, stat, errmsg)
         use, intrinsic :: iso_c_binding
         use mpi_f08, only: MPI_Comm
@@ -40,7 +40,7 @@ contains
         type(c_ptr) :: rows, options, handle
         rows = stream_handle(stream, steps)
         options = new_options(steps, components, fraction, center, center_vector, scale, &
-                              scale_vector, ddof, whiten, threads, solver, column_names, rule, &
+                              scale_vector, ddof, whiten, threads, route, column_names, rule, &
                               seed, column_weights=column_weights, progress=progress)
         handle = c_null_ptr
         call share_failure(comm, steps)

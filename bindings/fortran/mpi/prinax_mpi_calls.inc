@@ -25,7 +25,7 @@ contains
 
     ! Fits the matrix of which x is this rank's part. A failure leaves the model as it was.
     subroutine fit(comm, split, model, x, components, fraction, center, center_vector, scale, &
-                   scale_vector, ddof, whiten, threads, solver, column_names, scores, dim, type, &
+                   scale_vector, ddof, whiten, threads, route, column_names, scores, dim, type, &
                    rule, seed, row_weights, column_weights, missing, fill_value, progress, stat, &
                    errmsg)
         type(MPI_Comm), intent(in) :: comm
@@ -49,7 +49,7 @@ contains
         input = input_view(x, dim, type, steps)
         call view_if_present(scores, dim, steps, output)
         options = new_options(steps, components, fraction, center, center_vector, scale, &
-                              scale_vector, ddof, whiten, threads, solver, column_names, rule, &
+                              scale_vector, ddof, whiten, threads, route, column_names, rule, &
                               seed, row_weights, column_weights, missing, fill_value, &
                               progress=progress, extents=shape(x))
         handle = c_null_ptr

@@ -29,7 +29,7 @@ contains
             restored(4, 3, 2, 4)
         integer :: route
         do route = prinax_route_auto, prinax_route_svd
-            call prinax_fit(model, x, components=2, solver=route, scores=scores)
+            call prinax_fit(model, x, components=2, route=route, scores=scores)
             call prinax_copy_axes(model, patterns(1:4, :, :, :))
             call expect(near([patterns(1:4, :, :, :)], [axes]) .and. &
                         near(scores, b_scores(:, :2)), behaviour//" fits")

@@ -66,8 +66,8 @@ contains
         call expect(model%whitens .and. near(scores, sign(1d0, b_scores)), "whiten")
         call prinax_transform(model, b, scores, whiten=.false.)
         call expect(near(scores, b_scores), "a transform can leave whitening out")
-        call prinax_fit(model, b, solver=prinax_route_svd)
-        call expect(model%route == prinax_route_svd, "solver")
+        call prinax_fit(model, b, route=prinax_route_svd)
+        call expect(model%route == prinax_route_svd, "route")
         call prinax_covariance(transpose(b), matrix, ddof=0, dim=2)
         call expect(near(matrix, matmul(transpose(b), b)/4), "covariance")
     end subroutine

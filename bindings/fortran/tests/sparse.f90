@@ -73,7 +73,7 @@ contains
         indices = [(columns + 3*(k - 1), k=1, blocks)]
         offsets = [(1 + 3*k, k=0, 4*blocks)]
         call prinax_fit(model, prinax_csr(values, indices, offsets, 4*blocks, 3*blocks), &
-                        components=2, solver=prinax_route_krylov)
+                        components=2, route=prinax_route_krylov)
         call expect(model%route == prinax_route_krylov, "the model names the route")
         call expect(near(model%singular_values, [42d0, 28d0]), "Krylov's singular values")
     end subroutine

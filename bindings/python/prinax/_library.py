@@ -61,7 +61,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "prinax_options_set_ddof": (Status, _HANDLE, c_double),
     "prinax_options_set_whiten": (Status, _HANDLE, c_int32),
     "prinax_options_set_threads": (Status, _HANDLE, c_int32),
-    "prinax_options_set_solver": (Status, _HANDLE, c_int32),
+    "prinax_options_set_route": (Status, _HANDLE, c_int32),
     "prinax_options_set_column_names": (Status, _HANDLE, POINTER(c_char_p), c_int64),
     "prinax_options_set_progress": (Status, _HANDLE, *_CALLBACK),
     "prinax_fit": (Status, _VIEW, _HANDLE, _NEW_HANDLE, _VIEW),

@@ -74,9 +74,9 @@ class Options(c_void_p):
     def set_whiten(self, whiten: object) -> None:
         lib.prinax_options_set_whiten(self, arguments.flag("whiten", whiten))
 
-    def set_solver(self, svd_solver: str) -> None:
+    def set_route(self, svd_solver: str) -> None:
         if arguments.choice("svd_solver", svd_solver, _SOLVER_NAMES):
-            lib.prinax_options_set_solver(self, ROUTES.index(_SOLVERS[svd_solver]))
+            lib.prinax_options_set_route(self, ROUTES.index(_SOLVERS[svd_solver]))
 
     def set_threads(self, n_threads: object) -> None:
         if n_threads is not None:

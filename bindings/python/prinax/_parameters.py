@@ -74,7 +74,7 @@ class Parameters(BaseEstimator):
         options = Options(center=self.center, scale=self.scale, ddof=self.ddof)
         options.set_components(self.n_components, self.random_state)
         options.set_whiten(self.whiten)
-        options.set_solver(self.svd_solver)
+        options.set_route(self.svd_solver)
         options.set_threads(self.n_threads)
         options.set_column_weights(self.feature_weight, shape[1])
         options.set_gaps(self.missing, self.fill_value, self.iterations)

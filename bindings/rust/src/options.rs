@@ -93,7 +93,7 @@ pub struct Options {
     ddof: f64,
     whiten: bool,
     threads: usize,
-    solver: Route,
+    route: Route,
     column_names: Vec<String>,
     progress: Option<Arc<Progress>>,
 }
@@ -113,7 +113,7 @@ impl Default for Options {
             ddof: 1.0,
             whiten: false,
             threads: 0,
-            solver: Route::Auto,
+            route: Route::Auto,
             column_names: Vec::new(),
             progress: None,
         }
@@ -209,8 +209,8 @@ impl Options {
     }
 
     /// The route on which the fit starts.
-    pub fn solver(self, solver: Route) -> Self {
-        Self { solver, ..self }
+    pub fn route(self, route: Route) -> Self {
+        Self { route, ..self }
     }
 
     /// A name for each column, for the model to keep and save.
@@ -273,7 +273,7 @@ impl Options {
             check(sys::prinax_options_set_ddof(c, self.ddof))?;
             check(sys::prinax_options_set_whiten(c, i32::from(self.whiten)))?;
             check(sys::prinax_options_set_threads(c, c_integer(self.threads, "threads")?))?;
-            check(sys::prinax_options_set_solver(c, self.solver as sys::prinax_route))?;
+            check(sys::prinax_options_set_route(c, self.route as sys::prinax_route))?;
             check(sys::prinax_options_set_column_names(c, names.as_ptr(), names.len() as i64))?;
             if let Some(progress) = &handle.progress {
                 let context = Arc::as_ptr(progress) as *mut c_void;

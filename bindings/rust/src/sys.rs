@@ -202,7 +202,7 @@ extern "C" {
     pub fn prinax_options_set_ddof(options: *mut prinax_options, ddof: f64) -> prinax_status;
     pub fn prinax_options_set_whiten(options: *mut prinax_options, enabled: i32) -> prinax_status;
     pub fn prinax_options_set_threads(options: *mut prinax_options, threads: i32) -> prinax_status;
-    pub fn prinax_options_set_solver(
+    pub fn prinax_options_set_route(
         options: *mut prinax_options,
         route: prinax_route,
     ) -> prinax_status;

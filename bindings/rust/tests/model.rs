@@ -6,7 +6,7 @@ use std::{env, fs, process, thread};
 fn a_model_shows_every_result() -> Result<()> {
     let mut x = [10.; 20]; // the fifth row lies at the mean, and the fourth column is constant
     (0..12).for_each(|element| x[element / 3 * 4 + element % 3] += B[element]);
-    let model = Options::new().solver(Route::Svd).fit(View::row_major(&x, 5, 4)?)?;
+    let model = Options::new().route(Route::Svd).fit(View::row_major(&x, 5, 4)?)?;
     assert_eq!([model.rows(), model.columns(), model.components(), model.rank()], [5, 4, 4, 3]);
     assert_eq!((model.route(), model.whitens()), (Route::Svd, false));
     assert!(model.passes() >= 1);

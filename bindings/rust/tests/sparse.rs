@@ -47,7 +47,7 @@ fn a_few_components_of_a_large_matrix_take_the_krylov_route() -> Result<()> {
     let columns: Vec<usize> = (0..12 * blocks).map(|e| e / 12 * 3 + e % 3).collect();
     let offsets: Vec<usize> = (0..=4 * blocks).map(|i| 3 * i).collect();
     let x = Input::csr(&values, &columns, &offsets, 4 * blocks, 3 * blocks)?;
-    let model = Options::new().components(2).solver(Route::Krylov).fit(x)?;
+    let model = Options::new().components(2).route(Route::Krylov).fit(x)?;
     assert_eq!(model.route(), Route::Krylov);
     assert_near(model.singular_values(), &[42., 28.]);
     Ok(())

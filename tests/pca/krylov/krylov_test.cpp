@@ -21,7 +21,7 @@ constexpr std::array<std::array<Size, 2>, 2> tall_and_wide{{{110, order}, {order
 void expect_krylov_in(Type type, const Matrix& x, std::initializer_list<Size> counts,
                       Settings settings = {}) {
     allow_steps(plenty);
-    settings.solver = PRINAX_ROUTE_KRYLOV;
+    settings.route = PRINAX_ROUTE_KRYLOV;
     const Oracle oracle(x, type, settings);
     for (const Size count : counts) {
         settings.components = count;
@@ -52,7 +52,7 @@ Model fit_diagonal(const Vector& diagonal, Type type, Size components) {
     for (Size i = 0; i < size; ++i) entries[i] = {i, i, diagonal[i]};
     allow_steps(plenty);
     return fit(Sparse(size, size, entries, type, {}).view(),
-               {.components = components, .center = false, .solver = PRINAX_ROUTE_KRYLOV});
+               {.components = components, .center = false, .route = PRINAX_ROUTE_KRYLOV});
 }
 
 TEST(Krylov, FindsAValueJustAboveAHugeCluster) {
@@ -127,7 +127,7 @@ TEST(KrylovOnEachSet, ReadsSparseData) {
             Matrix x = with_constant_column(sparse_counts(n, p, 0.15), 9, 0);
             for (Real& element : x.column(2)) element = mean + 10 * random.normal();
             const Settings settings{
-                .components = 10, .scale = type == Type::float32, .solver = PRINAX_ROUTE_KRYLOV};
+                .components = 10, .scale = type == Type::float32, .route = PRINAX_ROUTE_KRYLOV};
             const Oracle oracle(x, type, settings);
             for (const Size end = turn + 6; turn < end; ++turn) {
                 Sparse sparse(x, type, format_number(turn));
@@ -219,7 +219,7 @@ TEST(Krylov, CopesWithManyColumnsOrAllBeingConstant) {
     for (const Size count : {0, 60}) expect_krylov(varying(110, order, count), {2, 10});
     for (const Size count : {0, 3, 20}) expect_krylov(varying(order, 110, count), {2, 10});
     EXPECT_TRUE(Oracle(varying(110, order, 3), Type::float64)
-                    .accepts_fit(Layout::c, {.components = 10, .solver = PRINAX_ROUTE_KRYLOV}));
+                    .accepts_fit(Layout::c, {.components = 10, .route = PRINAX_ROUTE_KRYLOV}));
 }
 
 TEST(Krylov, RepeatsBitForBit) {
@@ -231,7 +231,7 @@ TEST(Krylov, RepeatsBitForBit) {
         for (const View& x : {input(dense), sparse.view()})
             for (const int threads : {1, 3}) {
                 const Settings settings{
-                    .components = 5, .threads = threads, .solver = PRINAX_ROUTE_KRYLOV};
+                    .components = 5, .threads = threads, .route = PRINAX_ROUTE_KRYLOV};
                 const Model model = fit(x, settings);
                 EXPECT_EQ(prinax_model_route(model.get()), PRINAX_ROUTE_KRYLOV);
                 EXPECT_TRUE(saved(model.get()) == saved(fit(x, settings).get()));
@@ -247,14 +247,14 @@ TEST(Krylov, NamesNaN) {
         const Array dense(x);
         Sparse sparse(x);
         for (const View& view : {input(dense), sparse.view()})
-            EXPECT_TRUE(refused(try_fit(view, {.components = 3, .solver = PRINAX_ROUTE_KRYLOV}),
+            EXPECT_TRUE(refused(try_fit(view, {.components = 3, .route = PRINAX_ROUTE_KRYLOV}),
                                 PRINAX_ERROR_DATA, {"NaN at row 17, column 60"}));
     }
 }
 
 TEST(Krylov, HandsOverOnAFlatSpectrumAndIsStillRight) {
     Random random(6);
-    const Settings settings{.components = 5, .solver = PRINAX_ROUTE_KRYLOV};
+    const Settings settings{.components = 5, .route = PRINAX_ROUTE_KRYLOV};
     for (const auto& [n, p] : tall_and_wide) {
         const Oracle oracle(random.normal(n, p), Type::float64);
         const prinax_route direct = n > p ? PRINAX_ROUTE_COVARIANCE : PRINAX_ROUTE_GRAM;
@@ -270,7 +270,7 @@ TEST(Krylov, SeesEarlyThatAFlatSpectrumWouldOutlastItsBudget) {
     Random random(8);
     const Matrix x = random.normal(1500, 600);
     allow_steps(24);
-    const Model model = fit(x, {.components = 5, .solver = PRINAX_ROUTE_KRYLOV});
+    const Model model = fit(x, {.components = 5, .route = PRINAX_ROUTE_KRYLOV});
     EXPECT_EQ(prinax_model_route(model.get()), PRINAX_ROUTE_COVARIANCE);
     EXPECT_LE(prinax_model_passes(model.get()), 11);
 }
@@ -314,7 +314,7 @@ TEST(Krylov, MeetsTheContractInARandomSearch) {
         Settings settings = draw_settings(x, random);
         settings.fraction = 0;
         settings.components = random.integer(1, 16);
-        settings.solver = PRINAX_ROUTE_KRYLOV;
+        settings.route = PRINAX_ROUTE_KRYLOV;
         const Oracle oracle(x, type, settings);
         const Size turn = random.integer(0, format_count - 1);
         const bool large_enough =

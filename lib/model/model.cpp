@@ -1,0 +1,72 @@
+#include "model/model.hpp"
+
+#include <cmath>
+
+namespace prinax {
+
+Model::Model(Results results)
+    : results_(std::move(results)), cumulative_ratios_(results_.components()),
+      rank_(std::ranges::count(results_.null_components, 0)),
+      masked_columns_(std::ranges::count(results_.column_weights, 0.0)),
+      factors_(make_factors<double>()) {
+    double sum = 0;
+    for (Index j = 0; j < results_.components(); ++j)
+        cumulative_ratios_[j] = std::min(1.0, sum += results_.ratios[j]);
+    if (!suits_float32()) return;
+
+    Buffer<float> axes(std::ssize(results_.axes.span()));
+    std::ranges::transform(results_.axes.span(), axes.begin(),
+                           [](double value) { return static_cast<float>(value); });
+    float_copy_ = {narrowed(stored_frame(), results_.columns()), std::move(axes),
+                   make_factors<float>()};
+}
+
+template <class T>
+Model::Factors<T> Model::make_factors() const {
+    const Index p = results_.columns(), k = results_.components();
+    Factors<T> factors{Buffer<T>(p), Buffer<T>(p), Buffer<T>(k), Buffer<T>(k), Buffer<T>(k, 0)};
+    for (Index j = 0; j < p; ++j) {
+        const double weight = results_.column_weights[j], scale = results_.scales[j];
+        factors.to_model[j] = static_cast<T>(weight / scale);
+        factors.to_data[j] = weight > 0 ? static_cast<T>(scale / weight) : 0;
+    }
+    // From the singular values, because the variances can underflow.
+    const double root = std::sqrt(results_.divisor());
+    for (Index j = 0; j < k; ++j) {
+        const double singular_value = results_.singular_values[j];
+        factors.deviations[j] = static_cast<T>(singular_value / root);
+        factors.inverse_deviations[j] =
+            results_.null_components[j] ? 0 : static_cast<T>(root / singular_value);
+    }
+    return factors;
+}
+
+bool Model::suits_float32() const {
+    if (!is_short_float(results_.type) || !moderate(factors_.deviations[0])) return false;
+    return std::ranges::all_of(factors_.to_data,
+                               [](double factor) { return factor == 0 || moderate(factor); }) &&
+           std::ranges::all_of(results_.center,
+                               [](double center) { return std::abs(center) < 0x1p100; });
+}
+
+template <class T>
+Maps<T> Model::make_maps(const T* axes, const Affine<T>& shift, const Factors<T>& factors) const {
+    const Index p = results_.columns();
+    const T* const zeros = factors.zeros.data();
+    return {view_of(axes, p, results_.components(), 1, p),
+            {shift.origin, shift.offset, factors.to_model.data()},
+            {shift.origin, shift.offset, factors.to_data.data()},
+            {zeros, zeros, factors.inverse_deviations.data()},
+            {zeros, zeros, factors.deviations.data()}};
+}
+
+Maps<double> Model::maps() const {
+    return make_maps(results_.axes.data(), stored_frame(), factors_);
+}
+
+std::optional<Maps<float>> Model::float_maps() const {
+    if (!float_copy_) return {};
+    return make_maps(float_copy_->axes.data(), float_copy_->frame.map(), float_copy_->factors);
+}
+
+} // namespace prinax

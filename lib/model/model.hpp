@@ -1,0 +1,106 @@
+// A fitted model, which never changes once it is made.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "base/matrix.hpp"
+#include "model/options.hpp"
+#include "model/tail.hpp"
+#include "source/frame.hpp"
+
+namespace prinax {
+
+// What a fit finds, and a file stores. prinax.h describes each.
+struct Results {
+    Index rows = 0;
+    Index dropped_rows = 0;
+    double total_weight = 0;
+    Index whole_columns = 0;
+    Index first_column = 0;
+    bool slice = false;
+    Type type = Type::float64;
+    Route route = Route::automatic;
+    int passes = 0;
+    bool whiten = false;
+    double ddof = 0;
+    Missing missing = Missing::error;
+    double fill_value = 0;
+    double total_variance = 0;
+    double noise_variance = 0;
+    Tail tail; // of the variances
+
+    // For each column. The centre is center + center_offset.
+    Buffer<double> means, center, center_offset, scales, column_weights, column_variances,
+        column_ratios;
+    Buffer<std::uint8_t> constant_columns;
+    ColumnNames names;
+
+    // For each component.
+    Matrix axes; // p x k
+    Buffer<double> singular_values, variances, ratios;
+    Buffer<std::uint8_t> null_components;
+
+    Index columns() const { return axes.rows(); }
+    Index components() const { return axes.columns(); }
+    double divisor() const { return total_weight - ddof; }
+};
+
+// A model's arrays as the kernels take them, in arithmetic of type T.
+template <class T>
+struct Maps {
+    View axes; // p x k
+    Affine<T>
+        to_model;      // the data's units to centred, scaled and weighted ones, as an Operand's map
+    Affine<T> to_data; // and back, as a Destination's map
+    Affine<T> whitening; // divides each score by its standard deviation
+    Affine<T> colouring; // multiplies it
+};
+
+class Model {
+public:
+    explicit Model(Results results);
+
+    const Results& results() const { return results_; }
+    const Buffer<double>& cumulative_ratios() const { return cumulative_ratios_; }
+    Index rank() const { return rank_; }
+    Index masked_columns() const { return masked_columns_; }
+    Index unmasked_columns() const { return results_.columns() - masked_columns_; }
+
+    Maps<double> maps() const;
+
+    // Empty unless the data were float32 or narrower floats, of a magnitude that is safe in float32
+    // arithmetic.
+    std::optional<Maps<float>> float_maps() const;
+
+private:
+    // What the maps point to, besides the results.
+    template <class T>
+    struct Factors {
+        Buffer<T> to_model, to_data, deviations, inverse_deviations, zeros;
+    };
+
+    struct FloatCopy {
+        BasicFrame<float> frame; // for its shift
+        Buffer<float> axes;
+        Factors<float> factors;
+    };
+
+    template <class T>
+    Factors<T> make_factors() const;
+    template <class T>
+    Maps<T> make_maps(const T* axes, const Affine<T>& shift, const Factors<T>& factors) const;
+    bool suits_float32() const;
+    Affine<double> stored_frame() const {
+        return {results_.center.data(), results_.center_offset.data(), results_.scales.data()};
+    }
+
+    Results results_;
+    Buffer<double> cumulative_ratios_;
+    Index rank_;
+    Index masked_columns_;
+    Factors<double> factors_;
+    std::optional<FloatCopy> float_copy_;
+};
+
+} // namespace prinax

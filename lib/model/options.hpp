@@ -1,0 +1,68 @@
+// What the caller asks of a fit.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/progress.hpp"
+
+namespace prinax {
+
+// Numbered as in the C API.
+enum class Route { automatic, covariance, gram, svd, krylov };
+enum class Missing { error, drop, impute };
+
+constexpr bool is_route(int code) { return code >= 0 && code <= static_cast<int>(Route::krylov); }
+constexpr bool is_missing_rule(int code) {
+    return code >= 0 && code <= static_cast<int>(Missing::impute);
+}
+
+using ColumnNames = std::shared_ptr<const std::vector<std::string>>;
+
+// The whole spectrum, as a rule for choosing k sees it. All variances share an arbitrary unit.
+struct Scree {
+    std::span<const double> variances; // falling, and as many as the data's shape allows; 0 if null
+    std::span<const double> column_variances; // as analysed; empty if the columns are split
+    double rows;                              // their total weight
+    Index columns;                            // that are not masked, nor all zeros as analysed
+    int threads;
+};
+
+struct Options;
+struct RowWeights;
+
+// Returns how many components to keep.
+using Rule = Index (*)(const Scree&, const Options&);
+
+struct Options {
+    Index components = 0; // 0 for all, or for the fraction or the rule to decide
+    double fraction = 0;  // 0 for none
+    Rule rule = nullptr;
+    int rule_number = 0; // as in the C API
+    std::uint64_t seed = 0;
+    bool center_on_mean = true;
+    std::span<const double> center; // if not on the mean; empty for zeros
+    bool unit_variance = false;
+    std::span<const double> scale; // if not to unit variance; empty for ones
+    const RowWeights* row_weights = nullptr;
+    std::span<const double> column_weights; // empty for ones
+    Missing missing = Missing::error;
+    double fill_value = std::numeric_limits<double>::quiet_NaN();
+    int iterations = 1000;
+    double ddof = 1;
+    bool whiten = false;
+    int threads = 0;
+    Route route = Route::automatic;
+    ColumnNames names;
+    ProgressCallback progress;
+
+    double column_weight(Index j) const {
+        return column_weights.empty() ? 1 : column_weights[static_cast<std::size_t>(j)];
+    }
+};
+
+} // namespace prinax

@@ -1,0 +1,14 @@
+// The transform of rows whose columns are split over a group, by the slices of a model.
+#pragma once
+
+#include "model/model.hpp"
+#include "source/source.hpp"
+
+namespace prinax {
+
+// Collective. The part has been placed, and every rank gets all the scores. Errors are those of
+// transform().
+void transform_slice(const Model& slice, Source& part, const MutableView& scores, bool whiten,
+                     const RowWeights* fitted = nullptr);
+
+} // namespace prinax

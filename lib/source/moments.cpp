@@ -1,0 +1,69 @@
+#include "source/moments.hpp"
+
+#include <cmath>
+
+namespace prinax {
+namespace {
+
+// Whether sums about a guessed centre are as good as sums about the mean.
+bool sound(const Gram& gram, const Source& source, Precision arithmetic) {
+    const double n = source.census().weight;
+    // Below this, a column's mean square has lost digits to underflow.
+    const double tiny = arithmetic == Precision::float32 ? 0x1p-70 : 0x1p-800;
+    // Subtracting the mean's part may cancel up to two bits.
+    constexpr double most_cancelled = 0.75;
+    for (Index j = 0; j < gram.sums.size(); ++j) {
+        const double mean = gram.sums[j] / n, square = gram.products(j, j) / n;
+        const bool constant = square == 0 && gram.products(j, j) == 0 && !gram.underflowed;
+        if (!constant && !source.masked(j) &&
+            !(square > tiny && square < 0x1p900 && mean * mean <= most_cancelled * square))
+            return false;
+    }
+    return true;
+}
+
+} // namespace
+
+Moments measure_moments(Source& source, Precision arithmetic) {
+    const Index p = source.columns();
+    const double n = source.census().weight;
+
+    Frame frame{source.guess_centre(), Buffer<double>(p, 0.0), Buffer<double>(p, 1.0)};
+    if (arithmetic == Precision::float32)
+        for (double& origin : frame.origin) origin = static_cast<float>(origin);
+    const auto measure = [&] {
+        for (Index j = 0; j < p && source.has_mask(); ++j)
+            if (source.masked(j)) frame.origin[j] = frame.scale[j] = 0;
+        return with_all_columns(source.gram(frame.map(), Side::columns, arithmetic),
+                                frame.scale.data(), p);
+    };
+    Gram gram = measure();
+    if (!sound(gram, source, arithmetic)) {
+        // NaN, an extreme magnitude or a bad guess: look at the columns properly and start again.
+        gram = {};
+        const Columns columns = source.describe();
+        for (Index j = 0; j < p; ++j) {
+            frame.origin[j] = columns.origin[j] + columns.offset[j];
+            frame.scale[j] = normaliser(columns.spread[j]);
+        }
+        arithmetic = Precision::float64;
+        gram = measure();
+        require_unchanged(gram.products);
+    }
+
+    Moments moments{{std::move(frame.origin), std::move(frame.offset), Buffer<double>(p)},
+                    std::move(gram.products),
+                    std::move(frame.scale),
+                    arithmetic};
+    const double* const sums = gram.sums.data();
+    for (Index j = 0; j < p; ++j) {
+        const double mean = sums[j] / n;
+        double* const column = moments.scatter.column(j);
+        if (source.masked(j)) moments.unit[j] = 1;
+        moments.columns.set(j, moments.columns.origin[j], moments.unit[j], mean, column[j] / n);
+        for (Index i = 0; i <= j; ++i) column[i] -= sums[i] * mean;
+    }
+    return moments;
+}
+
+} // namespace prinax

@@ -1,0 +1,37 @@
+// Data in compressed sparse rows or columns.
+#pragma once
+
+#include "kernels/sparse_operand.hpp"
+#include "source/source.hpp"
+
+namespace prinax {
+
+class SparseSource final : public Source {
+public:
+    SparseSource(const SparseView& x, int threads)
+        : Source(x.rows, x.columns, x.type, threads), x_(x) {}
+
+    bool describes_cheaply() const override { return true; }
+    Index entries() const override { return x_.entries(); }
+
+    Columns describe() override;
+    Gram gram(const Affine<double>& frame, Side side, Precision arithmetic) override;
+    Projection project(const Affine<double>& frame, Side side, const Matrix& v,
+                       bool with_cross) override;
+    bool multiply(const Affine<double>& frame, const double* variances, Side side, const View& b,
+                  const Destination<double>& out) override;
+    void for_each_block(Side side, BlockVisitor visit) override;
+    void require_finite(const char* name) override;
+
+private:
+    LeftOut left_out() const { return {roots(), mask().data()}; }
+    template <class Statistic>
+    Buffer<Statistic> accumulate(Buffer<Statistic> totals);
+
+    SparseView x_;
+    // Whether the entries that are left out are known to be of a size that a factor of 0 cancels.
+    // Else they must be skipped, which is slower.
+    bool tame_ = false;
+};
+
+} // namespace prinax
