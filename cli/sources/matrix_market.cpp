@@ -12,6 +12,9 @@
 namespace cli {
 namespace {
 
+// Even an empty row takes memory, so one short line could otherwise ask for all of it.
+constexpr Index longest_side = 250'000'000;
+
 class MatrixMarket {
 public:
     MatrixMarket(InputFile file, const std::string& encoding) : lines_(std::move(file), encoding) {}
@@ -19,8 +22,8 @@ public:
     std::variant<Array, Triplets> read() {
         read_banner();
         if (!next(sparse_ ? 3 : 2)) reject("it ends before the line that gives its size");
-        rows_ = whole(0, 1, INT32_MAX);
-        columns_ = whole(1, 1, INT32_MAX);
+        rows_ = whole(0, 1, longest_side);
+        columns_ = whole(1, 1, longest_side);
         if (mirror_ != 0 && rows_ != columns_)
             reject("it is symmetric, but {} x {}", rows_, columns_);
         if (sparse_) return read_entries(whole(2, 0, INT64_MAX));

@@ -38,7 +38,7 @@ BlockedGram<T>::BlockedGram(const Operand<T>& like, int threads, const Kernels<T
     : kernels_(kernels), threads_(threads),
       paired_(kernels.paired_columns > 0 && like.columns() >= least_paired_order),
       order_(like.columns()), width_(kernels.panel_width), panel_count_(ceil_div(order_, width_)),
-      rows_per_step_(columns_per_step<T>(like.view.type)),
+      rows_per_step_(kernels.per_lane),
       block_rows_(std::clamp<Index>(like.rows(), 1, block_depth * rows_per_step_)),
       panel_stride_((depth_of(block_rows_) + balance_depth) * width_),
       slab_rows_(threads == 1 && order_ < least_slab_order

@@ -92,6 +92,10 @@ bool has_integer_gram(const View& a, const KernelSet& set) {
     return kernels_for(a.type, set) != nullptr;
 }
 
+double integer_gram_rate(const View& a, const KernelSet& set) {
+    return 1.5 * kernels_for(a.type, set)->kernels.per_lane;
+}
+
 Gram integer_gram(const Operand<double>& a, int threads, const KernelSet& set) {
     const Index p = a.columns();
     // The whole part of the shift is exact. The fraction is no larger than the data's spread.

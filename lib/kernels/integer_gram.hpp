@@ -8,6 +8,9 @@ namespace prinax {
 // Whether the kernel set has dot products for the data's type.
 bool has_integer_gram(const View& a, const KernelSet& set = active_kernel_set());
 
+// How many times as fast as in float64 they are, roughly.
+double integer_gram_rate(const View& a, const KernelSet& set = active_kernel_set());
+
 // As gram(). The sums are exact about the integers nearest the map's origins, so the result is as
 // accurate as centring first.
 Gram integer_gram(const Operand<double>& a, int threads,

@@ -18,7 +18,7 @@ namespace prinax {
 
 // Each is defined in sets/, which the build compiles with that set's flags.
 extern const KernelSet scalar_set, avx2_set, avx512_set, neon_set;
-extern const IntegerKernels avx512_bytes, avx512_words, neon_bytes;
+extern const IntegerKernels avx2_bytes, avx2_words, avx512_bytes, avx512_words, neon_bytes;
 
 namespace {
 
@@ -50,8 +50,11 @@ struct SupportedSets {
                 set.words = &avx512_words;
             }
         }
-        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-            sets[count++] = avx2_set;
+        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+            KernelSet& set = sets[count++] = avx2_set;
+            set.bytes = &avx2_bytes;
+            set.words = &avx2_words;
+        }
 #elif defined(__aarch64__)
         sets[count++] = neon_set;
 #ifdef HWCAP_ASIMDDP

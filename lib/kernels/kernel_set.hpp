@@ -68,6 +68,7 @@ struct Kernels {
     int tile_columns;
     int paired_columns; // 0 if there is no paired tile
     int dot_columns;
+    int per_lane = 1; // the columns of an operand in one step of depth
 
     // Packs every row of `a`; panel number i starts at panels + i * panel_stride. It prefetches
     // once for each square of lanes x lanes elements.
@@ -179,12 +180,6 @@ struct IntegerKernels {
     Kernels<std::int32_t> kernels;
     int bias;
 };
-
-// The columns of an operand that one step of a panel holds.
-template <class T>
-constexpr Index columns_per_step(Type data) {
-    return std::is_integral_v<T> ? bytes_of<T> / bytes_in(data) : 1;
-}
 
 struct KernelSet {
     const char* name;

@@ -22,7 +22,7 @@ double eigen_cost(double order, double components) {
 double gram_rate(const Source& source) {
     const std::optional<View> x = source.dense();
     if (!x) return 1;
-    if (has_integer_gram(*x) && !source.roots()) return bytes_in(x->type) == 1 ? 6 : 3;
+    if (has_integer_gram(*x) && !source.roots()) return integer_gram_rate(*x);
     return is_short_float(x->type) ? 2 : 1;
 }
 

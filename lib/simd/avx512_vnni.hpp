@@ -27,6 +27,7 @@ struct Avx512Integers : Avx512Tiles {
 
 // With intrinsics for these two instructions, GCC copies each accumulator and spills the tile.
 struct Avx512Bytes : Avx512Integers {
+    static constexpr int per_lane = 4;
     static constexpr int bias = 128; // the instruction takes its first operand unsigned
 
     static Vector fma(Vector a, Vector b, Vector c) {
@@ -36,6 +37,7 @@ struct Avx512Bytes : Avx512Integers {
 };
 
 struct Avx512Words : Avx512Integers {
+    static constexpr int per_lane = 2;
     static constexpr int bias = 0;
 
     static Vector upper_bytes(Vector a) { return Vector(_mm512_srai_epi16(__m512i(a), 8)); }

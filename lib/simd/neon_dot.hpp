@@ -12,6 +12,7 @@ struct NeonDot : NeonTiles {
     using Element = std::int32_t;
     using Vector = int32x4_t;
     static constexpr int lanes = 4;
+    static constexpr int per_lane = 4;
     static constexpr int bias = 0;
 
     static Vector splat(std::int32_t x) { return vdupq_n_s32(x); }

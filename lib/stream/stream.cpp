@@ -16,13 +16,17 @@ constexpr Index matrices_in_use = 12;
 // cheaper to copy.
 Index least_direct_rows(Index p) { return std::max(p, (Index{1} << 15) / p); }
 
-// Whether every value is within the limit. The loop vectorises.
+// Whether every value is within the limit. Nearly always, sums of their magnitudes show it.
 bool in_range(const double* values, Index count) {
-    double outside = 0;
-#pragma omp simd reduction(+ : outside)
-    for (Index j = 0; j < count; ++j)
-        outside += std::abs(values[j]) <= Stream::largest_value ? 0 : 1;
-    return outside == 0;
+    constexpr Index lanes = 8;
+    double sums[lanes] = {}, total = 0;
+    const Index whole = count - count % lanes;
+    for (Index j = 0; j < whole; j += lanes)
+        for (Index lane = 0; lane < lanes; ++lane) sums[lane] += std::abs(values[j + lane]);
+    for (Index j = whole; j < count; ++j) total += std::abs(values[j]);
+    for (Index lane = 0; lane < lanes / 2; ++lane) total += sums[lane] + sums[lane + lanes / 2];
+    const auto within = [](double value) { return std::abs(value) <= Stream::largest_value; };
+    return within(total) || std::all_of(values, values + count, within);
 }
 
 View first_rows(const PendingRows& pending, Index count, Index p) {

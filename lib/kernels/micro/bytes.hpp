@@ -1,5 +1,5 @@
-// The Gram kernels for 8-bit data. One step of a panel holds four columns of the operand, as the
-// signed bytes of each lane, so the float tile serves unchanged.
+// The Gram kernels for 8-bit data. Each lane of a panel holds four columns of the operand as signed
+// bytes, or two as words, so the float tile serves unchanged.
 #pragma once
 
 #include "kernels/micro/pack_integers.hpp"
@@ -10,7 +10,8 @@ namespace prinax::micro {
 template <class S>
 void add_byte_rows(const std::int32_t* panel, int vectors, Index depth, double* sums) {
     constexpr Index width = S::panel_vectors * S::lanes;
-    const auto ones = S::splat(static_cast<std::int32_t>(0x01010101U * ((1U - S::bias) & 0xFF)));
+    constexpr std::uint32_t each = S::per_lane == 4 ? 0x01010101 : 0x00010001;
+    const auto ones = S::splat(static_cast<std::int32_t>(each * ((1U - S::bias) & 0xFF)));
     for (Index i = 0; i < vectors * Index{S::lanes}; i += S::lanes) {
         auto sum = S::splat(0);
         for (Index d = 0; d < depth; ++d) sum = S::fma(ones, S::load(panel + d * width + i), sum);

@@ -13,8 +13,9 @@ namespace prinax::micro {
 template <class S, class Bits>
 void pack_integers(const Operand<std::int32_t>& a, std::int32_t* panels, Index panel_stride,
                    Lookahead&) {
-    constexpr Index width = S::panel_vectors * S::lanes, per_lane = 4 / bytes_of<Bits>;
-    constexpr std::uint32_t signs = per_lane == 4 ? 0x80808080 : 0x80008000;
+    constexpr Index width = S::panel_vectors * S::lanes, per_lane = S::per_lane;
+    constexpr bool widened = per_lane * bytes_of<Bits> < 4;
+    constexpr std::uint32_t signs = widened ? 0x00800080 : per_lane == 4 ? 0x80808080 : 0x80008000;
     const View& x = a.view;
     const std::uint32_t flip = x.type == Type::uint8 || x.type == Type::uint16 ? signs : 0;
     const Index down = x.row_stride, across = x.column_stride, whole_steps = x.columns / per_lane;
@@ -23,7 +24,10 @@ void pack_integers(const Operand<std::int32_t>& a, std::int32_t* panels, Index p
         PRINAX_UNROLL
         for (Index k = 0; k < per_lane; ++k)
             lane |= std::uint32_t{p[k * stride]} << k * 32 / per_lane;
-        return static_cast<std::int32_t>(lane ^ flip);
+        lane ^= flip;
+        if constexpr (widened)
+            lane = ((lane ^ signs) + 0x7F807F80) ^ 0x80008000; // extends the signs
+        return static_cast<std::int32_t>(lane);
     };
     for (Index first = 0; first < x.rows; first += width, panels += panel_stride) {
         const Index rows = simd::least(width, x.rows - first);
@@ -59,6 +63,7 @@ consteval IntegerKernels integer_kernels(auto pack, auto gram_tile, auto add_row
     kernels.lanes = S::lanes;
     kernels.panel_width = S::panel_vectors * S::lanes;
     kernels.tile_columns = S::tile_columns;
+    kernels.per_lane = S::per_lane;
     kernels.pack_ahead = pack;
     kernels.gram_tile = gram_tile;
     kernels.add_rows = add_rows;
