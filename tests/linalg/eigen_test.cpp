@@ -69,7 +69,7 @@ private:
 
 // Asks for a few pairs both before and after the values are known, and then for `most`.
 void expect_every_stage(const Known& known, int threads, Size most) {
-    prinax::SymmetricEigen eigen = known.route(threads);
+    prinax::SymmetricEigen eigen = known.solver(threads);
     known.expect_pairs(eigen, std::min<Size>(most, 3));
     EXPECT_TRUE(known.has_values(eigen.values(), eigen.order()));
     known.expect_pairs(eigen, most / 7 + 1);
@@ -126,7 +126,7 @@ const Known& large() {
 
 Routines routines_for(Size count, const Failures& failures) {
     inject(failures);
-    prinax::SymmetricEigen eigen = large().route();
+    prinax::SymmetricEigen eigen = large().solver();
     large().expect_pairs(eigen, count);
     Routines routines = routines_called();
     inject({});
@@ -154,7 +154,7 @@ TEST(TridiagonalSolvers, FallBackOnTheDriversWithTheMatrixIntact) {
               (Routines{"dstebz", "dstein", "dstedc", "dsyevr"}));
 
     inject({{"dsterf", positive_info}});
-    EXPECT_TRUE(large().has_values(large().route().values(), order));
+    EXPECT_TRUE(large().has_values(large().solver().values(), order));
     EXPECT_EQ(routines_called(), (Routines{"dsterf", "dsyevr"}));
     inject({});
 }

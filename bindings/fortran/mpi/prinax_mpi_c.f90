@@ -3,6 +3,9 @@ module prinax_mpi_c
     use, intrinsic :: iso_c_binding
     use prinax_c, only: prinax_view
     implicit none
+    private
+    public :: prinax_split_rows, prinax_split_columns, prinax_mpi_fit_f, prinax_mpi_transform_f, &
+              prinax_mpi_stream_solve_f, prinax_mpi_agree_f
 
     integer(c_int32_t), parameter :: prinax_split_rows = 1, prinax_split_columns = 2
 
