@@ -13,7 +13,7 @@ configure = cmake -S . -B $(BUILD) --log-level=WARNING -DCMAKE_BUILD_TYPE=Releas
 	$(CMAKE_ARGS)
 build = cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: library run test bench compare install lint clean
+.PHONY: library run test bench compare fuzz install lint clean
 .NOTPARALLEL:
 
 library:
@@ -47,6 +47,9 @@ bench:
 compare: library
 	@scripts/require python
 	bench/compare/run $(BUILD) $(ARGS)
+
+fuzz:
+	tests/fuzz/run $(ARGS)
 
 install: library
 	cmake --install $(BUILD) --prefix "$(PREFIX)"

@@ -34,7 +34,8 @@ Trial try_delimiter(const Names& lines, char delimiter) {
         const Index before = trial.numbers;
         for (const std::string_view cell : cells) {
             const auto parts = spaces.split(trimmed(cell));
-            const bool is_run = parts.size() > 1 && std::ranges::all_of(parts, is_number);
+            const bool is_run = parts.size() > 1 && std::ranges::all_of(parts, is_number) &&
+                                trimmed(cell).find('\t') == std::string_view::npos;
             trial.runs += is_run;
             trial.numbers += is_run || is_number(trimmed(cell));
         }

@@ -100,6 +100,8 @@ void SliceScores::solve_for_gaps() {
         }
         return true;
     });
+    // Ranks with different kernel sets round differently.
+    group_.broadcast(scores_.data(), std::ssize(scores_.span()) * bytes_of<double>);
 }
 
 } // namespace

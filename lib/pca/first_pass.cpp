@@ -56,8 +56,9 @@ Matrix framed_gram(Source& source, const Standardisation& standard, const Option
 
 // Describes the columns first, and then needs no correction.
 FirstPass two_passes(Source& source, const Options& options, Side side, Precision arithmetic) {
+    if (side == Side::rows) require_room(least_matrices, source.rows());
     Standardisation standard = standardise(source.describe(), source.census(), options);
-    require_room(least_matrices, side == Side::columns ? standard.live_columns : source.rows());
+    if (side == Side::columns) require_room(least_matrices, standard.live_columns);
     if (!fits_float32(standard)) arithmetic = Precision::float64;
     Matrix gram = framed_gram(source, standard, options, side, arithmetic);
     require_unchanged(gram);

@@ -98,7 +98,8 @@ Index minka_rule(const Scree& scree, const Options& options) {
         const double evidence = log_prior - n / 2 * (log_kept + left * std::log(noise)) +
                                 (angles + kept) / 2 * std::log(2 * pi) - log_hessian / 2 -
                                 kept / 2 * log_n;
-        if (evidence > best_evidence) {
+        // Nothing says which of some tied components to keep.
+        if (evidence > best_evidence && newest - l[k] > tie * newest) {
             best_evidence = evidence;
             best = k;
         }

@@ -102,7 +102,7 @@ def test_control_characters_do_not_reach_the_terminal():
 
 def test_markup_in_names_stays_text_in_the_report():
     name = "<script>&'{}"
-    text = table(B * 2, header=f"{name},b,c,<i>,n", line="{},{},{},<img {0}>,</svg>{i}")
+    text = table(B * 2, header=f"{name},b,c,<i>,n", line="{0},{1},{2},<img {0}>,</svg>{i}")
     page, drawings = figures(text)
     assert not re.search("<script|<img|<i>", page)
     assert name in texts(drawings["Loadings"])

@@ -25,6 +25,9 @@ SAME_AS_CLEAN = {
     "semicolons": table(**SEMICOLONS),
     "decimal commas": table(**SEMICOLONS, spell=halves(",")),
     "decimal commas and tabs": table(**TABS, spell=halves(",")),
+    "decimal commas, tabs and spaced labels": table(
+        header="a\tb\tc\tfull name", line="{}\t{}\t{}\tNew York {i}", spell=halves(",")
+    ),
     "decimal commas and spaces": table(header="a b c", line="{} {} {}", spell=halves(",")),
     "quoted decimal commas": table(line='"{}","{}","{}"', spell=halves(",")),
     "aligned": table(header="   a   b   c", line="{:>4}{:>4}{:>4}"),

@@ -38,7 +38,8 @@ TEST(GroupTraffic, IsAMatrixAndItsVectorsHoweverLongTheData) {
         for (const auto& [ranks, k] : {std::pair(2, 1), {4, 30}, {24, 10}}) {
             const Job job = job_of(small, split, ranks, k), longer = job_of(large, split, ranks, k);
             const Size doubles = doubles_in(job, fitting(job));
-            expect_traffic(doubles, order * order + order * k, bookkeeping(ranks));
+            expect_traffic(doubles, order * order + order * k,
+                           bookkeeping(ranks) + (split == PRINAX_SPLIT_ROWS ? 0 : 2 * k * k));
             EXPECT_EQ(doubles_in(longer, fitting(longer)), doubles);
         }
 }

@@ -165,7 +165,8 @@ TEST(Format, AForgedHeaderWithAValidChecksumIsRefused) {
         for (const Size offset : {32, 40, 48, 64, 72})
             EXPECT_TRUE(unloadable(forged(offset, 8, size), {"sizes do not match"})) << offset;
     }
-    for (const Size offset : {24, 32, 40, 48})
+    EXPECT_TRUE(unloadable(forged(24, 8, 0), {"sizes do not match"})); // one heavy row may be right
+    for (const Size offset : {32, 40, 48})
         for (const std::uint64_t size : {0, 1})
             EXPECT_TRUE(unloadable(forged(offset, 8, size), {"sizes do not match"})) << offset;
     for (const auto& [offset, code] : {std::pair{80, 0}, {80, 99}, {84, 99}})

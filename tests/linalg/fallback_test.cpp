@@ -97,7 +97,7 @@ TEST(EigenDrivers, NeverShowLapackNaNOrInf) {
         a(2, 20) = bad;
         for (const Size count : {few, most})
             EXPECT_EQ(fault_of([&] { prinax::lapack_eigenpairs(a, count, 1); }),
-                      prinax::Fault::internal);
+                      prinax::Fault::data);
     }
     EXPECT_EQ(routines_called(), Routines{});
 }
@@ -155,7 +155,10 @@ TEST(LapackFailing, AnywhereInAnyCallGivesTheSameAnswerOrAStatusAndNoChangedHand
                                  row_of(expected.data(), std::ssize(expected)), 1e-8));
             } else {
                 ++refusals;
-                EXPECT_TRUE(refused(status, PRINAX_ERROR_SOLVER, {"failed"}));
+                // There, dpotrf's failure is the test of the caller's matrix.
+                EXPECT_TRUE(call.name == "fit_covariance" && number == 0
+                                ? bad_data(status, {"not positive semidefinite"})
+                                : refused(status, PRINAX_ERROR_SOLVER, {"failed"}));
                 EXPECT_TRUE(calls.handles() == unchanged);
             }
         }

@@ -126,7 +126,7 @@ TEST(Agree, StandsInForAnyCallOnARankThatHasFailed) {
     for (const Work& call :
          {fitting(rows), solving(rows), transforming(columns, fit_parts(columns), 2)}) {
         const Outcomes outcomes = on_ranks(most_ranks, [&](const Rank& rank) {
-            if (rank.number != 2) return call(rank);
+            if (rank.number != 2) return call(rank_in(MPI_COMM_WORLD, rank.number));
             return outcome_of(prinax_mpi_agree(MPI_COMM_WORLD, PRINAX_ERROR_MEMORY, "no room"));
         });
         EXPECT_TRUE(refused_by_all(outcomes, PRINAX_ERROR_MEMORY, {"rank 2: no room"}));

@@ -45,6 +45,7 @@ struct Settings {
     std::vector<double> column_weights = {};
     prinax_missing missing = PRINAX_MISSING_ERROR;
     double fill_value = std::numeric_limits<double>::quiet_NaN();
+    prinax_rule rule = 0;
 };
 std::ostream& operator<<(std::ostream& out, const Settings& settings);
 

@@ -80,7 +80,7 @@ CallInputs::CallInputs()
 
 Calls::Calls(const CallInputs& inputs, int threads)
     : in_(inputs), threads_(threads), folder_(new_folder()), model_path_(folder_ + "/model"),
-      stream_path_(folder_ + "/stream"), outputs_(n * p) {
+      stream_path_(folder_ + "/stream"), outputs_(2 * n * p) {
     require_ok(prinax_model_save(in_.model.get(), model_path_.c_str()));
     require_ok(prinax_stream_save(in_.stream.get(), stream_path_.c_str()));
     add_options();
@@ -169,11 +169,7 @@ void Calls::add_fits() {
     add_fit("imputing", input(in_.holed), {.components = 1, .missing = PRINAX_MISSING_IMPUTE});
     for (const prinax_rule rule :
          {PRINAX_RULE_MLE, PRINAX_RULE_PARALLEL, PRINAX_RULE_GAVISH_DONOHO})
-        all_.push_back({"fit by rule " + std::to_string(rule), [=, this] {
-                            require_ok(prinax_options_set_rule(options_.get(), rule));
-                            return prinax_fit(input(in_.tiny), options_.get(), &made_model_,
-                                              nullptr);
-                        }});
+        add_fit("by rule " + std::to_string(rule), input(in_.tiny), {.rule = rule});
 
     const prinax_model* const m = in_.model.get();
     ADD(workspace_create, &made_workspace_);
