@@ -16,7 +16,7 @@ Figure as_bars(const Result& result, Index panels) {
     const std::size_t p = result.variables.size();
     double left = 0, largest = 0;
     for (const std::string& name : result.variables)
-        left = std::max(left, text_width(shortened(name, 32), size) + 14);
+        left = std::max(left, 1.2 * text_width(shortened(name, 32), size) + 14); // for wider fonts
     for (Index c = 0; c < panels; ++c)
         for (const double loading : result.axis(c)) largest = std::max(largest, std::abs(loading));
     const double rows = static_cast<double>(p), bottom = top + row_height * (rows + 0.4);

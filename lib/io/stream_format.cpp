@@ -52,9 +52,8 @@ void make_room(StreamState& state, Index pending, std::int32_t parts) {
     const Index p = state.columns;
     if (parts & column_weights) state.column_weights = Buffer<double>(p);
     if (parts & summary)
-        state.summary = {{0, Columns::zeros(p), Buffer<double>(p), Matrix(p, p, 0.0)},
-                         parts & basis ? Matrix(p, p) : Matrix(),
-                         Buffer<double>(p),
+        state.summary = {Factor{0, Columns::zeros(p), Buffer<double>(p), Matrix(p, p, 0.0)},
+                         parts & basis ? Matrix(p, p) : Matrix(), Buffer<double>(p),
                          Buffer<double>(Summary::sums_for(p)),
                          Buffer<double>(Summary::sums_for(p))};
     if (pending == 0) return;

@@ -53,9 +53,8 @@ Index padded_stride(Index order, Index width) {
 
 Reducer::Reducer(const Matrix& a, int threads)
     : threads_(threads), order_(a.rows()), stride_(padded_stride(order_, kernels_.panel_width)),
-      result_{{Buffer<double>(order_), Buffer<double>(order_, 0.0)},
-              Matrix(stride_, round_up(order_, vector_grain)),
-              Buffer<double>(order_, 0.0)},
+      result_{Tridiagonal{Buffer<double>(order_), Buffer<double>(order_, 0.0)},
+              Matrix(stride_, round_up(order_, vector_grain)), Buffer<double>(order_, 0.0)},
       pending_(stride_, 2 * std::min(pairs_per_update, order_), 0.0),
       partial_(stride_, Index{2} * parts_for(order_)), column_(stride_),
       panels_(order_ > pairs_per_update ? 4 * pairs_per_update * stride_ : 0) {

@@ -21,10 +21,8 @@ FirstPass one_pass(Source& source, const Options& options, Precision arithmetic)
     Matrix gram = with_scaled_columns({std::move(moments.scatter), {}}, standard.frame.scale.data(),
                                       source.columns())
                       .products;
-    return {{source, std::move(standard), Side::columns, options.center_on_mean},
-            moments.arithmetic,
-            std::move(gram),
-            miss * source.census().weight};
+    return {Problem{source, std::move(standard), Side::columns, options.center_on_mean},
+            moments.arithmetic, std::move(gram), miss * source.census().weight};
 }
 
 bool fits_float32(const Standardisation& standard) {
@@ -62,10 +60,8 @@ FirstPass two_passes(Source& source, const Options& options, Side side, Precisio
     if (!fits_float32(standard)) arithmetic = Precision::float64;
     Matrix gram = framed_gram(source, standard, options, side, arithmetic);
     require_unchanged(gram);
-    return {{source, std::move(standard), side, options.center_on_mean},
-            arithmetic,
-            std::move(gram),
-            0};
+    return {Problem{source, std::move(standard), side, options.center_on_mean}, arithmetic,
+            std::move(gram), 0};
 }
 
 } // namespace

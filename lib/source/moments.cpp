@@ -51,10 +51,8 @@ Moments measure_moments(Source& source, Precision arithmetic) {
         require_unchanged(gram.products);
     }
 
-    Moments moments{{std::move(frame.origin), std::move(frame.offset), Buffer<double>(p)},
-                    std::move(gram.products),
-                    std::move(frame.scale),
-                    arithmetic};
+    Moments moments{Columns{std::move(frame.origin), std::move(frame.offset), Buffer<double>(p)},
+                    std::move(gram.products), std::move(frame.scale), arithmetic};
     const double* const sums = gram.sums.data();
     for (Index j = 0; j < p; ++j) {
         const double mean = sums[j] / n;

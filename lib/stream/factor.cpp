@@ -71,8 +71,7 @@ Factor factor_from(Gram gram, double weight, const Frame& frame, const Matrix& b
     }
     if (basis.rows() > 0) mean = product(basis.view(), mean.view(), threads);
 
-    Factor factor{weight,
-                  {frame.origin.copy(), frame.offset.copy(), Buffer<double>(p, 0.0)},
+    Factor factor{weight, Columns{frame.origin.copy(), frame.offset.copy(), Buffer<double>(p, 0.0)},
                   frame.scale.copy(),
                   transposed_factor(std::move(gram.products), norms, basis, threads)};
     for (Index j = 0; j < p; ++j) {
