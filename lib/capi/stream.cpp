@@ -1,6 +1,7 @@
 #include "capi/checks.hpp"
 #include "capi/handles.hpp"
 #include "capi/status.hpp"
+#include "capi/views.hpp"
 
 using namespace prinax;
 using namespace prinax::capi;
@@ -22,7 +23,12 @@ prinax_status prinax_stream_push(prinax_stream* stream, const prinax_view* x, co
                                  int32_t threads) {
     return guarded([&] {
         Stream& open = required(stream, "stream").stream;
-        Input input(x, "x", threads_within(threads));
+        const int team = threads_within(threads);
+        // Making a source would take as long as one row's arithmetic.
+        if (x && x->kind == dense_input && x->rows == 1 && x->columns == open.state().columns &&
+            !weights && open.try_push(input_view(x, "x")))
+            return;
+        Input input(x, "x", team);
         Source& batch = input.source();
         if (batch.columns() != open.state().columns)
             fail(Fault::argument, "x has ", batch.columns(), " columns, but the stream has ",

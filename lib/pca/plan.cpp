@@ -23,13 +23,9 @@ Buffer<double> sample_of(std::span<const double> values, Index count) {
     return result;
 }
 
-bool weights_suit_float32(const Source& source) {
-    const std::span roots(source.roots(),
-                          source.roots() ? static_cast<std::size_t>(source.rows()) : 0);
+bool weights_suit_float32(const Source& source, const RowWeights* weights) {
     const double mean_weight = source.census().weight / static_cast<double>(source.rows());
-    return mean_weight > 0x1p-40 && mean_weight < 0x1p20 &&
-           std::ranges::count_if(
-               roots, [](double root) { return root > 0 && root < 0x1p-100; }) == 0;
+    return mean_weight > 0x1p-40 && mean_weight < 0x1p20 && !(weights && weights->faint);
 }
 
 } // namespace
@@ -65,7 +61,7 @@ double krylov_allowance(const Source& source, const Options& options) {
 
 Precision choose_arithmetic(const Source& source, const Options& options, Side side) {
     const std::optional<View> x = source.dense();
-    if (!x || !is_short_float(x->type) || !weights_suit_float32(source) ||
+    if (!x || !is_short_float(x->type) || !weights_suit_float32(source, options.row_weights) ||
         options.route == Route::svd)
         return Precision::float64;
     const View a = side == Side::columns ? *x : x->transposed();

@@ -25,9 +25,15 @@ double sum_of(Index count, const Term& term) {
     return total.value();
 }
 
-Index count_positive(const Buffer<double>& roots) {
+Index count_from(double least, const Buffer<double>& roots) {
     return static_cast<Index>(
-        sum_of(roots.size(), [&](Index i) { return roots[i] > 0 ? 1.0 : 0.0; }));
+        sum_of(roots.size(), [&](Index i) { return roots[i] >= least ? 1.0 : 0.0; }));
+}
+
+RowWeights counted(Buffer<double> roots, double total) {
+    const Index rows = count_from(std::numeric_limits<double>::denorm_min(), roots);
+    const bool faint = count_from(0x1p-100, roots) < rows;
+    return {std::move(roots), rows > 0 ? total : 0, rows, faint};
 }
 
 } // namespace
@@ -50,14 +56,12 @@ RowWeights RowWeights::of(std::span<const double> weights) {
         fail(Fault::argument, "the row weights sum to more than ", most_total_weight,
              ": divide them by a constant");
     }
-    const Index rows = count_positive(roots);
-    return {std::move(roots), rows > 0 ? total : 0, rows};
+    return counted(std::move(roots), total);
 }
 
 RowWeights RowWeights::with_roots(Buffer<double> roots) {
     const double total = total_weight(roots.span());
-    const Index rows = count_positive(roots);
-    return {std::move(roots), total, rows};
+    return counted(std::move(roots), total);
 }
 
 double total_weight(std::span<const double> roots) {

@@ -15,7 +15,8 @@ constexpr double least_row_weight = 1e-290;
 struct RowWeights {
     Buffer<double> roots; // each row is multiplied by the square root of its weight
     double total = 0;
-    Index rows = 0; // whose weight is not 0
+    Index rows = 0;     // whose weight is not 0
+    bool faint = false; // whether a root that is not 0 is too small for float32 arithmetic
 
     // Throws Fault::argument unless the weights are finite, not negative and not too large.
     static RowWeights of(std::span<const double> weights);

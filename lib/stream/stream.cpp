@@ -1,5 +1,7 @@
 #include "stream/stream.hpp"
 
+#include <bit>
+
 #include "linalg/lapack_check.hpp"
 #include "pca/fit.hpp"
 #include "source/dense_source.hpp"
@@ -16,17 +18,23 @@ constexpr Index matrices_in_use = 12;
 // cheaper to copy.
 Index least_direct_rows(Index p) { return std::max(p, (Index{1} << 15) / p); }
 
-// Whether every value is within the limit. Nearly always, sums of their magnitudes show it.
-bool in_range(const double* values, Index count) {
-    constexpr Index lanes = 8;
-    double sums[lanes] = {}, total = 0;
-    const Index whole = count - count % lanes;
-    for (Index j = 0; j < whole; j += lanes)
-        for (Index lane = 0; lane < lanes; ++lane) sums[lane] += std::abs(values[j + lane]);
-    for (Index j = whole; j < count; ++j) total += std::abs(values[j]);
-    for (Index lane = 0; lane < lanes / 2; ++lane) total += sums[lane] + sums[lane + lanes / 2];
-    const auto within = [](double value) { return std::abs(value) <= Stream::largest_value; };
-    return within(total) || std::all_of(values, values + count, within);
+// Negative if the value is out of range. As integers the magnitudes are in order, with NaN last.
+std::int64_t headroom(double value) {
+    return std::bit_cast<std::int64_t>(Stream::largest_value) -
+           (std::bit_cast<std::int64_t>(value) & INT64_MAX);
+}
+
+// Returns whether every value is in range.
+template <class T>
+bool copy_row(const T* from, Index step, Index count, double* __restrict to) {
+    std::int64_t signs = 0;
+    if (step == 1) {
+#pragma GCC unroll 4
+        for (Index j = 0; j < count; ++j) signs |= headroom(to[j] = from[j]);
+    } else {
+        for (Index j = 0; j < count; ++j) signs |= headroom(to[j] = from[j * step]);
+    }
+    return signs >= 0;
 }
 
 View first_rows(const PendingRows& pending, Index count, Index p) {
@@ -73,7 +81,8 @@ void Stream::require_memory(Index columns) {
 }
 
 Stream::Stream(StreamState state)
-    : state_(std::move(state)), masked_(std::ranges::count(state_.column_weights, 0.0)) {
+    : state_(std::move(state)), rows_to_absorb_(rows_to_absorb(state_.columns)),
+      masked_(std::ranges::count(state_.column_weights, 0.0)) {
     require_memory(state_.columns);
     require_usable_lapack();
     if (std::ranges::count(state_.column_weights, 1.0) == state_.columns)
@@ -94,16 +103,14 @@ Index Stream::copy_rows(const View& x, const double* weights, Index to) {
     const Index p = x.columns, step = x.column_stride;
     for (Index i = 0; i < x.rows; ++i) {
         if (weights && weights[i] < least_row_weight) continue;
-        double* __restrict const row = pending.values.column(to);
-        with_type(x.type, [&]<class T>(T) {
-            const T* const from = reinterpret_cast<const T*>(x.data) + i * x.row_stride;
-            if (step == 1)
-                for (Index j = 0; j < p; ++j) row[j] = from[j];
-            else
-                for (Index j = 0; j < p; ++j) row[j] = from[j * step];
+        double* const row = pending.values.column(to);
+        const bool in_range = with_type(x.type, [&]<class T>(T) {
+            return copy_row(reinterpret_cast<const T*>(x.data) + i * x.row_stride, step, p, row);
         });
         for (const Index j : masked_) row[j] = 0;
-        if (!in_range(row, p)) return -1;
+        if (!in_range &&
+            std::any_of(row, row + p, [](double value) { return headroom(value) < 0; }))
+            return -1;
         pending.weights[to++] = weights ? weights[i] : 1;
     }
     return to;
@@ -132,12 +139,27 @@ void Stream::hold(Source& batch, std::span<const double> weights) {
         });
     if (count < 0) blame(batch);
 
-    const bool weighted = pending.weighted || !weights.empty(),
-               full = count >= rows_to_absorb(state_.columns);
+    const bool weighted = pending.weighted || !weights.empty(), full = count >= rows_to_absorb_;
     if (full) absorb_pending(state_.summary, count, weighted, batch.threads());
     pending.total = full ? 0 : pending.total + batch.census().weight;
     pending.count = full ? 0 : count;
     pending.weighted = weighted && !full;
+}
+
+void Stream::count(Index rows, Type type) {
+    state_.type = state_.rows > 0 ? common_type(state_.type, type) : type;
+    state_.rows += rows;
+}
+
+bool Stream::try_push(const View& row) {
+    PendingRows& pending = state_.pending;
+    if (pending.weights.empty() || pending.count + 1 >= rows_to_absorb_ ||
+        copy_rows(row, nullptr, pending.count) < 0)
+        return false;
+    ++pending.count;
+    pending.total += 1;
+    count(1, row.type);
+    return true;
 }
 
 void Stream::push(Source& batch, std::span<const double> weights) {
@@ -150,7 +172,7 @@ void Stream::push(Source& batch, std::span<const double> weights) {
 
     const Index p = state_.columns;
     if (rows < least_direct_rows(p) ||
-        (state_.summary.empty() && state_.pending.count + rows < rows_to_absorb(p))) {
+        (state_.summary.empty() && state_.pending.count + rows < rows_to_absorb_)) {
         hold(batch, weights);
     } else {
         try {
@@ -160,8 +182,7 @@ void Stream::push(Source& batch, std::span<const double> weights) {
             throw;
         }
     }
-    state_.type = state_.rows > 0 ? common_type(state_.type, batch.type()) : batch.type();
-    state_.rows += rows;
+    count(rows, batch.type());
 }
 
 void Stream::merge(const Stream& other, int threads) {

@@ -47,17 +47,22 @@ public:
     // The batch has the stream's columns. `weights` is empty, or one for each row.
     void push(Source& batch, std::span<const double> weights);
 
+    // As push(), for one row of weight 1, if a copy is all that it needs. Else does nothing.
+    bool try_push(const View& row);
+
     void merge(const Stream& other, int threads);
 
     // With a group, of all its ranks' streams. The options' vectors suit the columns.
     Model solve(Options options, int threads, Group* group) const;
 
 private:
+    void count(Index rows, Type type);
     void hold(Source& batch, std::span<const double> weights);
     Index copy_rows(const View& x, const double* weights, Index to);
     void absorb_pending(Summary& summary, Index count, bool weighted, int threads) const;
 
     StreamState state_;
+    Index rows_to_absorb_;
     Buffer<Index> masked_;
 };
 

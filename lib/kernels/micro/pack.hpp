@@ -80,6 +80,8 @@ struct Packer {
     // A shallow square skips most of the transposition, which is what narrow data spend time on.
     PRINAX_INLINE void any_square(Index i, Index j, int rows, int depth, T* out) const {
         if (rows == lanes && depth == lanes) return square<lanes, true>(i, j, lanes, lanes, out);
+        if constexpr (adjacent == Adjacent::rows) // one row of a transform
+            if (rows == lanes && depth == 1) return square<1, true>(i, j, lanes, 1, out);
         if constexpr (adjacent == Adjacent::columns && lanes >= 8) {
             if (rows == lanes && depth <= lanes / 4)
                 return square<lanes / 4, false>(i, j, lanes, depth, out);
