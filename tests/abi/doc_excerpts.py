@@ -8,7 +8,7 @@ from checkout import ROOT, report
 # The examples that ctest and the bindings' check scripts run.
 EXAMPLES = {
     "c": "*/*.c",
-    "cpp": "cpp/*.cpp",
+    "cpp": "*/*.cpp",
     "fortran": "*/*.f90",
     "rust": "*/*.rs",
     "python": "python/*.py",
