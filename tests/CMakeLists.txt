@@ -46,7 +46,8 @@ prinax_test(limits.size limit_tests "Size.*")
 # This program replaces ::operator new.
 prinax_test_program(memory_tests base/heap.cpp base/memory_test.cpp base/out_of_memory_test.cpp)
 target_link_libraries(memory_tests PRIVATE prinax_test_api prinax::prinax)
-prinax_test(memory memory_tests "*")
+prinax_test(memory.use memory_tests "Memory.*")
+prinax_test(memory.failing memory_tests "-Memory.*")
 
 # This one stands between the library's objects and LAPACK.
 prinax_test_program(lapack_tests linalg/eigen_test.cpp linalg/faults.cpp linalg/fallback_test.cpp

@@ -81,10 +81,10 @@ void Stream::require_memory(Index columns) {
 }
 
 Stream::Stream(StreamState state)
-    : state_(std::move(state)), rows_to_absorb_(rows_to_absorb(state_.columns)),
-      masked_(std::ranges::count(state_.column_weights, 0.0)) {
+    : state_(std::move(state)), masked_(std::ranges::count(state_.column_weights, 0.0)) {
     require_memory(state_.columns);
     require_usable_lapack();
+    rows_to_absorb_ = rows_to_absorb(state_.columns);
     if (std::ranges::count(state_.column_weights, 1.0) == state_.columns)
         state_.column_weights = {};
     for (Index j = 0, next = 0; next < masked_.size(); ++j)

@@ -62,7 +62,7 @@ private:
     void absorb_pending(Summary& summary, Index count, bool weighted, int threads) const;
 
     StreamState state_;
-    Index rows_to_absorb_;
+    Index rows_to_absorb_ = 0;
     Buffer<Index> masked_;
 };
 

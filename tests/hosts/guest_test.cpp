@@ -86,7 +86,11 @@ TEST_F(Guest, SixtyFourThreadsFinishALargeFitOnHoweverFewCores) {
 }
 
 TEST_F(Guest, WorksOnASmallStack) {
+#ifdef __SANITIZE_ADDRESS__
+    constexpr std::size_t stack_bytes = 256 << 10; // every frame has guard zones
+#else
     constexpr std::size_t stack_bytes = 128 << 10; // musl's default
+#endif
     const Outcome expected = outcome_of(data, 2);
     std::packaged_task<bool()> task([&] { return outcome_of(data, 2) == expected; });
     const auto run = [](void* work) -> void* {

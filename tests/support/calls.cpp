@@ -103,9 +103,9 @@ View Calls::out(Size rows, Size columns) {
     return view;
 }
 
-// Adds the call prinax_FUNCTION(ARGUMENTS).
+// Adds the call prinax_FUNCTION(ARGUMENTS), whose arguments need not use `this`.
 #define ADD(function, ...)                                                                         \
-    all_.push_back({#function, [=, this] { return prinax_##function(__VA_ARGS__); }})
+    all_.push_back({#function, [=, this] { return void(this), prinax_##function(__VA_ARGS__); }})
 
 void Calls::add_options() {
     const double* const positive = in_.row_weights.data() + 6;
