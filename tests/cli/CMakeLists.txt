@@ -10,3 +10,10 @@ foreach(module IN LISTS modules)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "PRINAX_COMMAND=$<TARGET_FILE:prinax_command>;PYTHONDONTWRITEBYTECODE=1;OMP_WAIT_POLICY=passive")
 endforeach()
+
+# The fuzzers need Clang to run, but any build keeps them compiling.
+add_library(fuzz_sources OBJECT ../fuzz/reader.cpp ../fuzz/saved.cpp)
+target_compile_definitions(fuzz_sources PRIVATE PRINAX_FUZZED_FORMAT="text")
+target_compile_options(fuzz_sources PRIVATE -O0)
+target_compile_features(fuzz_sources PRIVATE cxx_std_20)
+target_link_libraries(fuzz_sources PRIVATE prinax_readers)

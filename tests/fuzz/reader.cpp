@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <utility>
 
 #include "base/failure.hpp"
 #include "sources/matrix_market.hpp"

@@ -2,6 +2,7 @@
 #include <prinax.h>
 #include <zlib.h>
 
+#include <cstdint>
 #include <cstdlib>
 #include <vector>
 
