@@ -45,7 +45,7 @@ struct Pca {
     Matrix axes; // one to a column, of either sign; none for the components that only weights add
 };
 
-Pca pca(const Matrix& x, const Options& options = {});
+Pca pca(const Matrix& all, const Options& options = {});
 
 // Centres, scales and weights any rows as the fitted ones were.
 Matrix standardise(const Matrix& x, const std::vector<Column>& columns);

@@ -93,7 +93,8 @@ void Output::open() {
     draft_ = fs::path(target_).replace_filename(".prinax-XXXXXX");
     replace_draft(nullptr, draft_.c_str());
     const int descriptor = mkstemp(draft_.data());
-    if (descriptor < 0 || !(file_ = fdopen(descriptor, "wb"))) fail_writing();
+    if (descriptor >= 0) file_ = fdopen(descriptor, "wb");
+    if (!file_) fail_writing();
     struct stat old = {};
     const mode_t mask = umask(0);
     umask(mask);

@@ -30,6 +30,7 @@ std::string draw_names(Svg& svg, const Plot& plot, const std::vector<Point>& poi
     const Point centre = plot.at({0, 0}), middle = plot.box.middle();
     const Point from = centre.x < plot.box.left || centre.x > plot.box.right ? middle : centre;
     std::vector<Tag> tags;
+    tags.reserve(names.size());
     for (std::size_t i = 0; i < names.size(); ++i) tags.push_back({points[i], names[i]});
     std::ranges::stable_sort(tags, {}, [&](const Tag& tag) {
         return -std::hypot(tag.point.x - from.x, tag.point.y - from.y);

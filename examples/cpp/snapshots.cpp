@@ -6,8 +6,8 @@
 int main() try {
     using prinax::Index;
     const Index n = 50, p = 20;
-    std::vector<std::vector<double>> snapshots;
-    for (Index t = 0; t < n; ++t) snapshots.emplace_back(p, static_cast<double>(t));
+    std::vector<std::vector<double>> snapshots(n);
+    for (Index t = 0; t < n; ++t) snapshots[t].assign(p, static_cast<double>(t));
 
     const prinax::Reader<double> x(n, p, [&](Index row, Index column, prinax::Block<double> block) {
         for (Index i = 0; i < block.rows(); ++i)

@@ -59,7 +59,7 @@ private:
     template <class T>
     Gram gram_in(const Affine<T>& frame, Side side);
     Frame frame_at(const View& row, Index first_column) const;
-    void describe_block(const View& x, const double* roots, double weight, Index first_column,
+    void describe_block(const View& x, const double* weights, double weight, Index first_column,
                         Columns& result) const;
 };
 

@@ -17,6 +17,6 @@ struct Parts {
 
 // Throws Fault::data if the axes are clearly not orthonormal, or the total does not suit the
 // variances.
-Model model_from(const Parts& parts, const Census& census, const Options& options, int threads);
+Model model_from(const Parts& parts, const Census& census, const Options& given, int threads);
 
 } // namespace prinax

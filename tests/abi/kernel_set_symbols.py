@@ -6,7 +6,6 @@ Each argument is a list of objects separated by semicolons.
 
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 from checkout import output_of, report
 

@@ -173,4 +173,6 @@ def test_swapped_arguments_are_refused():
 def test_info_names_the_kernel_set_in_use(monkeypatch):
     monkeypatch.setenv("PRINAX_ISA", "scalar")
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
-    assert re.match(r"version +\d+\.\d+\.\d+\nkernel set +scalar\nthreads +3\nBLAS ", output("info"))
+    assert re.match(
+        r"version +\d+\.\d+\.\d+\nkernel set +scalar\nthreads +3\nBLAS ", output("info")
+    )

@@ -136,7 +136,12 @@ def test_a_wide_report_is_small_and_has_wavelengths_on_its_axis():
 
 @pytest.mark.parametrize(
     "text",
-    ["a\n1\n2\n4\n", "a,b\n7,7\n7,7\n", table(spell=lambda x: x * 1e-150), "a,b\n" + "7,7\n" * 5000],
+    [
+        "a\n1\n2\n4\n",
+        "a,b\n7,7\n7,7\n",
+        table(spell=lambda x: x * 1e-150),
+        "a,b\n" + "7,7\n" * 5000,
+    ],
     ids=["one column", "constant", "tiny", "constant and long"],
 )
 def test_degenerate_data_still_make_a_report(text):

@@ -1,6 +1,5 @@
 /* reload LIBRARY: a plug-in host, which loads prinax, fits on several threads and unloads it, many
  * times over. It must not crash, hang in a later fork, or gather threads. */
-#define _GNU_SOURCE
 #include <dirent.h>
 #include <dlfcn.h>
 #include <prinax.h>
@@ -27,8 +26,8 @@ static int count_threads(void) {
 }
 
 #define FIND(name)                                                                                 \
-    __typeof__(prinax_##name)* name;                                                               \
-    *(void**)&name = dlsym(library, "prinax_" #name)
+    __typeof__(prinax_##name)*(name);                                                              \
+    *(void**)&(name) = dlsym(library, "prinax_" #name)
 
 /* Each row is one of the unit vectors, so all but one of the centred components have variance. */
 static void load_fit_and_unload(const char* path, const double* data) {

@@ -140,6 +140,8 @@ TEST(LapackFailing, AnywhereInAnyCallGivesTheSameAnswerOrAStatusAndNoChangedHand
         const Bytes unchanged = calls.handles();
         inject({});
         require_ok(call.run());
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): inject() empties the
+        // original
         const Routines routines = routines_called();
         const std::vector<double> expected = calls.figures();
         for (std::size_t number = 0; number < routines.size(); ++number) {
