@@ -154,12 +154,14 @@ public:
             std::feclearexcept(FE_ALL_EXCEPT);
             change();
         }
+        change(); // LLVM's runtime undoes this thread's change at the end of the region
     }
     HostMode(const HostMode&) = delete;
     HostMode& operator=(const HostMode&) = delete;
     ~HostMode() {
 #pragma omp parallel num_threads(2)
         std::fesetenv(FE_DFL_ENV);
+        std::fesetenv(FE_DFL_ENV); // and outside the region
     }
 };
 

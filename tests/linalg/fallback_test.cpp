@@ -140,9 +140,7 @@ TEST(LapackFailing, AnywhereInAnyCallGivesTheSameAnswerOrAStatusAndNoChangedHand
         const Bytes unchanged = calls.handles();
         inject({});
         require_ok(call.run());
-        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): inject() empties the
-        // original
-        const Routines routines = routines_called();
+        const Routines routines(routines_called().begin(), routines_called().end());
         const std::vector<double> expected = calls.figures();
         for (std::size_t number = 0; number < routines.size(); ++number) {
             SCOPED_TRACE(call.name + ", " + routines[number] + ", call " + std::to_string(number));
