@@ -114,7 +114,8 @@ Pca pca(const Matrix& all, const Options& options) {
     factors.values.resize(std::min(used.rows.size(), used.columns.size()));
     result.axes = tabulate(x.columns(), std::ssize(factors.values), factors.v);
     // Weights count as rows, and repeated rows have further components of no variance.
-    const Real rows = std::max<Real>(used.rows.size(), std::floor(result.total_weight));
+    const Real rows =
+        std::max<Real>(std::ssize(used.rows) * options.repeats, std::floor(result.total_weight));
     factors.values.resize(static_cast<std::size_t>(std::min<Real>(rows, used.columns.size())));
     result.singular_values = std::move(factors.values);
     for (const Real value : result.singular_values)

@@ -254,7 +254,8 @@ reference::Options reference_options(const Settings& s, Size rows, Size repeats)
     weights.resize(rows, 1);
     for (double& weight : weights) weight *= static_cast<double>(repeats);
     return {s.center, s.center_vector,    s.scale,          s.scale_vector,
-            s.ddof,   std::move(weights), s.column_weights, s.missing == PRINAX_MISSING_DROP};
+            s.ddof,   std::move(weights), s.column_weights, s.missing == PRINAX_MISSING_DROP,
+            repeats};
 }
 
 Matrix with_gaps_as_nan(const Matrix& x, Type type, double fill_value) {
@@ -318,13 +319,11 @@ testing::AssertionResult Oracle::accepts_fit(const prinax_view* x, const Setting
     Array scores(n, settings.components > 0 ? settings.components : std::min(n, p),
                  result_type(type_), scores_layout);
     prinax_model* fitted = nullptr;
-    const bool no = std::ranges::count(settings.row_weights, 0.0) > 0;
     const prinax_status status =
-        prinax_fit(x, make_options(settings).get(), &fitted,
-                   no ? nullptr : (const prinax_view*)&(const View&)output(scores));
+        prinax_fit(x, make_options(settings).get(), &fitted, output(scores));
     const Model model(fitted);
     testing::AssertionResult result = status == PRINAX_OK
-                                          ? accepts(fitted, settings, no ? nullptr : &scores)
+                                          ? accepts(fitted, settings, &scores)
                                           : testing::AssertionFailure() << prinax_last_error();
     if (result && route != PRINAX_ROUTE_AUTO && route != prinax_model_route(fitted))
         result = testing::AssertionFailure() << "the fit did not end on route " << route;
