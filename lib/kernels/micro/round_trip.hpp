@@ -2,8 +2,7 @@
 // arithmetic for each element to repay packing, so A is shifted in registers, once on the way out
 // and once more on the way back.
 //
-// Long rows overflow the second-level cache, so both ways prefetch what they will read next. The
-// way back also brings the next block from memory.
+// Long rows overflow the second-level cache, so both ways prefetch what they will read next.
 #pragma once
 
 #include "kernels/micro/tile.hpp"
@@ -14,15 +13,19 @@ template <class S, class From, bool map_by_row>
 struct RoundTripper {
     using Vector = typename S::Vector;
     static constexpr int lanes = S::lanes;
-    static constexpr int most = S::panel_vectors; // rows going out, vectors coming back
-    static constexpr int columns = S::tile_columns >= 8 ? 8 : 4; // of V at a time
+
+    // The widest sets have the registers for a full tile, and CPUs whose caches can take the next
+    // block while this one is in use. Elsewhere that evicts this one.
+    static constexpr bool roomy = S::tile_columns >= 8;
+    static constexpr int most = roomy ? 3 : 2;    // rows going out, vectors coming back
+    static constexpr int columns = roomy ? 8 : 4; // of V at a time
     static constexpr Index per_line = cache_line / bytes_of<From>;
 
     // A stretch of V this long stays in the first-level cache while every row passes it.
     static constexpr Index stretch = 256;
 
     // How many columns ahead the way back prefetches.
-    static constexpr Index lead = 6 * per_line;
+    static constexpr Index lead = (roomy ? 6 : 2) * per_line;
 
     struct Row {
         const From* data;
@@ -89,8 +92,8 @@ struct RoundTripper {
         for (; rows != end; ++rows, y += vector_grain) {
             PRINAX_UNROLL
             for (Index k = 0; k < Vectors * lanes; k += per_line) {
-                __builtin_prefetch(rows->data + j + k + lead, 0, 2);
-                __builtin_prefetch(rows->data + j + k + next_block, 0, 2);
+                __builtin_prefetch(rows->data + j + k + lead, 0, roomy ? 2 : 3);
+                if constexpr (roomy) __builtin_prefetch(rows->data + j + k + next_block, 0, 2);
             }
             Vector x[Vectors];
             PRINAX_UNROLL
