@@ -51,6 +51,11 @@ void require_light(double weight) {
              ": divide them by a constant");
 }
 
+void require_countable(Index rows, Index more) {
+    if (more > std::numeric_limits<Index>::max() - rows)
+        fail(Fault::argument, "the stream would have more than 2^63 rows");
+}
+
 [[noreturn]] void blame(Source& batch) {
     batch.require_finite("the batch");
     if (auto* const blocks = dynamic_cast<BlockSource*>(&batch))
@@ -152,6 +157,7 @@ void Stream::count(Index rows, Type type) {
 }
 
 bool Stream::try_push(const View& row) {
+    require_countable(state_.rows, 1);
     PendingRows& pending = state_.pending;
     if (pending.weights.empty() || pending.count + 1 >= rows_to_absorb_ ||
         copy_rows(row, nullptr, pending.count) < 0)
@@ -168,6 +174,7 @@ void Stream::push(Source& batch, std::span<const double> weights) {
         batch.weigh(weights.empty() ? nullptr : &checked, state_.column_weights.span());
     const Index rows = batch.census().rows;
     if (rows == 0) return;
+    require_countable(state_.rows, rows);
     if (!weights.empty()) require_light(state_.weight() + checked.total);
 
     const Index p = state_.columns;
@@ -193,8 +200,7 @@ void Stream::merge(const Stream& other, int threads) {
     if (!std::ranges::equal(more.column_weights, state_.column_weights))
         fail(Fault::argument, "the other stream has different column weights");
     if (more.rows == 0) return;
-    if (more.rows > std::numeric_limits<Index>::max() - state_.rows)
-        fail(Fault::argument, "the streams have more than 2^63 rows");
+    require_countable(state_.rows, more.rows);
     require_light(state_.weight() + more.weight());
 
     // The other's pending rows go in last, since that step cannot be undone.
