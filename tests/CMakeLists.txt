@@ -22,7 +22,9 @@ set_source_files_properties(io/released_test.cpp PROPERTIES
 prinax_test_each_set(contract api_tests "Contract*")
 prinax_test(contract.paired api_tests "Contract*")
 set_property(TEST contract.paired APPEND PROPERTY ENVIRONMENT PRINAX_ISA=avx512 PRINAX_PAIRED=1)
-prinax_test_each_set(api api_tests "-Contract*")
+set(long_pass Progress.ReportsWithinALongPass)
+prinax_test_each_set(api api_tests "-Contract*:${long_pass}")
+prinax_test(limits.long_pass api_tests ${long_pass})
 
 # The library in other people's programs. hosts/run repeats these on other builds.
 prinax_test_program(host_tests hosts/calls_test.cpp hosts/guest_test.cpp)
