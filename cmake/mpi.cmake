@@ -22,6 +22,6 @@ target_compile_definitions(prinax_mpi_program INTERFACE OMPI_SKIP_MPICXX MPICH_S
 function(prinax_mpi_test name ranks program)
   add_test(NAME ${name} COMMAND ${judge} ${PROJECT_SOURCE_DIR}/scripts/mpi-here ${ranks}
     $<TARGET_FILE:${program}> ${ARGN})
-  # Waiting ranks yield their cores, so another test would slow them tenfold.
+  # Waiting ranks yield their cores, so another test would slow them several times over.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE} RUN_SERIAL ON)
 endfunction()

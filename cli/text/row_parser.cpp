@@ -8,7 +8,7 @@
 namespace cli {
 namespace {
 
-constexpr double largest_value = 1e300; // a stream's limit, applied however the file is read
+constexpr double largest_value = 1e300; // a larger one is taken for a code, or for infinity
 
 } // namespace
 

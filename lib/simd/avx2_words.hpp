@@ -31,7 +31,7 @@ struct Avx2Words {
     }
     static Vector upper_bytes(Vector a) { return Vector(_mm256_srai_epi16(__m256i(a), 8)); }
 
-    // With an intrinsic sum, GCC forms all the products first and spills them.
+    // One statement, so that each product is added at once and needs only one register.
     static Vector fma(Vector a, Vector b, Vector c) {
         Vector product;
         __asm__("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0"
