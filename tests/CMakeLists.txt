@@ -8,15 +8,16 @@ add_subdirectory(kernels)
 
 # The program that links this chooses how it gets the library.
 add_library(prinax_test_api STATIC
-  support/api.cpp support/calls.cpp support/contract.cpp support/reader.cpp support/search.cpp support/sources.cpp
-  support/sparse.cpp support/stream.cpp)
+  support/api.cpp support/calls.cpp support/contract.cpp support/reader.cpp support/search.cpp
+  support/sources.cpp support/sparse.cpp support/stream.cpp)
 target_include_directories(prinax_test_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(prinax_test_api PUBLIC prinax_test_data)
+target_compile_options(prinax_test_api PRIVATE -O1)
 
 file(GLOB sources CONFIGURE_DEPENDS
   reference/*.cpp source/*.cpp model/*.cpp pca/*.cpp stream/*.cpp stats/*.cpp io/*.cpp capi/*.cpp)
 prinax_test_program(api_tests ${sources})
-target_link_libraries(api_tests PRIVATE prinax_test_api prinax::prinax OpenMP::OpenMP_CXX)
+target_link_libraries(api_tests PRIVATE prinax_test_api prinax::prinax)
 set_source_files_properties(io/released_test.cpp PROPERTIES
   COMPILE_DEFINITIONS PRINAX_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/io/released")
 prinax_test_each_set(contract api_tests "Contract*")
@@ -29,8 +30,7 @@ prinax_test(limits.long_pass api_tests ${long_pass})
 # The library in other people's programs. hosts/run repeats these on other builds.
 prinax_test_program(host_tests hosts/calls_test.cpp hosts/guest_test.cpp)
 target_compile_definitions(host_tests PRIVATE PRINAX_HEADER="${PROJECT_SOURCE_DIR}/include/prinax.h")
-target_link_libraries(host_tests PRIVATE prinax_test_api prinax::prinax OpenMP::OpenMP_CXX
-  ${CMAKE_DL_LIBS})
+target_link_libraries(host_tests PRIVATE prinax_test_api prinax::prinax ${CMAKE_DL_LIBS})
 prinax_test(hosts.guest host_tests "*")
 
 add_executable(reload hosts/reload.c)

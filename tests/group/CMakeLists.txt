@@ -1,8 +1,8 @@
 # The tests of a group, compiled once for threads (here) and for MPI's processes (tests/mpi/).
 
-set(tests contract_test.cpp failure_test.cpp slice_test.cpp stream_test.cpp)
-add_library(prinax_group_tests OBJECT parts.cpp slices.cpp ${tests})
-set_source_files_properties(${tests} PROPERTIES COMPILE_OPTIONS -O0)
+add_library(prinax_group_tests OBJECT
+  parts.cpp slices.cpp contract_test.cpp failure_test.cpp slice_test.cpp stream_test.cpp)
+prinax_test_code(prinax_group_tests)
 target_link_libraries(prinax_group_tests PUBLIC prinax_test_api)
 
 find_package(Threads REQUIRED)

@@ -2,17 +2,31 @@
 
 add_subdirectory(../../reference reference)
 
-add_library(prinax_test_data STATIC array.cpp random.cpp data.cpp main.cpp)
+add_library(prinax_test_data STATIC array.cpp random.cpp data.cpp)
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH tests)
 target_include_directories(prinax_test_data PUBLIC ${tests})
 target_link_libraries(prinax_test_data PUBLIC prinax_reference GTest::gtest)
 
-# prinax_test_program(NAME SOURCES...) builds a test program. Tests spend their time in the library
-# and in the support, so their own code is left unoptimised, which compiles several times faster.
+# Tests spend their time in the library and in the support, so their own code is left unoptimised,
+# which compiles several times faster. Parsing these headers once halves what is left.
+add_library(prinax_test_main STATIC main.cpp)
+target_compile_options(prinax_test_main PRIVATE -O0)
+target_link_libraries(prinax_test_main PRIVATE prinax_test_data OpenMP::OpenMP_CXX)
+target_precompile_headers(prinax_test_main PRIVATE <gtest/gtest.h> <algorithm> <cmath>
+  <filesystem> <fstream> <functional> <numeric> <optional> <random> <span> <thread>)
+
+# prinax_test_code(TARGET) compiles a target in that way. A precompiled header needs the same flags.
+function(prinax_test_code target)
+  target_compile_options(${target} PRIVATE -O0)
+  target_link_libraries(${target} PRIVATE prinax_test_data OpenMP::OpenMP_CXX)
+  target_precompile_headers(${target} REUSE_FROM prinax_test_main)
+endfunction()
+
+# prinax_test_program(NAME SOURCES...) builds a test program.
 function(prinax_test_program name)
   add_executable(${name} ${ARGN})
-  target_compile_options(${name} PRIVATE -O0)
-  target_link_libraries(${name} PRIVATE prinax_test_data)
+  prinax_test_code(${name})
+  target_link_libraries(${name} PRIVATE prinax_test_main)
 endfunction()
 
 # prinax_test(NAME PROGRAM FILTER) runs the tests that match the filter.
