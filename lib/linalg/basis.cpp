@@ -48,7 +48,7 @@ Matrix remove_span(const View& q, Matrix& w, int threads) {
     return coefficients;
 }
 
-void orthonormalise(Matrix& v, Index count, int threads, Group* group) {
+Index orthonormalise(Matrix& v, Index count, int threads, Group* group, double) {
     const MutableView columns = v.view().column_range(0, count);
     Matrix inverse =
         v.rows() > 0 ? gram<double>({columns}, threads).products : Matrix(count, count, 0.0);
@@ -65,11 +65,13 @@ void orthonormalise(Matrix& v, Index count, int threads, Group* group) {
         const MutableView part = columns.row_range(first, rows);
         copy({product(part, inverse.view(), 1).view()}, {part});
     });
+    return count;
 }
 
 // A vector that is zero outside some rows is orthogonal to the known columns if it is so within
 // those rows. So a QR factorisation of only as many rows as there are columns completes the basis.
-void complete_basis(Matrix& v, Index known, const Buffer<Coordinate>& coordinates, Group* group) {
+void complete_basis(Matrix& v, Index known, const Buffer<Coordinate>& coordinates, int,
+                    Group* group) {
     // Calls visit(row, number) for this rank's share of the first `count` rows of a kind.
     const auto for_first = [&](Coordinate kind, Index count, const auto& visit) {
         const auto [first, all] = place_in(group, std::ranges::count(coordinates, kind));

@@ -14,9 +14,12 @@ Matrix remove_span(const View& q, Matrix& w, int threads);
 
 // With a group, the rows in the next two are split over its ranks.
 
-// Orthonormalises the first `count` columns in place, in order, by Cholesky QR. They must be
-// nearly orthonormal already. Throws Fault::solver if they turn out to be dependent.
-void orthonormalise(Matrix& v, Index count, int threads, Group* group = nullptr);
+// Orthonormalises the first `count` columns in place, in order, by Cholesky QR. They have about
+// unit length. Returns how many come before the first that depends on those before it; the columns
+// from that one on are left as rubbish. Columns with max |V'V - I| <= tolerance are left as they
+// are.
+Index orthonormalise(Matrix& v, Index count, int threads, Group* group = nullptr,
+                     double tolerance = 0);
 
 // What a row of a basis may hold.
 enum class Coordinate : std::uint8_t {
@@ -26,6 +29,7 @@ enum class Coordinate : std::uint8_t {
 };
 
 // Fills the columns after the first `known`, which are orthonormal, so that all are.
-void complete_basis(Matrix& v, Index known, const Buffer<Coordinate>& coordinates, Group* group);
+void complete_basis(Matrix& v, Index known, const Buffer<Coordinate>& coordinates, int threads,
+                    Group* group);
 
 } // namespace prinax

@@ -7,7 +7,7 @@ namespace prinax {
 
 using lapack::column_major;
 
-Matrix semidefinite_factor(Matrix h, const Buffer<double>& norms) {
+Matrix semidefinite_factor(Matrix h, const Buffer<double>& norms, int) {
     const Index order = h.rows();
     const lapack_int n = lapack::size(order);
     for (Index j = 0; j < order; ++j) {
@@ -35,7 +35,7 @@ Matrix semidefinite_factor(Matrix h, const Buffer<double>& norms) {
     return factor;
 }
 
-bool exceeds_diagonal(Matrix h, double share) {
+bool exceeds_diagonal(Matrix h, double share, int) {
     const lapack_int n = lapack::size(h.rows());
     for (Index j = 0; j < h.rows(); ++j) {
         h(j, j) = h(j, j) == 0 ? 1 : h(j, j) * (1 - share);

@@ -6,7 +6,7 @@
 
 namespace prinax {
 
-SymmetricEigen::SymmetricEigen(Matrix a, int threads)
+SymmetricEigen::SymmetricEigen(Matrix a, int threads, Eigensolver, Precision)
     : a_(std::move(a)), threads_(threads), reduction_(reduce_to_tridiagonal(a_, threads)) {}
 
 const Buffer<double>& SymmetricEigen::values() {
@@ -39,6 +39,12 @@ Eigenpairs SymmetricEigen::leading(Index count) {
     if (!back_) back_.emplace(reduction_, threads_);
     back_->apply(pairs->vectors);
     return std::move(*pairs);
+}
+
+// The reduction slows when its matrix no longer fits in the cache.
+double eigen_cost(Index order, Index count, Precision) {
+    const auto m = static_cast<double>(order);
+    return m * m * ((order < 2500 ? 1.3 : 2.6) * m + 2.5 * static_cast<double>(count));
 }
 
 } // namespace prinax

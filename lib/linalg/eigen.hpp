@@ -3,6 +3,8 @@
 
 #include <optional>
 
+#include "base/eigensolver.hpp"
+#include "base/precision.hpp"
 #include "linalg/back_transform.hpp"
 #include "linalg/eigenpairs.hpp"
 
@@ -13,8 +15,10 @@ namespace prinax {
 class SymmetricEigen {
 public:
     // Reads the upper triangle of a positive semidefinite matrix, whose largest entry is 0 or
-    // within 2^+-200.
-    SymmetricEigen(Matrix a, int threads);
+    // within 2^+-200. Precision::float32 allows that arithmetic wherever the results still meet a
+    // quarter of the float32 contract.
+    SymmetricEigen(Matrix a, int threads, Eigensolver solver = Eigensolver::automatic,
+                   Precision precision = Precision::float64);
 
     Index order() const { return a_.rows(); }
 
@@ -37,5 +41,8 @@ private:
     Buffer<double> values_;
     std::optional<BackTransform> back_;
 };
+
+// The time that leading(count) takes, in the multiply-adds of a float64 matrix product.
+double eigen_cost(Index order, Index count, Precision precision = Precision::float64);
 
 } // namespace prinax

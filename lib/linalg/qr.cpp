@@ -5,7 +5,7 @@
 
 namespace prinax {
 
-void update_triangular_factor(Matrix& r, Matrix b) {
+void update_triangular_factor(Matrix& r, Matrix b, int) {
     constexpr Index block = 32;
     const lapack_int m = lapack::size(b.rows()), n = lapack::size(r.rows()),
                      nb = lapack::size(std::min(block, r.rows()));

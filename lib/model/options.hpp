@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/eigensolver.hpp"
 #include "base/progress.hpp"
 
 namespace prinax {
@@ -57,6 +58,7 @@ struct Options {
     bool whiten = false;
     int threads = 0;
     Route route = Route::automatic;
+    Eigensolver eigensolver = Eigensolver::automatic;
     ColumnNames names;
     ProgressCallback progress;
 

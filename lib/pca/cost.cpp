@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernels/integer_gram.hpp"
+#include "linalg/eigen.hpp"
 
 namespace prinax {
 namespace {
@@ -12,11 +13,6 @@ constexpr double describe_cost = 40;
 constexpr double round_trip_step_cost = 28;
 constexpr double packed_step_cost = 44;
 constexpr double sparse_step_cost = 100;
-
-// Per cube of the order. The reduction slows when its matrix no longer fits in the cache.
-double eigen_cost(double order, double components) {
-    return (order < 2500 ? 1.3 : 2.6) + 2.5 * components / order;
-}
 
 // Beside the rate in float64.
 double gram_rate(const Source& source) {
@@ -40,7 +36,7 @@ double direct_cost(const Source& source, Side side, Index components) {
     const double elements = static_cast<double>(source.rows()) *
                             static_cast<double>(source.census().place.whole_columns);
     return elements * (order / 2 / gram_rate(source) + 8) + fetch_cost(source) +
-           order * order * order * eigen_cost(order, static_cast<double>(components));
+           eigen_cost(source.order(side), components);
 }
 
 double krylov_step_cost(const Source& source, Side side, Index basis) {

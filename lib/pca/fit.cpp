@@ -72,14 +72,14 @@ Fitted finish(Spectrum spectrum, Problem problem, const Options& options) {
     return {std::move(results), std::move(found.left)};
 }
 
-Fitted run_routes(Source& source, const Options& options, SvdDriver driver) {
+Fitted run_routes(Source& source, const Options& options) {
     double budget = krylov_allowance(source, options);
     if (Group* const group = source.census().place.group) budget = group->from_leader(budget);
     if (budget > 0) {
         Problem problem{source, standardise(source.describe(), source.census(), options),
                         choose_krylov_side(source), options.center_on_mean};
         if (std::optional<Spectrum> spectrum =
-                led(problem, [&] { return krylov_spectrum(problem, options, budget, driver); }))
+                led(problem, [&] { return krylov_spectrum(problem, options, budget); }))
             return finish(std::move(*spectrum), std::move(problem), options);
     }
     const Side side = choose_side(source, options.route);
@@ -87,7 +87,7 @@ Fitted run_routes(Source& source, const Options& options, SvdDriver driver) {
          arithmetic = Precision::float64) {
         FirstPass first = first_pass(source, options, side, arithmetic);
         if (std::optional<Spectrum> spectrum =
-                led(first.problem, [&] { return find_spectrum(first, options, driver); }))
+                led(first.problem, [&] { return find_spectrum(first, options); }))
             return finish(std::move(*spectrum), std::move(first.problem), options);
     }
 }
@@ -95,11 +95,7 @@ Fitted run_routes(Source& source, const Options& options, SvdDriver driver) {
 Fitted find_components(Source& source, const Options& options) {
     if (std::optional<Results> results = fit_tiny(source, options))
         return {std::move(*results), {}};
-    try {
-        return run_routes(source, options, SvdDriver::dgesdd);
-    } catch (const DgesddFailed&) {
-        return run_routes(source, options, SvdDriver::dgesvd);
-    }
+    return run_routes(source, options);
 }
 
 // The scores are U S, which needs no pass over the data.

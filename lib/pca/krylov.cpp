@@ -33,7 +33,7 @@ public:
         : problem_(problem), options_(options), budget_(budget),
           tau_(contract_for(problem.source.type()).tau), vectors_(problem.order(), 0) {}
 
-    std::optional<Spectrum> run(SvdDriver driver);
+    std::optional<Spectrum> run();
 
 private:
     Index found() const { return vectors_.columns(); }
@@ -205,7 +205,7 @@ std::optional<Verdict> Search::run_stage() {
     return {};
 }
 
-std::optional<Spectrum> Search::run(SvdDriver driver) {
+std::optional<Spectrum> Search::run() {
     const Standardisation& standard = problem_.standard;
     int stages = 0;
     for (bool last = false; !last; ++stages) {
@@ -222,7 +222,7 @@ std::optional<Spectrum> Search::run(SvdDriver driver) {
     const Index components = options_.components > 0 ? options_.components : found();
     Eigenpairs pairs{Buffer<double>(values_), std::move(vectors_)};
     if (stages > 1) {
-        auto [values, vectors] = refine(problem_, std::move(pairs), 0, driver);
+        auto [values, vectors] = refine(problem_, std::move(pairs), 0, options_.eigensolver);
         return Spectrum{components, std::move(values), std::move(vectors), tail, Route::krylov};
     }
     for (double& value : pairs.values) value = std::sqrt(value);
@@ -233,10 +233,10 @@ std::optional<Spectrum> Search::run(SvdDriver driver) {
 } // namespace
 
 std::optional<Spectrum> krylov_spectrum(const Problem& problem, const Options& options,
-                                        double budget, SvdDriver driver) {
+                                        double budget) {
     if (problem.standard.rank_bound == 0)
         return Spectrum{std::max<Index>(options.components, 1), {}, {}, {}, Route::krylov};
-    return Search(problem, options, budget).run(driver);
+    return Search(problem, options, budget).run();
 }
 
 } // namespace prinax

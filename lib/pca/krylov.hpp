@@ -8,6 +8,6 @@ namespace prinax {
 // Empty if the order is too small for a basis, or if convergence would cost more than `budget`
 // (cost.hpp). With an infinite budget, failing to converge throws Fault::solver.
 std::optional<Spectrum> krylov_spectrum(const Problem& problem, const Options& options,
-                                        double budget, SvdDriver driver);
+                                        double budget);
 
 } // namespace prinax

@@ -9,26 +9,16 @@ std::optional<Spectrum> led(const Problem& problem, FunctionRef<std::optional<Sp
     auto& source = dynamic_cast<SplitSource&>(problem.source);
     Group& group = source.group();
 
-    enum class Outcome { found, none, dgesdd_failed };
-    Outcome outcome = Outcome::none;
-    Spectrum spectrum{};
+    std::optional<Spectrum> found;
     if (group.leads()) {
-        try {
-            if (std::optional<Spectrum> found = find()) {
-                spectrum = std::move(*found);
-                outcome = Outcome::found;
-            }
-        } catch (const DgesddFailed&) {
-            outcome = Outcome::dgesdd_failed;
-        }
+        found = find();
         source.dismiss();
     } else {
         source.serve(problem.standard.frame.map(), problem.side);
     }
 
-    outcome = group.from_leader(outcome);
-    if (outcome == Outcome::dgesdd_failed) throw DgesddFailed(Fault::solver, "dgesdd failed");
-    if (outcome == Outcome::none) return {};
+    if (!group.from_leader(found.has_value())) return {};
+    Spectrum spectrum = std::move(found).value_or(Spectrum{});
     spectrum.components = group.from_leader(spectrum.components);
     spectrum.tail = group.from_leader(spectrum.tail);
     spectrum.route = group.from_leader(spectrum.route);

@@ -33,15 +33,15 @@ WindowMoments project_window(const Problem& problem, const Matrix& window, bool 
 }
 
 // With Y'Y = L L' and W orthonormal, the right vectors are W times the left vectors of L.
-LeftSvd refine_all(const Problem& problem, Matrix basis, SvdDriver driver) {
+LeftSvd refine_all(const Problem& problem, Matrix basis, Eigensolver solver) {
     WindowMoments y = project_window(problem, basis, false);
-    Matrix factor = semidefinite_factor(std::move(y.products), y.norms);
+    Matrix factor = semidefinite_factor(std::move(y.products), y.norms, problem.source.threads());
     // Multiplying first frees the basis, which would not fit beside dgesdd's workspace. The null
     // vectors of the product stay in the span of the basis only if that is the whole space.
     const bool whole_space = basis.rows() == basis.columns();
     if (whole_space)
         factor = product(std::exchange(basis, {}).view(), factor.view(), problem.source.threads());
-    LeftSvd svd = left_svd(std::move(factor), driver);
+    LeftSvd svd = left_svd(std::move(factor), problem.source.threads(), solver);
     if (!whole_space)
         svd.vectors = product(basis.view(), svd.vectors.view(), problem.source.threads());
     return svd;
@@ -50,7 +50,7 @@ LeftSvd refine_all(const Problem& problem, Matrix basis, SvdDriver driver) {
 // Only the window W after the trusted vectors V is multiplied by A. It leaks a little of V, by the
 // angles T = D^-1 V'A'Y with D the trusted values, and the leak can outweigh a tiny singular value.
 // So rotate it out, W - V T and V + W T', which turns Y'Y into its Schur complement Y'Y - T'D T.
-LeftSvd refine_window(const Problem& problem, Eigenpairs pairs, Index trusted, SvdDriver driver) {
+LeftSvd refine_window(const Problem& problem, Eigenpairs pairs, Index trusted, Eigensolver solver) {
     const int threads = problem.source.threads();
     const Index width = pairs.vectors.columns() - trusted;
     const MutableView leading = pairs.vectors.view().column_range(0, trusted);
@@ -71,7 +71,8 @@ LeftSvd refine_window(const Problem& problem, Eigenpairs pairs, Index trusted, S
     multiply<double>({window.view()}, angles.view().transposed(), {.view = leading, .add = true},
                      threads);
 
-    const LeftSvd svd = left_svd(semidefinite_factor(std::move(y.products), y.norms), driver);
+    const LeftSvd svd =
+        left_svd(semidefinite_factor(std::move(y.products), y.norms, threads), threads, solver);
     multiply<double>({window.view()}, svd.vectors.view(),
                      {pairs.vectors.view().column_range(trusted, width)}, threads);
     for (Index j = 0; j < trusted; ++j) pairs.values[j] = std::sqrt(pairs.values[j]);
@@ -82,11 +83,11 @@ LeftSvd refine_window(const Problem& problem, Eigenpairs pairs, Index trusted, S
 
 } // namespace
 
-LeftSvd refine(const Problem& problem, Eigenpairs pairs, Index trusted, SvdDriver driver) {
+LeftSvd refine(const Problem& problem, Eigenpairs pairs, Index trusted, Eigensolver solver) {
     // A window reads each column of Y twice, so it pays only when it is the smaller part.
     if (2 * trusted <= pairs.values.size())
-        return refine_all(problem, std::move(pairs.vectors), driver);
-    return refine_window(problem, std::move(pairs), trusted, driver);
+        return refine_all(problem, std::move(pairs.vectors), solver);
+    return refine_window(problem, std::move(pairs), trusted, solver);
 }
 
 } // namespace prinax

@@ -9,6 +9,6 @@ namespace prinax {
 
 // Takes approximate leading eigenpairs of A'A, of which the first `trusted` are accurate, and
 // returns as many singular values of A with their right vectors.
-LeftSvd refine(const Problem& problem, Eigenpairs pairs, Index trusted, SvdDriver driver);
+LeftSvd refine(const Problem& problem, Eigenpairs pairs, Index trusted, Eigensolver solver);
 
 } // namespace prinax

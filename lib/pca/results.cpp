@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "linalg/basis.hpp"
 
 namespace prinax {
@@ -84,7 +85,8 @@ Results make_results(Decomposition& found, Standardisation standard, const Censu
              "the variances overflow float64: scale the columns, or divide the data by a constant");
 
     if (known < k) {
-        complete_basis(found.axes, known, standard.coordinates, place.over(Split::columns));
+        complete_basis(found.axes, known, standard.coordinates, available_threads(options.threads),
+                       place.over(Split::columns));
         // LAPACK's part in that may round differently on each rank.
         if (Group* const copies = place.over(Split::rows)) copies->broadcast(found.axes);
     }

@@ -72,7 +72,7 @@ bool within(const Trust& trust, std::span<const double> leading, const FirstPass
            tail_within(trust, leading, first.problem.standard);
 }
 
-std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, SvdDriver driver) {
+std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options) {
     const Source& source = first.problem.source;
     const Standardisation& standard = first.problem.standard;
     const Route direct = first.problem.side == Side::columns ? Route::covariance : Route::gram;
@@ -80,7 +80,8 @@ std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, 
     if (standard.rank_bound == 0)
         return Spectrum{choose_components(options, {}, most), {}, {}, {}, direct};
 
-    std::optional<SymmetricEigen> eigen(std::in_place, std::move(first.gram), source.threads());
+    std::optional<SymmetricEigen> eigen(std::in_place, std::move(first.gram), source.threads(),
+                                        options.eigensolver);
     const Index order = eigen->order();
     const auto eigenvalues =
         options.fraction > 0 ? eigen->values().span() : std::span<const double>();
@@ -120,7 +121,7 @@ std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, 
     const auto accurate = [&](double value) { return value >= full_trust.value * norm; };
     const Index trusted =
         forced ? 0 : std::min<Index>(span - 1, std::ranges::count_if(pairs.values, accurate));
-    auto [values, vectors] = refine(first.problem, std::move(pairs), trusted, driver);
+    auto [values, vectors] = refine(first.problem, std::move(pairs), trusted, options.eigensolver);
 
     if (tail_refined && count < standard.rank_bound)
         tail = tail_of(values.span().subspan(static_cast<std::size_t>(count)), 2);

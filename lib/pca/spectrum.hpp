@@ -29,6 +29,6 @@ Index choose_components(const Options& options, std::span<const double> eigenval
 bool within(const Trust& trust, std::span<const double> leading, const FirstPass& first);
 
 // Consumes first.gram. Empty if float32 arithmetic proved too coarse.
-std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options, SvdDriver driver);
+std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options);
 
 } // namespace prinax

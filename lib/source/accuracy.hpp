@@ -1,12 +1,10 @@
 // The constants of the accuracy contract (docs/accuracy.md), and how far a Gram matrix meets it.
 #pragma once
 
+#include "base/precision.hpp"
 #include "base/view.hpp"
 
 namespace prinax {
-
-// The arithmetic of a pass over the data. float32 is for float32 and narrower floats only.
-enum class Precision { float64, float32 };
 
 struct Contract {
     double tau;  // the relative accuracy of singular values

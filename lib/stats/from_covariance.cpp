@@ -27,7 +27,7 @@ struct Correlations {
     Buffer<double> deviations;
 };
 
-Correlations read_correlations(const View& matrix, const Options& options) {
+Correlations read_correlations(const View& matrix, const Options& options, int threads) {
     const Index p = matrix.rows;
     Correlations found{Matrix(p, p), Buffer<double>(p)};
     Matrix& r = found.upper;
@@ -58,7 +58,8 @@ Correlations read_correlations(const View& matrix, const Options& options) {
         }
     }
     // Judging the correlations gives a small column as much say as a large one.
-    if (!exceeds_diagonal(r.copy(), -tolerance(matrix.type) * std::sqrt(static_cast<double>(p))))
+    if (!exceeds_diagonal(r.copy(), -tolerance(matrix.type) * std::sqrt(static_cast<double>(p)),
+                          threads))
         fail(Fault::data, "covariance is not positive semidefinite: it has a negative eigenvalue");
     return found;
 }
@@ -104,7 +105,7 @@ Model fit_covariance(const View& matrix, const double* means, const Census& cens
     const Progress progress(options.progress);
     Progress::start_pass();
     const Index p = matrix.rows;
-    Correlations correlations = read_correlations(matrix, options);
+    Correlations correlations = read_correlations(matrix, options, threads);
     Columns columns = Columns::zeros(p);
     for (Index j = 0; j < p; ++j) {
         if (means) columns.origin[j] = means[j];
@@ -120,7 +121,7 @@ Model fit_covariance(const View& matrix, const double* means, const Census& cens
     if (standard.rank_bound > 0) {
         Matrix products = analysed_products(std::move(correlations.upper), standard, census.weight);
         squares = column_squares(products);
-        SymmetricEigen eigen(std::move(products), threads);
+        SymmetricEigen eigen(std::move(products), threads, options.eigensolver);
         const Buffer<double>& values = eigen.values();
         k = options.rule
                 ? count_by_rule(values.copy(), squares, matrix, standard, census, options, threads)

@@ -31,7 +31,7 @@ void copy_rows(const Factor& from, const Buffer<double>& unit, Matrix& to) {
 
 Matrix transposed_factor(Matrix scatter, const Buffer<double>& norms, const Matrix& basis,
                          int threads) {
-    const Matrix lower = semidefinite_factor(std::move(scatter), norms);
+    const Matrix lower = semidefinite_factor(std::move(scatter), norms, threads);
     if (basis.rows() > 0)
         return product(lower.view().transposed(), basis.view().transposed(), threads);
     Matrix rows(lower.columns(), lower.rows());
@@ -99,13 +99,13 @@ Factor factor_of(Source& source) {
     }
 
     // The guessed centre may have cost two bits.
-    if (exceeds_diagonal(scatter.copy(), 4 * full_trust.value)) {
+    if (exceeds_diagonal(scatter.copy(), 4 * full_trust.value, source.threads())) {
         for (Index j = 0; j < p; ++j)
             for (Index i = 0; i <= j; ++i) scatter(i, j) *= weight;
         const Buffer<double> norms = norms_of(scatter);
         std::ranges::replace(unit, 0.0, 1.0);
         return {weight, std::move(columns), std::move(unit),
-                transposed_factor(std::move(scatter), norms, {}, 1)};
+                transposed_factor(std::move(scatter), norms, {}, source.threads())};
     }
 
     Matrix varying = with_scaled_columns({std::move(scatter), {}}, unit.data(), p).products;
@@ -118,7 +118,7 @@ Factor factor_of(Source& source) {
 }
 
 // The scatter of the union is those of the parts, plus that of one row between their means.
-Factor folded(const Factor& a, const Factor& b) {
+Factor folded(const Factor& a, const Factor& b, int threads) {
     const Index p = b.columns.size(), count = b.rows.rows();
     Factor result{a.weight + b.weight,
                   a.weight > 0 ? merged(a.columns, a.weight, b.columns, b.weight)
@@ -139,7 +139,7 @@ Factor folded(const Factor& a, const Factor& b) {
                               b.columns.distance(j, a.columns.origin[j], a.columns.offset[j]) *
                               result.unit[j];
     }
-    update_triangular_factor(result.rows, std::move(below));
+    update_triangular_factor(result.rows, std::move(below), threads);
     measure_spreads(result);
     return result;
 }

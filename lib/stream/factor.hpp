@@ -26,7 +26,7 @@ Factor factor_of(Source& source);
 Factor factor_from(Gram gram, double weight, const Frame& frame, const Matrix& basis, int threads);
 
 // Of the rows of both. The result is upper triangular, and so is `a` unless it has no weight.
-Factor folded(const Factor& a, const Factor& b);
+Factor folded(const Factor& a, const Factor& b, int threads);
 
 // An orthogonal basis of the p columns, in which only those that vary are mixed.
 Matrix basis_for_varying(const Matrix& vectors, const Columns& columns);

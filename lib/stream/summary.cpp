@@ -14,25 +14,18 @@ namespace {
 constexpr double growth = 16;
 
 // Of the columns that vary.
-LeftSvd right_svd(const Factor& factor) {
-    const auto decompose = [&](SvdDriver driver) {
-        const Index p = factor.columns.size(),
-                    count = p - std::ranges::count(factor.columns.spread, 0.0);
-        Matrix varying(p, count), square(count, count, 0.0), transposed(count, count);
-        for (Index j = 0, next = 0; j < p; ++j)
-            if (factor.columns.spread[j] > 0)
-                std::copy_n(factor.rows.column(j), p, varying.column(next++));
-        if (count < p) update_triangular_factor(square, std::move(varying));
-        prinax::copy({(count < p ? square : factor.rows).view().transposed()}, {transposed.view()});
-        varying = {};
-        square = {};
-        return left_svd(std::move(transposed), driver);
-    };
-    try {
-        return decompose(SvdDriver::dgesdd);
-    } catch (const DgesddFailed&) {
-        return decompose(SvdDriver::dgesvd);
-    }
+LeftSvd right_svd(const Factor& factor, int threads) {
+    const Index p = factor.columns.size(),
+                count = p - std::ranges::count(factor.columns.spread, 0.0);
+    Matrix varying(p, count), square(count, count, 0.0), transposed(count, count);
+    for (Index j = 0, next = 0; j < p; ++j)
+        if (factor.columns.spread[j] > 0)
+            std::copy_n(factor.rows.column(j), p, varying.column(next++));
+    if (count < p) update_triangular_factor(square, std::move(varying), threads);
+    prinax::copy({(count < p ? square : factor.rows).view().transposed()}, {transposed.view()});
+    varying = {};
+    square = {};
+    return left_svd(std::move(transposed), threads);
 }
 
 } // namespace
@@ -81,20 +74,21 @@ Factor Summary::factor(int threads) const {
     gram.sums.truncate(p);
     for (Index j = 0; j < p; ++j)
         std::copy_n(sums.data() + j * (j + 1) / 2, j + 1, gram.products.column(j));
-    return folded(settled, factor_from(std::move(gram), open_weight, frame(), basis, threads));
+    return folded(settled, factor_from(std::move(gram), open_weight, frame(), basis, threads),
+                  threads);
 }
 
 void Summary::restart(const Factor& more, int threads) {
     const Index p = more.columns.size();
-    Summary next{folded(empty() ? Factor{} : factor(threads), more),
+    Summary next{folded(empty() ? Factor{} : factor(threads), more, threads),
                  {},
                  Buffer<double>(p),
                  Buffer<double>(sums_for(p), 0.0),
                  Buffer<double>(sums_for(p), 0.0)};
     Matrix scatter = gram<double>({next.settled.rows.view()}, threads).products;
     for (Index j = 0; j < p; ++j) next.budget[j] = growth * scatter(j, j);
-    if (!exceeds_diagonal(std::exchange(scatter, {}), growth * full_trust.value)) {
-        const auto [values, vectors] = right_svd(next.settled);
+    if (!exceeds_diagonal(std::exchange(scatter, {}), growth * full_trust.value, threads)) {
+        const auto [values, vectors] = right_svd(next.settled, threads);
         next.basis = basis_for_varying(vectors, next.settled.columns);
         for (Index j = 0, vector = 0; j < p; ++j)
             if (next.settled.columns.spread[j] > 0)

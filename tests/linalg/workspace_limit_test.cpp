@@ -38,7 +38,7 @@ TEST_F(WorkspaceLimit, DstedcIsPassedOver) {
 TEST_F(WorkspaceLimit, DgesddGivesWayToDgesvd) {
     if (!has_memory(6)) GTEST_SKIP() << "this machine cannot map the matrix";
     constexpr Size order = 20725; // 5 order^2 is 2^31
-    EXPECT_THROW(prinax::left_svd(prinax::Matrix(order, order), prinax::SvdDriver::dgesdd),
+    EXPECT_THROW(prinax::left_svd(prinax::Matrix(order, order), 1, prinax::Eigensolver::lapack),
                  prinax::Error);
     EXPECT_EQ(routines_called(), Routines{"dgesvd"});
 }
