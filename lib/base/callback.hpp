@@ -3,6 +3,7 @@
 
 #include "base/float_environment.hpp"
 #include "base/memory.hpp"
+#include "base/parallel.hpp"
 #include "base/progress.hpp"
 
 namespace prinax {
@@ -13,6 +14,7 @@ template <class Callback, class... Arguments>
 auto call_back(Callback callback, Arguments... arguments) {
     const Arena::Pause on_the_heap;
     const Progress silence;
+    const LeaveCrew alone;
     const DefaultFloatEnvironment environment;
     return callback(arguments...);
 }

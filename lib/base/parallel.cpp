@@ -5,31 +5,118 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
+#include <thread>
+#include <utility>
 
 #include "base/float_environment.hpp"
-#include "base/progress.hpp"
 
 namespace prinax {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+using std::chrono::microseconds;
+
 // About 15 microseconds of work: less is not worth a thread.
 constexpr double multiply_adds_per_thread = 3e5;
 
-// A forked child has none of its parent's threads, and libgomp would wait for them for ever.
-// Releasing them before the fork lets both sides start afresh. LLVM's runtime has its own handler.
-#ifndef KMP_VERSION_MAJOR
-[[gnu::constructor]] void release_threads_before_fork() {
-    pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
+// A waiting thread stays awake this long, which is a few times what it costs to wake one.
+constexpr microseconds longest_spin{300};
+
+// A worker that is this late, and far later than a task is long, has lost its core. The leader then
+// works alone for a multiple of the delay, so that such delays add at most a fraction to its time.
+constexpr microseconds stall{1000};
+constexpr int alone_per_stall = 8;
+
+thread_local Crew crew;
+
+// A forked child has none of its parent's threads, and some runtimes would wait for them for ever.
+bool forked = false;
+[[gnu::constructor]] void notice_forks() {
+    pthread_atfork(nullptr, nullptr, [] { forked = true; });
 }
+
+void relax() {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
 #endif
+}
+
+struct Loop {
+    Task run;
+    Index tasks;
+    int members;
+    std::atomic<Index> next; // the first task that is nobody's yet
+    std::atomic<bool> underflowed = false;
+    std::atomic<bool> failed = false;
+    std::exception_ptr failure = nullptr;
+
+    // Runs `task`, and then any that are left.
+    void work(Index task, int team) noexcept {
+        for (; task < tasks && !failed; task = next < tasks ? next++ : tasks) {
+            try {
+                run(task, team);
+            } catch (...) {
+                if (!failed.exchange(true)) failure = std::current_exception();
+            }
+        }
+    }
+};
 
 } // namespace
 
+// How a leader and one worker meet. The leader moves the state from idle to invited. Then either
+// the worker moves it to working and later to idle, or the leader takes the invitation back.
+struct alignas(2 * cache_line) Mailbox {
+    enum State : int { idle, invited, working, dismissed };
+
+    std::atomic<int> state = idle;
+    Loop* loop = nullptr;
+    int team = 0;
+    Clock::time_point alone_until; // when this thread leads
+
+    void set(State to) {
+        state = to;
+        state.notify_all();
+    }
+
+    bool claim(State to) {
+        int expected = invited;
+        return state.compare_exchange_strong(expected, to);
+    }
+
+    // Waits for the state to change. An idle worker lets other threads have its core meanwhile.
+    void wait_while(State now) const {
+        constexpr int spins_per_look = 128;
+        for (Clock::time_point start{};;) {
+            for (int spin = 0; spin < spins_per_look; ++spin, relax())
+                if (state.load(std::memory_order_acquire) != now) return;
+            if (start == Clock::time_point{}) start = Clock::now();
+            if (Clock::now() - start > longest_spin) return state.wait(now);
+            if (now == idle) std::this_thread::yield();
+        }
+    }
+
+    void serve() {
+        for (wait_while(idle); state != dismissed; wait_while(idle)) {
+            if (!claim(working)) continue;
+            crew = {this, loop->members};
+            if (underflows([&] { loop->work(team, team); })) loop->underflowed = true;
+            set(idle);
+        }
+        crew = {};
+    }
+};
+
 int available_threads(int limit) {
-    if (limit == 1 || omp_get_active_level() >= omp_get_max_active_levels()) return 1;
+    if (limit == 1 || forked || omp_get_active_level() >= omp_get_max_active_levels()) return 1;
     return limit > 0 ? limit : omp_get_max_threads();
 }
+
+void keep_team_size(int threads) { crew.region_size = threads; }
 
 int threads_for(double multiply_adds, int threads) {
     return static_cast<int>(
@@ -44,32 +131,64 @@ Range share(Index size, Index part, Index parts, Index grain) {
     return {start(part), start(part + 1) - start(part)};
 }
 
-void run_tasks(Index tasks, int threads, Task run, const void* body) {
-    const int team = static_cast<int>(std::min<Index>(threads, tasks));
-    std::atomic<Index> started = 0;
-    std::atomic<bool> underflowed = false;
-    std::atomic_flag failed;
+void with_team(int threads, FunctionRef<void()> work) {
+    if (threads == 1 || crew.mailboxes) return work();
+    const Crew outer = crew;
+    const int size = std::max(threads, outer.region_size);
+    std::vector<Mailbox> mailboxes(static_cast<std::size_t>(size));
     std::exception_ptr failure;
-    const Progress silence; // the caller's code never runs inside our parallel regions
-#pragma omp parallel num_threads(team)
-    {
+#pragma omp parallel num_threads(size)
+    if (const int number = omp_get_thread_num(); number > 0) {
         const DefaultFloatEnvironment environment;
-        const int worker = omp_get_thread_num();
-        const int workers = omp_get_num_threads();
-        const auto work = [&] {
-            // Worker w starts with task w, so that successive loops find their data in its cache.
-            for (Index task = worker; task < tasks; task = workers + started++) {
-                try {
-                    run(body, task, worker);
-                } catch (...) {
-                    if (!failed.test_and_set()) failure = std::current_exception();
-                }
-            }
-        };
-        if (underflows(work)) underflowed = true;
+        mailboxes[static_cast<std::size_t>(number)].serve();
+    } else {
+        crew = {mailboxes.data(), omp_get_num_threads()};
+        try {
+            work();
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        for (Mailbox& mailbox : mailboxes) mailbox.set(Mailbox::dismissed);
     }
-    if (underflowed) std::feraiseexcept(FE_UNDERFLOW);
+    crew = outer;
     if (failure) std::rethrow_exception(failure);
 }
+
+void run_tasks(Index tasks, int teams, int members, Task run) {
+    with_team(teams * members, [&] {
+        const Crew whole = crew;
+        const Clock::time_point start = Clock::now();
+        const bool alone = !whole.mailboxes || start < whole.mailboxes->alone_until;
+        members = std::min(members, whole.size);
+        teams = static_cast<int>(std::min<Index>({tasks, alone ? 1 : teams, whole.size / members}));
+        const auto mailbox = [&](Index team) -> Mailbox& {
+            return whole.mailboxes[team * members];
+        };
+
+        Loop loop{run, tasks, members, teams};
+        for (int team = 1; team < teams; ++team) {
+            mailbox(team).loop = &loop;
+            mailbox(team).team = team;
+            mailbox(team).set(Mailbox::invited);
+        }
+        crew.size = members;
+        loop.work(0, 0);
+        for (int team = 1; team < teams; ++team)
+            if (mailbox(team).claim(Mailbox::idle)) loop.work(team, 0);
+        crew = whole;
+
+        const Clock::time_point done = Clock::now();
+        for (int team = 1; team < teams; ++team) mailbox(team).wait_while(Mailbox::working);
+        if (const auto delay = Clock::now() - done; teams > 1 && delay > stall + 4 * (done - start))
+            whole.mailboxes->alone_until = done + alone_per_stall * delay;
+
+        if (loop.underflowed) std::feraiseexcept(FE_UNDERFLOW);
+        if (loop.failure) std::rethrow_exception(loop.failure);
+    });
+}
+
+LeaveCrew::LeaveCrew() noexcept : left_(std::exchange(crew, {})) {}
+
+LeaveCrew::~LeaveCrew() { crew = left_; }
 
 } // namespace prinax

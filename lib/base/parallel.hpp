@@ -1,17 +1,26 @@
-// The library's one use of OpenMP.
+// Threads: the library's one use of OpenMP.
+//
+// OpenMP only lends the threads. Within its region the calling thread runs the algorithm, and
+// invites the others to each loop. It does the share of any that has not answered in time, so a
+// thread without a core holds nobody up.
 #pragma once
 
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "base/function_ref.hpp"
 #include "base/index.hpp"
 
 namespace prinax {
 
-// The threads that a call can have here: `limit`, or OpenMP's default if it is 0; and 1 inside a
-// host's parallel region that allows no nesting.
+// The threads that a call can have here: `limit`, or OpenMP's default if it is 0. It is 1 inside a
+// host's parallel region that allows no nesting, and in a forked child.
 int available_threads(int limit);
+
+// From now on, each region that this thread opens has at least this size, however little work it
+// holds. libgomp would otherwise end the spare threads, and start new ones for the next region.
+void keep_team_size(int threads);
 
 // As many of `threads` as this many multiply-adds keep busy for longer than it takes to wake them.
 int threads_for(double multiply_adds, int threads);
@@ -20,26 +29,55 @@ int threads_for(double multiply_adds, int threads);
 struct Range {
     Index first;
     Index count;
+
+    Index end() const { return first + count; }
 };
 Range share(Index size, Index part, Index parts, Index grain = 1);
 
-using Task = void (*)(const void* body, Index task, int worker);
-void run_tasks(Index tasks, int threads, Task run, const void* body);
+// Runs `work` on this thread, with the other threads standing by: all its loops share one region.
+void with_team(int threads, FunctionRef<void()> work);
+
+// Runs the tasks on `teams` teams of `members` threads. A task runs on its team's first thread, and
+// its own loops may use the others.
+using Task = FunctionRef<void(Index task, int team)>;
+void run_tasks(Index tasks, int teams, int members, Task run);
 
 // Calls body(task, worker) for each task, in any order, with worker < threads unique among the
-// calls in progress. No result may depend on which worker ran a task. If a task throws, so does
-// this call, once all have finished; and if one underflows, this thread's flag is raised.
+// calls in progress. No result may depend on which worker ran a task, though worker w usually
+// starts with task w. If a task throws, so does this call, and the tasks not yet begun are dropped.
+// If a task underflows, this thread's flag is raised.
 template <class Body>
 void parallel_for(Index tasks, int threads, const Body& body) {
-    if (threads == 1 || tasks <= 1) {
-        for (Index task = 0; task < tasks; ++task) body(task, 0);
-        return;
-    }
-    const Task run = [](const void* erased, Index task, int worker) {
-        (*static_cast<const Body*>(erased))(task, worker);
-    };
-    run_tasks(tasks, threads, run, &body);
+    if (threads > 1 && tasks > 1) return run_tasks(tasks, threads, 1, body);
+    for (Index task = 0; task < tasks; ++task) body(task, 0);
 }
+
+// Calls body(range) for shares of [0, size), where each index costs about `cost` multiply-adds.
+template <class Body>
+void parallel_ranges(Index size, double cost, int threads, const Body& body) {
+    constexpr Index grain = cache_line / bytes_of<double>;
+    const int parts = threads == 1 ? 1 : threads_for(static_cast<double>(size) * cost, threads);
+    parallel_for(parts, parts, [&](Index part, int) { body(share(size, part, parts, grain)); });
+}
+
+// Which threads a thread may invite, and how large a region it opens.
+struct Crew {
+    struct Mailbox* mailboxes = nullptr; // its own first; null outside a region
+    int size = 1;
+    int region_size = 1;
+};
+
+// While one lives, this thread has no crew, as at the start of a call.
+class LeaveCrew {
+public:
+    LeaveCrew() noexcept;
+    LeaveCrew(const LeaveCrew&) = delete;
+    LeaveCrew& operator=(const LeaveCrew&) = delete;
+    ~LeaveCrew();
+
+private:
+    Crew left_;
+};
 
 // A place for each worker's state, which the worker makes itself so that it is in its own memory.
 // For one worker, nothing is allocated.

@@ -52,7 +52,9 @@ std::vector<double> checked_vector(const double* values, Index length, const cha
 
 int capi::threads_within(std::int32_t limit) {
     check_threads(limit);
-    return available_threads(limit);
+    const int threads = available_threads(limit);
+    keep_team_size(threads);
+    return threads;
 }
 
 const Options& capi::options_or_defaults(const prinax_options* options) {
