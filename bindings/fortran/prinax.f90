@@ -13,15 +13,8 @@
 module prinax
     use, intrinsic :: iso_c_binding, only: c_ptr
     use prinax_c, only: c_version => prinax_version, c_kernel_set => prinax_kernel_set, &
-        c_blas => prinax_blas, prinax_default_threads, prinax_error_cancelled, &
-        prinax_ok, prinax_error_argument, prinax_error_data, prinax_error_memory, &
-        prinax_error_solver, prinax_error_environment, prinax_error_io, prinax_error_format, &
-        prinax_error_internal, prinax_float64, prinax_float32, prinax_int8, prinax_uint8, &
-        prinax_int16, prinax_uint16, prinax_int32, prinax_float16, prinax_bfloat16, &
-        prinax_route_auto, prinax_route_covariance, prinax_route_gram, prinax_route_svd, &
-        prinax_route_krylov, prinax_rule_mle, prinax_rule_parallel, prinax_rule_gavish_donoho, &
-        prinax_missing_error, prinax_missing_drop, prinax_missing_impute, prinax_share_t2, &
-        prinax_share_q, prinax_share_cos2, prinax_share_rows
+        c_blas => prinax_blas, prinax_default_threads
+    use prinax_constants
     use prinax_generics
     use prinax_handles, only: prinax_workspace
     use prinax_inputs, only: prinax_sparse, prinax_csr, prinax_csc, prinax_reader, &

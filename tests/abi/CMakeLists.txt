@@ -10,6 +10,8 @@ endfunction()
 prinax_abi_test(exports ${CMAKE_NM} $<TARGET_FILE:prinax>)
 prinax_abi_test(binding_coverage)
 prinax_abi_test(doc_excerpts)
+add_test(NAME abi.declarations
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/declare --check)
 
 add_executable(print_view_layout print_view_layout.c)
 target_link_libraries(print_view_layout PRIVATE prinax::prinax)

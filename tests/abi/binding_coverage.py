@@ -1,9 +1,9 @@
-"""Each binding names every symbol in symbols.txt, except those that exemptions.txt excuses."""
+"""Each binding calls every function of prinax.h, except those that exemptions.txt excuses."""
 
 import re
 from collections.abc import Iterator
 
-from checkout import ROOT, listed, report
+from checkout import ROOT, declared, listed, report
 
 # Each binding's source, and how its comments start.
 BINDINGS = {
@@ -13,11 +13,14 @@ BINDINGS = {
     "python": (["bindings/python/prinax/**/*.py"], "#"),
 }
 
+# These name every function, whether or not the binding calls it.
+DECLARATIONS = {"prinax_c.f90", "sys.rs", "_header.py"}
+
 
 def named_by(binding: str) -> set[str]:
     patterns, comment = BINDINGS[binding]
     paths = (path for pattern in patterns for path in ROOT.glob(pattern))
-    source = "\n".join(path.read_text(encoding="utf-8") for path in paths)
+    source = "\n".join(path.read_text("utf-8") for path in paths if path.name not in DECLARATIONS)
     return set(re.findall(r"\bprinax_\w+", re.sub(f"{comment}.*", "", source)))
 
 
@@ -27,7 +30,7 @@ def exempt_from(binding: str) -> set[str]:
 
 
 def problems() -> Iterator[str]:
-    symbols = set(listed("symbols.txt"))
+    symbols = declared()
     for binding in BINDINGS:
         uncovered, exempt = symbols - named_by(binding), exempt_from(binding)
         for symbol in sorted(uncovered - exempt):

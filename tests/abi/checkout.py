@@ -1,5 +1,6 @@
 """What the checks in this folder read from the checkout, and how they report."""
 
+import re
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -13,6 +14,12 @@ def listed(name: str) -> list[str]:
     """Return the lines of a list in this folder, without comments and blanks."""
     lines = (HERE / name).read_text(encoding="utf-8").splitlines()
     return [line for line in lines if line and not line.startswith("#")]
+
+
+def declared() -> set[str]:
+    """Return the functions of prinax.h."""
+    header = (ROOT / "include/prinax.h").read_text(encoding="utf-8")
+    return set(re.findall(r"^PRINAX_API [^(]*?(\w+)\(", header, re.MULTILINE))
 
 
 def output_of(*command: str) -> list[str]:

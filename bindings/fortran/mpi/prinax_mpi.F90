@@ -5,7 +5,7 @@
 ! Each procedure is collective, and takes the arrays and keywords of its namesake in the module
 ! prinax. A failure on any rank is the same failure on all.
 module prinax_mpi
-    use prinax_mpi_c, only: prinax_split_rows, prinax_split_columns
+    use prinax_constants, only: prinax_split_rows, prinax_split_columns
     use prinax_mpi_generics
     use prinax_mpi_outcomes, only: prinax_mpi_agree
     implicit none

@@ -1,47 +1,49 @@
-! prinax_mpi.h, name for name, for Fortran's handles.
+! prinax_mpi.h, name for name. scripts/declare writes this file: edit the header instead.
 module prinax_mpi_c
     use, intrinsic :: iso_c_binding
     use prinax_c, only: prinax_view
     implicit none
     private
-    public :: prinax_split_rows, prinax_split_columns, prinax_mpi_fit_f, prinax_mpi_transform_f, &
-              prinax_mpi_stream_solve_f, prinax_mpi_agree_f
-
-    integer(c_int32_t), parameter :: prinax_split_rows = 1, prinax_split_columns = 2
+    public :: prinax_mpi_fit_f
+    public :: prinax_mpi_transform_f
+    public :: prinax_mpi_stream_solve_f
+    public :: prinax_mpi_agree_f
 
     interface
-        integer(c_int32_t) function prinax_mpi_fit_f(comm, split, x, options, model, scores) bind(c)
+        integer(c_int32_t) function prinax_mpi_fit_f(comm, split, x, options, model, &
+                scores) bind(c)
             import
             integer(c_int), value :: comm
             integer(c_int32_t), value :: split
-            type(prinax_view), intent(in) :: x
+            type(prinax_view), intent(in), optional :: x
             type(c_ptr), value :: options
-            type(c_ptr), intent(inout) :: model
+            type(c_ptr), intent(inout), optional :: model
             type(prinax_view), intent(in), optional :: scores
         end function
-
-        integer(c_int32_t) function prinax_mpi_transform_f(comm, model, x, scores, components, &
-                whitening, threads) bind(c)
+        integer(c_int32_t) function prinax_mpi_transform_f(comm, model, x, scores, &
+                components, whitening, threads) bind(c)
             import
             integer(c_int), value :: comm
             type(c_ptr), value :: model
-            type(prinax_view), intent(in) :: x, scores
+            type(prinax_view), intent(in), optional :: x
+            type(prinax_view), intent(in), optional :: scores
             integer(c_int64_t), value :: components
-            integer(c_int32_t), value :: whitening, threads
+            integer(c_int32_t), value :: whitening
+            integer(c_int32_t), value :: threads
         end function
-
-        integer(c_int32_t) function prinax_mpi_stream_solve_f(comm, stream, options, model) bind(c)
+        integer(c_int32_t) function prinax_mpi_stream_solve_f(comm, stream, options, &
+                model) bind(c)
             import
             integer(c_int), value :: comm
-            type(c_ptr), value :: stream, options
-            type(c_ptr), intent(inout) :: model
+            type(c_ptr), value :: stream
+            type(c_ptr), value :: options
+            type(c_ptr), intent(inout), optional :: model
         end function
-
         integer(c_int32_t) function prinax_mpi_agree_f(comm, status, sentence) bind(c)
             import
             integer(c_int), value :: comm
             integer(c_int32_t), value :: status
-            character(kind=c_char), intent(in) :: sentence(*)
+            character(kind=c_char), intent(in), optional :: sentence(*)
         end function
     end interface
 end module

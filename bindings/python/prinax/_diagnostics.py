@@ -7,12 +7,11 @@ import numpy as np
 
 from prinax import _arguments as arguments
 from prinax._fitted import Fitted
+from prinax._header import Share, View
 from prinax._inputs import Rows
-from prinax._library import View, lib
+from prinax._library import lib
 from prinax._types import Floats
 from prinax._views import as_output, map_rows
-
-_SHARE_T2, _SHARE_Q, _SHARE_COS2, _SHARE_ROWS = 1, 2, 3, 4  # prinax_share
 
 
 class Diagnosis(NamedTuple):
@@ -50,19 +49,19 @@ class Diagnostics(Fitted):
 
     def t2_contributions(self, X: Rows, n_components: int | None = None) -> Floats:
         """Return each column's part of each row's T-squared."""
-        return self._shares(_SHARE_T2, X, n_components, self.n_features_in_)
+        return self._shares(Share.T2, X, n_components, self.n_features_in_)
 
     def q_contributions(self, X: Rows, n_components: int | None = None) -> Floats:
         """Return each column's part of each row's Q."""
-        return self._shares(_SHARE_Q, X, n_components, self.n_features_in_)
+        return self._shares(Share.Q, X, n_components, self.n_features_in_)
 
     def cos2(self, X: Rows, n_components: int | None = None) -> Floats:
         """Return the share of each row's squared length that each component holds."""
-        return self._shares(_SHARE_COS2, X, n_components, self._model.leading(n_components))
+        return self._shares(Share.COS2, X, n_components, self._model.leading(n_components))
 
     def row_contributions(self, X: Rows, n_components: int | None = None) -> Floats:
         """Return the share of each component's variance that each row gives, at weight 1."""
-        return self._shares(_SHARE_ROWS, X, n_components, self._model.leading(n_components))
+        return self._shares(Share.ROWS, X, n_components, self._model.leading(n_components))
 
     def variance_errors(self, n_samples: float | None = None) -> Floats:
         """Return North's sampling error of each variance, for this many independent rows.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from ctypes import byref, c_char_p, c_double, c_int32, c_void_p
+from enum import IntEnum
 from numbers import Integral, Real
 from threading import current_thread, main_thread
 from typing import Any
@@ -10,14 +11,18 @@ import numpy as np
 
 from prinax import _arguments as arguments
 from prinax._callback import Callback
+from prinax._header import Missing, Route, Rule
 from prinax._library import lib
 
 Progress = Callable[[int, float], object]
 
-# In the order of prinax_route, prinax_missing and, from 1, prinax_rule.
-ROUTES = ("auto", "covariance", "gram", "svd", "krylov")
-MISSING = ("error", "drop", "impute")
-_RULES = ("mle", "parallel", "gavish-donoho")
+
+def _words(enum: type[IntEnum]) -> tuple[str, ...]:
+    """The names of an enum of prinax.h as parameters spell them, in its order."""
+    return tuple(member.name.lower().replace("_", "-") for member in enum)
+
+
+ROUTES, MISSING, _RULES = _words(Route), _words(Missing), _words(Rule)
 
 # The route on which each svd_solver starts.
 _SOLVERS = {

@@ -14,6 +14,7 @@ from prinax._attributes import FittedAttributes
 from prinax._building import Building
 from prinax._diagnostics import Diagnostics
 from prinax._fitted import names_of
+from prinax._header import Whitening
 from prinax._inputs import Data, Matrix, Rows, as_matrix, require_dense
 from prinax._library import lib
 from prinax._model import Model
@@ -27,7 +28,6 @@ from prinax._views import as_output, input_view, map_rows, output_view
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-_WHITEN_NO, _WHITEN_YES = 1, 2  # prinax_whitening
 _MOST_PADDED_ELEMENTS = 1 << 21  # 16 MiB of axes
 
 
@@ -239,7 +239,7 @@ class PCA(
     ) -> tuple[int, int, int]:
         """The last arguments of prinax_transform and of its inverse."""
         whitens = arguments.flag("whiten", self.whiten if whiten is None else whiten)
-        whitening = _WHITEN_YES if whitens else _WHITEN_NO
+        whitening = Whitening.YES if whitens else Whitening.NO
         return arguments.components(n_components), whitening, self._threads(n_threads)
 
 

@@ -5,23 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from prinax._header import Type
+
 Floats = NDArray[np.floating[Any]]
 
-_FLOAT32, _FLOAT16, _BFLOAT16 = 2, 8, 9
-
-# The types that the library reads in place, with their prinax_types. Others become the first.
+# The types that the library reads in place. Others become the first.
 ELEMENT_TYPES: dict[np.dtype[Any], int] = {
-    np.dtype(np.float64): 1,
-    np.dtype(np.float32): _FLOAT32,
-    np.dtype(np.int8): 3,
-    np.dtype(np.uint8): 4,
-    np.dtype(np.bool_): 4,
-    np.dtype(np.int16): 5,
-    np.dtype(np.uint16): 6,
-    np.dtype(np.int32): 7,
-    np.dtype(np.float16): _FLOAT16,
+    **{np.dtype(t.name.lower()): t for t in Type if t not in (Type.BFLOAT16, Type.INT64)},
+    np.dtype(np.bool_): Type.UINT8,
 }
-INDEX_TYPES: dict[np.dtype[Any], int] = {np.dtype(np.int32): 7, np.dtype(np.int64): 10}
+INDEX_TYPES: dict[np.dtype[Any], int] = {
+    np.dtype(np.int32): Type.INT32,
+    np.dtype(np.int64): Type.INT64,
+}
+_SHORT_FLOATS = (Type.FLOAT32, Type.FLOAT16, Type.BFLOAT16)
 RESULT_TYPES = (np.dtype(np.float64), np.dtype(np.float32))
 
 
@@ -32,7 +29,7 @@ def is_bfloat16(dtype: object) -> bool:
 
 def element_type(dtype: np.dtype[Any]) -> int | None:
     """The prinax_type, or None if the library cannot read such elements."""
-    return ELEMENT_TYPES.get(dtype) or (_BFLOAT16 if is_bfloat16(dtype) else None)
+    return ELEMENT_TYPES.get(dtype) or (Type.BFLOAT16 if is_bfloat16(dtype) else None)
 
 
 def readable_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
@@ -43,7 +40,7 @@ def readable_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
 
 def result_type(element: int | None) -> np.dtype[Any]:
     """The type of the results for data of this prinax_type."""
-    return np.dtype(np.float32 if element in (_FLOAT32, _FLOAT16, _BFLOAT16) else np.float64)
+    return np.dtype(np.float32 if element in _SHORT_FLOATS else np.float64)
 
 
 def readable(array: NDArray[Any]) -> NDArray[Any]:

@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prinax._callback import Callback
+from prinax._header import Order, View
 from prinax._inputs import Compressed, Matrix
-from prinax._library import View, lib
+from prinax._library import lib
 from prinax._reader import Reader
 from prinax._types import INDEX_TYPES, RESULT_TYPES, Floats, element_type, result_type
-
-_ROW_MAJOR = 1  # prinax_order
 
 
 def as_output(out: Floats | None, shape: tuple[int, int], x: Matrix) -> Floats:
@@ -80,6 +79,6 @@ def _reader_view(x: Reader) -> View:
     view = View()
     view.callback = Callback(lend, c_int64, c_int64, POINTER(View))
     lib.prinax_view_reader(
-        view, view.callback.pointer, None, element_type(x.dtype), *x.shape, _ROW_MAJOR
+        view, view.callback.pointer, None, element_type(x.dtype), *x.shape, Order.ROW_MAJOR
     )
     return view

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import prinax
-from prinax._library import SIGNATURES, Status
+from prinax._header import SIGNATURES, Fallible
 
 ROOT = Path(__file__).parents[3]
 HEADER = (ROOT / "include/prinax.h").read_text()
@@ -23,7 +23,7 @@ def test_the_declarations_match_the_header():
     scalars = {"int32_t": ctypes.c_int32, "int64_t": ctypes.c_int64, "double": ctypes.c_double}
     scalars |= dict.fromkeys(re.findall(r"typedef int32_t (\w+);", HEADER), ctypes.c_int32)
     callbacks = re.findall(r"typedef int32_t \(\*(\w+)\)", HEADER)
-    scalars |= {"prinax_status": Status, "void": None}
+    scalars |= {"prinax_status": Fallible, "void": None}
     for name, signature in SIGNATURES.items():
         result, arguments = re.search(rf"PRINAX_API ([^(;]+) {name}\(([^)]*)\);", HEADER).groups()
         declared = [result, *(arguments.split(",") if arguments != "void" else [])]

@@ -36,6 +36,7 @@ mod reader;
 mod rotation;
 mod saving;
 mod stream;
+#[rustfmt::skip] // scripts/declare writes it
 mod sys;
 mod view;
 
