@@ -197,8 +197,9 @@ PRINAX_API prinax_status prinax_options_set_scale(prinax_options* options, int32
 PRINAX_API prinax_status prinax_options_set_scale_vector(prinax_options* options,
                                                          const double* scale, int64_t length);
 
-/* Count row i weights[i] times: n becomes the weights' sum, so weights that sum to 1 need ddof = 0.
- * They are finite and not negative, and a fit needs a sum from 1e-30 to 1e30. A row of weight 0 is
+/* Count row i weights[i] times: n becomes the weights' sum. Variances divide by
+ * n - ddof min(1, sum(w^2) / n), so shares that sum to 1 give the usual weighted covariance.
+ * Weights are finite and not negative, with a sum from 1e-30 to 1e30. A row of weight 0 is
  * left out whatever it holds, and its training scores are NaN if they are not finite. A count of
  * components may reach the m of the repeated rows. `length` is n, or 0 to remove the weights. */
 PRINAX_API prinax_status prinax_options_set_row_weights(prinax_options* options,

@@ -27,6 +27,11 @@ Real squares_about(std::span<const Real> values, const Vector& weights, Real ori
     return total;
 }
 
+// Weights that count rows lose ddof, and smaller ones lose ddof times their own weighted mean.
+Real divisor(const Vector& weights, const Options& options) {
+    return sum(weights) - options.ddof * std::min<Real>(1, mean_about(weights, weights, 0));
+}
+
 Column describe(const Matrix& x, Size j, const Vector& weights, const Options& options) {
     const std::span<const Real> values = x.column(j);
     Column column{};
@@ -44,8 +49,8 @@ Column describe(const Matrix& x, Size j, const Vector& weights, const Options& o
         column.offset = 0;
     }
 
-    column.variance = squares_about(values, weights, column.origin, column.offset) /
-                      (sum(weights) - options.ddof);
+    column.variance =
+        squares_about(values, weights, column.origin, column.offset) / divisor(weights, options);
     column.scale = options.scale && !column.constant ? std::sqrt(column.variance) : 1;
     if (!options.scale_vector.empty()) column.scale = options.scale_vector[j];
     return column;
@@ -100,7 +105,7 @@ Pca pca(const Matrix& all, const Options& options) {
     result.rows = used.rows;
     result.dropped_rows = used.dropped_rows;
     result.total_weight = sum(weights);
-    result.divisor = result.total_weight - options.ddof;
+    result.divisor = divisor(weights, options);
     result.columns.assign(x.columns(), masked_column);
     for (const Size j : used.columns) result.columns[j] = describe(x, j, weights, options);
     result.standardised = standardise(x, result.columns);
@@ -109,7 +114,7 @@ Pca pca(const Matrix& all, const Options& options) {
         for (const Size j : used.columns) result.standardised(i, j) *= root;
     }
 
-    // X = U D V'. The axes are V, and the scores X V = U D have variances D^2 / (n - ddof).
+    // X = U D V'. The axes are V, and the scores X V = U D have variances D^2 / divisor.
     Svd factors = svd(result.standardised);
     factors.values.resize(std::min(used.rows.size(), used.columns.size()));
     result.axes = tabulate(x.columns(), std::ssize(factors.values), factors.v);

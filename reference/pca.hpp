@@ -36,7 +36,7 @@ struct Pca {
     std::vector<Size> rows; // those used
     Size dropped_rows;
     Real total_weight;
-    Real divisor;        // the total weight - ddof
+    Real divisor;        // of a sum of squares, to give a variance
     Matrix standardised; // the rows used, centred, scaled, and times the roots of their weights
     Real total_variance;
 

@@ -90,6 +90,6 @@ prinax_status prinax_model_variance_errors(const prinax_model* model, double sam
         if (!(samples >= 0 && std::isfinite(samples)))
             fail(Fault::argument, "samples is ", samples, ", but must be finite and not negative");
         required(errors, "errors");
-        variance_errors(m, samples > 0 ? samples : m.results().total_weight, errors);
+        variance_errors(m, samples > 0 ? samples : m.results().independent_rows(), errors);
     });
 }

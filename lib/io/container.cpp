@@ -7,7 +7,7 @@ namespace {
 
 // The high first byte and the line feed expose a transfer in text mode.
 constexpr std::array<std::uint8_t, 8> signature{0x89, 'P', 'R', 'I', 'N', 'A', 'X', '\n'};
-constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t format_version = 2;
 constexpr Index checksum_bytes = 4;
 constexpr Index chunk_bytes = 1 << 16;
 
@@ -68,9 +68,9 @@ ContainerReader::ContainerReader(const ByteSource& source, Content content)
     if (source.size < envelope_bytes)
         fail(Fault::format, name, " is truncated: it has only ", source.size, " bytes");
 
-    const auto version = read<std::uint32_t>();
-    if (version > format_version)
-        fail(Fault::format, name, " has format version ", version,
+    version_ = read<std::uint32_t>();
+    if (version_ > format_version)
+        fail(Fault::format, name, " has format version ", version_,
              ", and this prinax reads up to version ", format_version, ": it is newer, or damaged");
     const auto stored_content = read<Content>();
     const auto size = read<Index>();
@@ -79,7 +79,7 @@ ContainerReader::ContainerReader(const ByteSource& source, Content content)
              size);
     require(size == source.size, "it is longer than its header says");
     check_checksum();
-    require(version > 0 && (stored_content == Content::model || stored_content == Content::stream),
+    require(version_ > 0 && (stored_content == Content::model || stored_content == Content::stream),
             "its header names no known content");
     if (stored_content != content)
         fail(Fault::format, name, " is a saved ", name_of(stored_content), ", not a ",

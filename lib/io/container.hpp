@@ -69,6 +69,7 @@ public:
         return value;
     }
 
+    std::uint32_t version() const { return version_; }
     Index remaining() const { return end_ - position_; }
 
     void require(bool condition, const char* what) const;
@@ -80,6 +81,7 @@ private:
     const ByteSource& source_;
     Index position_ = 0;
     Index end_;
+    std::uint32_t version_ = 0;
 };
 
 } // namespace prinax

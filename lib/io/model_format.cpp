@@ -12,7 +12,7 @@ constexpr Buffer<double> Results::* column_arrays[] = {
 constexpr Buffer<double> Results::* component_arrays[] = {&Results::singular_values,
                                                           &Results::variances, &Results::ratios};
 
-constexpr Index scalar_bytes = 7 * 8 + 6 * 4 + 8 * 8;
+constexpr Index scalar_bytes = 7 * 8 + 6 * 4 + 9 * 8;
 
 // Each name ends with a zero byte.
 Index name_bytes(const Results& results) {
@@ -58,6 +58,7 @@ bool plausible(const Results& r) {
     const auto flag = [](std::uint8_t value) { return value <= 1; };
     using std::ranges::all_of;
     return r.dropped_rows >= 0 && r.ddof >= 0 && r.divisor() > 0 && size(r.total_weight) &&
+           r.unit_weight > 0 && r.unit_weight <= 1 && size(r.independent_rows()) &&
            size(r.tail.sum) && size(r.tail.second) && size(r.tail.third) &&
            all_of(r.column_weights, size) && size(r.total_variance) && size(r.noise_variance) &&
            all_of(r.means, finite) && all_of(r.center, finite) && all_of(r.center_offset, finite) &&
@@ -84,9 +85,9 @@ void save(const Results& results, ByteSink sink) {
          {static_cast<int>(results.type), static_cast<int>(results.route), results.passes,
           int{results.whiten}, static_cast<int>(results.missing), int{results.slice}})
         writer.write(code);
-    for (const double value :
-         {results.ddof, results.total_variance, results.noise_variance, results.total_weight,
-          results.tail.sum, results.tail.second, results.tail.third, results.fill_value})
+    for (const double value : {results.ddof, results.total_variance, results.noise_variance,
+                               results.total_weight, results.tail.sum, results.tail.second,
+                               results.tail.third, results.fill_value, results.unit_weight})
         writer.write(value);
     for (const auto array : column_arrays) writer.write((results.*array).data(), p);
     for (const auto array : component_arrays) writer.write((results.*array).data(), k);
@@ -115,6 +116,7 @@ Results load_results(const ByteSource& source) {
          {&results.ddof, &results.total_variance, &results.noise_variance, &results.total_weight,
           &results.tail.sum, &results.tail.second, &results.tail.third, &results.fill_value})
         *value = reader.read<double>();
+    if (reader.version() >= 2) results.unit_weight = reader.read<double>();
 
     const Index bytes = reader.remaining(), whole = results.whole_columns;
     reader.require((results.slice ? p >= 0 && results.first_column >= 0 && whole >= p &&

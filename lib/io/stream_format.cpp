@@ -14,7 +14,7 @@ enum Part : std::int32_t {
     all_parts = 15
 };
 
-constexpr Index scalar_bytes = 3 * 8 + 2 * 4;
+constexpr Index scalar_bytes = 3 * 8 + 2 * 4 + 8;
 
 std::int32_t parts_of(const StreamState& state) {
     return (state.column_weights.empty() ? 0 : column_weights) |
@@ -83,10 +83,19 @@ bool plausible(const StreamState& state, std::int32_t parts) {
          within(budget.span(), 0, moderate) && within(settled.rows.span(), -moderate, moderate) &&
          within(sums.span(), -moderate, moderate) &&
          within(remainders.span(), -moderate, moderate) && within(vectors.span(), -2, 2));
-    return summary_is_plausible && within(state.column_weights.span(), 0, largest) &&
+    return summary_is_plausible && state.squared_weights >= 0 &&
+           state.squared_weights <= moderate * moderate &&
+           within(state.column_weights.span(), 0, largest) &&
            within(pending.values.span().first(count * static_cast<std::size_t>(state.columns)),
                   -Stream::largest_value, Stream::largest_value) &&
            within(pending.weights.span().first(count), least_row_weight, most_total_weight);
+}
+
+// Version 1 kept only the total of the weights in the summary, and took them to count rows.
+double squares_in_version_1(const StreamState& state) {
+    const double* const pending = state.pending.weights.data();
+    return std::inner_product(pending, pending + state.pending.count, pending,
+                              state.summary.weight());
 }
 
 } // namespace
@@ -101,6 +110,7 @@ void save(const StreamState& state, ByteSink sink) {
     for (const Index size : {state.rows, state.columns, state.pending.count}) writer.write(size);
     for (const std::int32_t code : {static_cast<int>(state.type), parts_of(state)})
         writer.write(code);
+    writer.write(state.squared_weights);
     for_each_array(state, parts_of(state),
                    [&](const double* values, Index count) { writer.write(values, count); });
     writer.finish();
@@ -112,6 +122,7 @@ StreamState load_stream(const ByteSource& source) {
     const auto rows = reader.read<Index>(), p = reader.read<Index>(),
                pending = reader.read<Index>();
     const auto type = reader.read<std::int32_t>(), parts = reader.read<std::int32_t>();
+    const double squared_weights = reader.version() >= 2 ? reader.read<double>() : 0;
     reader.require(is_type(type) && (parts & ~all_parts) == 0 &&
                        (parts & summary || !(parts & basis)),
                    "it names an unknown type or part");
@@ -126,6 +137,7 @@ StreamState load_stream(const ByteSource& source) {
     StreamState state{p, {}, rows, static_cast<Type>(type)};
     make_room(state, pending, parts);
     for_each_array(state, parts, [&](double* values, Index count) { reader.read(values, count); });
+    state.squared_weights = reader.version() >= 2 ? squared_weights : squares_in_version_1(state);
     reader.require(plausible(state, parts), "it holds values that no stream has");
     state.pending.total =
         std::accumulate(state.pending.weights.data(), state.pending.weights.data() + pending, 0.0);

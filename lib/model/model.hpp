@@ -7,6 +7,7 @@
 #include "base/matrix.hpp"
 #include "model/options.hpp"
 #include "model/tail.hpp"
+#include "source/census.hpp"
 #include "source/frame.hpp"
 
 namespace prinax {
@@ -16,6 +17,7 @@ struct Results {
     Index rows = 0;
     Index dropped_rows = 0;
     double total_weight = 0;
+    double unit_weight = 1; // the weight that counts as one independent row
     Index whole_columns = 0;
     Index first_column = 0;
     bool slice = false;
@@ -43,7 +45,8 @@ struct Results {
 
     Index columns() const { return axes.rows(); }
     Index components() const { return axes.columns(); }
-    double divisor() const { return total_weight - ddof; }
+    double divisor() const { return total_weight - ddof * unit_weight; }
+    double independent_rows() const { return rows_in_weight(total_weight, unit_weight); }
 };
 
 // A model's arrays as the kernels take them, in arithmetic of type T.

@@ -28,7 +28,7 @@ using ColumnNames = std::shared_ptr<const std::vector<std::string>>;
 struct Scree {
     std::span<const double> variances; // falling, and as many as the data's shape allows; 0 if null
     std::span<const double> column_variances; // as analysed; empty if the columns are split
-    double rows;                              // their total weight
+    double rows;                              // the independent rows
     Index columns;                            // that are not masked, nor all zeros as analysed
     int threads;
 };

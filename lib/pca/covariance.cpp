@@ -42,7 +42,7 @@ void covariance(Source& source, const Options& given, const MutableView& out) {
         standardise(std::move(moments.columns), source.census(), options);
 
     const Index p = source.columns();
-    const double root = std::sqrt(source.census().weight - options.ddof);
+    const double root = std::sqrt(source.census().divisor(options.ddof));
     Buffer<double> factors(p);
 
     for (Index j = 0; j < p; ++j) factors[j] = options.column_weight(j) / standard.scales[j] / root;

@@ -75,7 +75,7 @@ Results make_results(Decomposition& found, Standardisation standard, const Censu
     const Index p = found.axes.rows(), k = found.axes.columns(), known = found.values.size();
     const Placement& place = census.place;
     const double n = census.weight;
-    const double divisor = n - options.ddof, unit = standard.unit;
+    const double divisor = census.divisor(options.ddof), unit = standard.unit;
     const auto variance = [&](double squares) { return squares / divisor / unit / unit; };
     const auto ratio = [&](double squares) {
         return standard.total > 0 ? std::min(1.0, squares / standard.total) : 0;
@@ -96,6 +96,7 @@ Results make_results(Decomposition& found, Standardisation standard, const Censu
     results.rows = census.rows;
     results.dropped_rows = census.dropped_rows;
     results.total_weight = n;
+    results.unit_weight = census.unit_weight();
     results.whole_columns = place.whole_columns;
     results.first_column = place.first_column;
     results.slice = place.split == Split::columns;

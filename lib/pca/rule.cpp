@@ -43,7 +43,7 @@ void apply_rule(Spectrum& spectrum, const Problem& problem, const Options& optio
                 columns[live++] =
                     census.weight * std::pow(standard.deviations[j] * standard.frame.scale[j], 2);
         if (!group || group->leads())
-            count = options.rule({squares.span(), columns.span(), census.weight,
+            count = options.rule({squares.span(), columns.span(), census.independent_rows(),
                                   standard.live_columns, problem.source.threads()},
                                  options);
         if (group) count = group->from_leader(count);

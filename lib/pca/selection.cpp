@@ -7,7 +7,8 @@
 namespace prinax {
 namespace {
 
-// Weights that were normalised in float32 miss their intended sum by less than this share.
+// A divisor below this share of the total weight is what rounding left of 0: the weights may have
+// been normalised in float32.
 constexpr double weight_rounding = 1e-6;
 
 } // namespace
@@ -61,7 +62,7 @@ void require_enough(const Census& census, const Options& options) {
     if (census.place.whole_rows == 0) fail(Fault::argument, "x has no rows");
     if (census.place.whole_columns == 0) fail(Fault::argument, "x has no columns");
     if (census.dropped_rows > 0 && rows <= options.ddof &&
-        (n == 0 || census.weight <= options.ddof))
+        (n == 0 || census.divisor(options.ddof) <= 0))
         fail(Fault::data, "x has too few rows without a gap: ", n, ", after dropping ",
              census.dropped_rows,
              "; set missing to impute, or mask the columns that have the gaps");
@@ -74,14 +75,13 @@ void require_enough(const Census& census, const Options& options) {
                  " with ddof = ", options.ddof, " leaves no degree of freedom");
         return;
     }
-    if (census.weight * (1 - weight_rounding) <= options.ddof)
-        fail(Fault::argument, "the row weights sum to ", census.weight,
-             ", so ddof = ", options.ddof,
-             " leaves no degree of freedom: weights count rows, so set ddof to 0, or scale them to "
-             "sum to the number of rows");
     if (census.weight < least_total_weight || census.weight > most_total_weight)
         fail(Fault::argument, "the row weights sum to ", census.weight, ", outside ",
              least_total_weight, " to ", most_total_weight, ": multiply them by a constant");
+    if (census.divisor(options.ddof) <= weight_rounding * census.weight)
+        fail(Fault::argument, "the row weights amount to ", census.independent_rows(),
+             " independent rows, so ddof = ", options.ddof,
+             " leaves no degree of freedom: set ddof to 0, or spread the weight over more rows");
 }
 
 void require_components(const Census& census, const Options& options) {

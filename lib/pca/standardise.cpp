@@ -32,7 +32,7 @@ void choose_scales(Standardisation& standard, const Census& census, const Option
             std::ranges::copy(options.scale, standard.scales.begin());
         return;
     }
-    const double correction = std::sqrt(census.weight / (census.weight - options.ddof));
+    const double correction = std::sqrt(census.weight / census.divisor(options.ddof));
     for (Index j = 0; j < standard.scales.size(); ++j) {
         const double scale =
             standard.columns.spread[j] > 0 ? standard.deviations[j] * correction : 1;

@@ -33,7 +33,11 @@ Index count_from(double least, const Buffer<double>& roots) {
 RowWeights counted(Buffer<double> roots, double total) {
     const Index rows = count_from(std::numeric_limits<double>::denorm_min(), roots);
     const bool faint = count_from(0x1p-100, roots) < rows;
-    return {std::move(roots), rows > 0 ? total : 0, rows, faint};
+    const double squared_weights = sum_of(roots.size(), [&](Index i) {
+        const double weight = roots[i] * roots[i];
+        return weight * weight;
+    });
+    return {std::move(roots), rows > 0 ? total : 0, squared_weights, rows, faint};
 }
 
 } // namespace

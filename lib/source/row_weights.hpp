@@ -15,8 +15,9 @@ constexpr double least_row_weight = 1e-290;
 struct RowWeights {
     Buffer<double> roots; // each row is multiplied by the square root of its weight
     double total = 0;
-    Index rows = 0;     // whose weight is not 0
-    bool faint = false; // whether a root that is not 0 is too small for float32 arithmetic
+    double squared_weights = 0; // the sum of the weights' squares
+    Index rows = 0;             // whose weight is not 0
+    bool faint = false;         // whether a root that is not 0 is too small for float32 arithmetic
 
     // Throws Fault::argument unless the weights are finite, not negative and not too large.
     static RowWeights of(std::span<const double> weights);

@@ -28,6 +28,7 @@ void Source::weigh(const RowWeights* rows, std::span<const double> columns, Inde
     if (rows || roots_) {
         census_.rows = rows ? rows->rows : rows_;
         census_.weight = rows ? rows->total : static_cast<double>(rows_);
+        census_.squared_weights = rows ? rows->squared_weights : census_.weight;
     }
     census_.columns = columns_ - masked;
     census_.dropped_rows = dropped_rows;

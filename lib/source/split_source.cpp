@@ -47,6 +47,7 @@ SplitSource::SplitSource(Source& part)
     Group* const rows = whole.place.over(Split::rows);
     whole.rows = count_over(rows, whole.rows);
     whole.weight = sum_over(rows, whole.weight);
+    whole.squared_weights = sum_over(rows, whole.squared_weights);
     whole.dropped_rows = count_over(rows, whole.dropped_rows);
     whole.columns = count_over(whole.place.over(Split::columns), whole.columns);
     whole.type = type_of_whole(part, all);

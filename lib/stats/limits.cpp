@@ -15,22 +15,24 @@ constexpr double least_safe_power = 0.1;
 struct Sample {
     Index components; // that are used and not null
     double freedom;   // of the covariance matrix
+    double divisor;   // of the variances, in independent rows
     double inflation; // of a new row's variance, by the error of the mean
 
     Sample(const Results& results, Index used)
         : components(std::count(results.null_components.begin(),
                                 results.null_components.begin() + used, 0)),
-          freedom(results.total_weight), inflation(1) {
+          freedom(results.independent_rows()), divisor(results.independent_rows() - results.ddof),
+          inflation(1) {
         if (!std::ranges::equal(results.center, results.means)) return;
         freedom -= 1;
-        inflation += 1 / results.total_weight;
+        inflation += 1 / results.independent_rows();
     }
 
     void require_freedom(Index needed, const char* statistic, const Results& results) const {
         if (freedom < static_cast<double>(needed))
             fail(Fault::argument, "the limit of ", statistic, " on ", components,
-                 " components needs more than the model's ", results.total_weight,
-                 " rows: use fewer components, or row weights that count rows");
+                 " components needs more than the model's ", results.independent_rows(),
+                 " independent rows: use fewer components");
     }
 };
 
@@ -89,7 +91,7 @@ double t2_limit(const Model& model, double confidence, Index components) {
     sample.require_freedom(sample.components, "T-squared", results);
     const auto c = static_cast<double>(sample.components);
     const double rest = sample.freedom - c + 1;
-    return sample.inflation * results.divisor() * c / rest * f_quantile(confidence, c, rest);
+    return sample.inflation * sample.divisor * c / rest * f_quantile(confidence, c, rest);
 }
 
 // The axes were chosen to suit the fitted rows, so a new row's residual is larger than theirs.
@@ -117,7 +119,7 @@ double q_limit(const Model& model, double confidence, Index components) {
     const double widening = growth * (1 + 1 / v);
     const PowerSums fresh{growth, theta.second * growth * widening + c / (v * v),
                           theta.third * growth * widening * widening + c / (v * v * v)};
-    const double limit = sum * (sample.inflation * results.divisor() / v *
+    const double limit = sum * (sample.inflation * sample.divisor / v *
                                 weighted_chi_squared_quantile(confidence, fresh));
     if (!std::isfinite(limit)) fail(Fault::data, "the limit of Q overflows float64");
     return limit;

@@ -28,8 +28,9 @@ constexpr Index largest_extra_order = 2048;
 double degrees_of_freedom(const Scree& scree, const Options& options) {
     const double freedom = scree.rows - (options.center_on_mean ? 1 : 0);
     if (freedom < 1 || scree.rows < static_cast<double>(scree.variances.size()))
-        fail(Fault::argument, "a rule for the number of components needs more rows than ",
-             scree.rows, ": if they have weights, scale those to count rows");
+        fail(Fault::argument,
+             "a rule for the number of components needs more independent rows than ", scree.rows,
+             ": give the number of components");
     return freedom;
 }
 

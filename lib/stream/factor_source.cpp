@@ -4,11 +4,13 @@
 
 namespace prinax {
 
-FactorSource::FactorSource(const Factor& factor, Index rows, Type type, int threads)
+FactorSource::FactorSource(const Factor& factor, Index rows, double squared_weights, Type type,
+                           int threads)
     : Source(factor.rows.rows() + 1, factor.columns.size(), type, threads), factor_(factor) {
     Census whole = census();
     whole.rows = rows;
     whole.weight = factor.weight;
+    whole.squared_weights = squared_weights;
     set_census(whole);
 }
 

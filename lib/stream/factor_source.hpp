@@ -7,8 +7,8 @@ namespace prinax {
 
 class FactorSource final : public Source {
 public:
-    // For `rows` rows of a type.
-    FactorSource(const Factor& factor, Index rows, Type type, int threads);
+    // For `rows` rows of a type, whose weights' squares sum to `squared_weights`.
+    FactorSource(const Factor& factor, Index rows, double squared_weights, Type type, int threads);
 
     bool describes_cheaply() const override { return true; }
     std::optional<Side> only_side() const override { return Side::columns; }

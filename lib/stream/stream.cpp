@@ -151,9 +151,10 @@ void Stream::hold(Source& batch, std::span<const double> weights) {
     pending.weighted = weighted && !full;
 }
 
-void Stream::count(Index rows, Type type) {
+void Stream::count(Index rows, double squared_weights, Type type) {
     state_.type = state_.rows > 0 ? common_type(state_.type, type) : type;
     state_.rows += rows;
+    state_.squared_weights += squared_weights;
 }
 
 bool Stream::try_push(const View& row) {
@@ -164,7 +165,7 @@ bool Stream::try_push(const View& row) {
         return false;
     ++pending.count;
     pending.total += 1;
-    count(1, row.type);
+    count(1, 1, row.type);
     return true;
 }
 
@@ -189,7 +190,7 @@ void Stream::push(Source& batch, std::span<const double> weights) {
             throw;
         }
     }
-    count(rows, batch.type());
+    count(rows, batch.census().squared_weights, batch.type());
 }
 
 void Stream::merge(const Stream& other, int threads) {
@@ -207,6 +208,7 @@ void Stream::merge(const Stream& other, int threads) {
     Summary summary = state_.summary.copy();
     summary.absorb(more.summary, threads);
     const Index rows = state_.rows + more.rows;
+    const double squared_weights = state_.squared_weights + more.squared_weights;
     const Type type = state_.rows > 0 ? common_type(state_.type, more.type) : more.type;
     std::swap(state_.summary, summary);
     try {
@@ -217,6 +219,7 @@ void Stream::merge(const Stream& other, int threads) {
         throw;
     }
     state_.rows = rows;
+    state_.squared_weights = squared_weights;
     state_.type = type;
 }
 
@@ -248,7 +251,7 @@ Model Stream::solve(Options options, int threads, Group* group) const {
         absorb_pending(summary, pending.count, pending.weighted, threads);
         return summary.factor(threads);
     }();
-    FactorSource rows(factor, state_.rows, state_.type, threads);
+    FactorSource rows(factor, state_.rows, state_.squared_weights, state_.type, threads);
     return fit_part(rows);
 }
 

@@ -23,6 +23,7 @@ struct StreamState {
     Type type = Type::float64;
     Summary summary = {};
     PendingRows pending = {};
+    double squared_weights = 0; // the sum of the squares of all the rows' weights
 
     double weight() const { return summary.weight() + pending.total; }
 };
@@ -56,7 +57,7 @@ public:
     Model solve(Options options, int threads, Group* group) const;
 
 private:
-    void count(Index rows, Type type);
+    void count(Index rows, double squared_weights, Type type);
     void hold(Source& batch, std::span<const double> weights);
     Index copy_rows(const View& x, const double* weights, Index to);
     void absorb_pending(Summary& summary, Index count, bool weighted, int threads) const;

@@ -112,7 +112,7 @@ void Summary::absorb(const Summary& other, int threads) {
         return;
     }
     const Factor more = other.factor(threads);
-    FactorSource source(more, 1, Type::float64, threads);
+    FactorSource source(more, 1, more.weight, Type::float64, threads);
     if (!add_within_budget(source)) restart(more, threads);
 }
 

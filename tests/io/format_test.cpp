@@ -63,8 +63,8 @@ TEST(Format, TheBytesAreLaidOutAsDocumented) {
         for (const double* const array : arrays)
             for (Size i = 0; i < count; ++i) append(8, {bits_of(array[i])});
     };
-    append(4, {1, 1});
-    append(8, {172 + 57 * p + 25 * k + 8 * k * p + names, 9, p, k, names, 0, p, 0});
+    append(4, {2, 1});
+    append(8, {180 + 57 * p + 25 * k + 8 * k * p + names, 9, p, k, names, 0, p, 0});
     append(4, {PRINAX_FLOAT32, PRINAX_ROUTE_SVD, 2, 1, PRINAX_MISSING_ERROR, 0});
     append(8, {bits_of(0.5), bits_of(prinax_model_total_variance(m)),
                bits_of(prinax_model_noise_variance(m)), bits_of(9)});
@@ -75,7 +75,7 @@ TEST(Format, TheBytesAreLaidOutAsDocumented) {
         EXPECT_NEAR(std::bit_cast<double>(bits), 2 * prinax_model_noise_variance(m), 1e-12);
         append(8, {bits});
     }
-    append(8, {bits_of(prinax_model_fill_value(m))});
+    append(8, {bits_of(prinax_model_fill_value(m)), bits_of(1)});
     append_all(p, {prinax_model_means(m), prinax_model_center(m)});
     for (Size j = 0; j < p; ++j) {
         // No call reads the centre's low part, which is below its last place.
@@ -152,7 +152,7 @@ TEST(Format, EveryFlippedBitIsNoticed) {
 TEST(Format, ForeignAndNewerBytesAreCalledSo) {
     for (const std::string& text : {std::string("a,b\n"), "\x89PNG\r\n" + std::string(500, 'x')})
         EXPECT_TRUE(unloadable({text.begin(), text.end()}, {"not a saved prinax model"}));
-    EXPECT_TRUE(unloadable(forged(8, 4, 2), {"version 2", "newer"}));
+    EXPECT_TRUE(unloadable(forged(8, 4, 3), {"version 3", "newer"}));
     EXPECT_TRUE(unloadable(forged(8, 4, 0), {"no known content"}));
     EXPECT_TRUE(unloadable(forged(12, 4, 77), {"no known content"}));
 }
@@ -174,12 +174,12 @@ TEST(Format, AForgedHeaderWithAValidChecksumIsRefused) {
 }
 
 TEST(Format, ForgedValuesWithAValidChecksumAreRefused) {
-    constexpr Size p = 4, k = 2, flags = 168 + 8 * (7 * p + 3 * k + k * p), names = flags + p + k;
+    constexpr Size p = 4, k = 2, flags = 176 + 8 * (7 * p + 3 * k + k * p), names = flags + p + k;
     constexpr Size fill_value = 160;
     for (Size offset = 104; offset < flags; offset += offset + 8 == fill_value ? 16 : 8)
         EXPECT_TRUE(unloadable(forged(offset, 8, bits_of(NAN)), {"no fit gives"})) << offset;
     EXPECT_TRUE(unloadable(forged(104, 8, bits_of(9)), {"no fit gives"}));          // ddof = n
-    EXPECT_TRUE(unloadable(forged(168 + 24 * p, 8, bits_of(0)), {"no fit gives"})); // a scale
+    EXPECT_TRUE(unloadable(forged(176 + 24 * p, 8, bits_of(0)), {"no fit gives"})); // a scale
     EXPECT_TRUE(unloadable(forged(flags, 1, 2), {"no fit gives"}));
     EXPECT_TRUE(unloadable(forged(names, 1, 0), {"a name for each column"}));
     EXPECT_TRUE(unloadable(forged(names + 10, 1, 'x'), {"a name for each column"}));

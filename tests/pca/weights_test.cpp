@@ -5,6 +5,7 @@
 #include "support/reader.hpp"
 #include "support/sources.hpp"
 #include "support/sparse.hpp"
+#include "support/stream.hpp"
 
 namespace tests {
 namespace {
@@ -40,6 +41,42 @@ TEST(RowWeights, AreRepeatedRows) {
             EXPECT_NEAR(prinax_model_variances(model.get())[j], variances[j], 1e-11);
         EXPECT_EQ(prinax_model_total_weight(model.get()), 7);
     }
+}
+
+// Equal shares are no weights at all, however nearly they sum to 1.
+TEST(RowWeights, ThatSumToAboutOneGiveTheUsualCovariance) {
+    for (const double total : {0.01, 0.9998, 1.0, 1.0002, 3.0}) {
+        const Model model = fit(b_stacked(), {.row_weights = std::vector(4, total / 4)});
+        EXPECT_TRUE(near(row_of(prinax_model_variances(model.get()), 3),
+                         {{588, 784.0L / 3, 196.0L / 3}}, 1e-11));
+    }
+    // The mean is 3, sum(w (x - 3)^2) is 1, and 1 - sum(w^2) is 0.7.
+    const Model model = fit(Matrix{{1}, {2}, {3}, {4}}, {.row_weights = {0.1, 0.2, 0.3, 0.4}});
+    EXPECT_NEAR(prinax_model_variances(model.get())[0], 1 / 0.7, 1e-14);
+}
+
+TEST(RowWeights, ThatAreSmallSurviveMergingAndSavingAStream) {
+    const Array b(b_stacked());
+    for (const Size copies : {1, 16384}) {
+        const Settings shares{.row_weights = std::vector(4, 0.25 / static_cast<double>(copies))};
+        const Stream first = make_stream(3), second = make_stream(3);
+        push_repeatedly(first, b, 0, 2, copies, copies, shares);
+        push_repeatedly(second, b, 2, 2, copies, copies, shares);
+        merge(first, resumed(saved(second)));
+        const auto n = static_cast<double>(4 * copies);
+        EXPECT_NEAR(prinax_model_variances(solve(resumed(saved(first))).get())[0],
+                    441 * n / (n - 1), 1e-10);
+    }
+}
+
+TEST(Contract, HoldsWithSmallRowWeightsFromEverySource) {
+    Random random(10);
+    for (const auto& [n, p] : shapes)
+        for (const bool scale : {false, true})
+            expect_contract_from_all(Type::float64, ordinary_data(n, p),
+                                     {.scale = scale,
+                                      .whiten = scale,
+                                      .row_weights = scaled(real_weights(n, 0.5, random), 1e-3)});
 }
 
 TEST(Contract, HoldsWithRowAndColumnWeightsFromEverySource) {
@@ -242,8 +279,7 @@ TEST(Weights, ThatDoNotSuitTheDataSayWhy) {
     const Array b(b_stacked());
     EXPECT_TRUE(bad_argument(try_fit(input(b), {.row_weights = {1, 1, 1}}), {"weights", "3", "4"}));
     EXPECT_TRUE(bad_argument(try_fit(input(b), {.column_weights = {1, 1}}), {"weights", "2", "3"}));
-    EXPECT_TRUE(
-        bad_argument(try_fit(input(b), {.row_weights = {0.25, 0.25, 0.25, 0.25}}), {"ddof"}));
+    EXPECT_TRUE(bad_argument(try_fit(input(b), {.row_weights = {0.5, 1e-9, 0, 0}}), {"ddof"}));
     EXPECT_TRUE(bad_argument(try_fit(input(b), {.components = 3, .row_weights = {1, 1, 0, 0}}),
                              {"3", "2"}));
     EXPECT_TRUE(bad_argument(try_fit(input(b), {.components = 3, .column_weights = {1, 0, 1}}),

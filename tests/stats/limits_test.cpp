@@ -131,8 +131,10 @@ TEST(Limits, BadConfidencesAndTooFewRowsAreRefused) {
         for (const double confidence : {0.0, 1.0, double{NAN}})
             EXPECT_TRUE(
                 bad_argument(call(fit(b_stacked()).get(), confidence, 1, &value), {"confidence"}));
-        const Model shares = fit(b_stacked(), {.ddof = 0, .row_weights = {0.25, 0.25, 0.25, 0.25}});
-        EXPECT_TRUE(bad_argument(call(shares.get(), 0.9, 1, &value), {"weights that count rows"}));
+        const Model shares = fit(b_stacked(), {.ddof = 0, .row_weights = {0.7, 0.1, 0.1, 0.1}});
+        EXPECT_TRUE(bad_argument(call(shares.get(), 0.9, 1, &value), {"1.92", "independent rows"}));
+        const Model equal = fit(b_stacked(5), {.row_weights = std::vector(20, 0.05)});
+        EXPECT_NEAR(limit(call, equal, 0.9, 1), limit(call, fit(b_stacked(5)), 0.9, 1), 1e-9);
     }
     EXPECT_TRUE(bad_argument(prinax_model_q_limit(fit(ordinary_data(5, 9)).get(), 0.9, 4, &value),
                              {"fewer components"}));

@@ -147,11 +147,11 @@ TEST(Rules, ARuleIsRefusedWhereItDoesNotApply) {
     EXPECT_TRUE(bad_argument(prinax_fit(input(Array(ordinary_data(5, 9))),
                                         with_rule(PRINAX_RULE_MLE).get(), &model, nullptr),
                              {"Minka", "5 rows and 9 columns"}));
-    const Settings shares{.ddof = 0, .row_weights = {0.25, 0.25, 0.25, 0.25}};
+    const Settings shares{.ddof = 0, .row_weights = {0.7, 0.1, 0.1, 0.1}};
     for (const prinax_rule rule : all_rules)
         EXPECT_TRUE(bad_argument(
             prinax_fit(input(Array(b_stacked())), with_rule(rule, shares).get(), &model, nullptr),
-            {"count rows"}));
+            {"independent rows"}));
 }
 
 } // namespace

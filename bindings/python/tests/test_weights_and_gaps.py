@@ -106,7 +106,7 @@ def test_imputation_recovers_data_of_low_rank_without_writing_to_them(container)
         ([[1, 1, 1, 1]], "a vector of numbers"),
         ([1, -1, 1, 1], "-1"),
         ([1, np.nan, 1, 1], "(?i)nan"),
-        ([0.25] * 4, "ddof"),
+        ([0.25, 0, 0, 0], "ddof"),
     ],
 )
 def test_bad_row_weights_are_explained(weights, sentence):

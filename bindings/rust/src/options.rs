@@ -167,7 +167,7 @@ impl Options {
         Self { scale: PerColumn::Vector(scale.into()), ..self }
     }
 
-    /// Counts row i `weights[i]` times, so weights that sum to 1 need a `ddof` of 0.
+    /// Counts row i `weights[i]` times. Shares that sum to 1 give the usual weighted covariance.
     pub fn row_weights(self, weights: impl Into<Vec<f64>>) -> Self {
         Self { row_weights: weights.into(), ..self }
     }
