@@ -63,6 +63,11 @@ PRINAX_API const char* prinax_last_error_one_based(void);
 /* Replaces that sentence, for a library that reports its own failures in the same way. */
 PRINAX_API void prinax_set_last_error(const char* sentence);
 
+/* Takes and releases a lock that prinax itself never takes, for the state of a binding whose
+ * language has no locks. It is not recursive. */
+PRINAX_API void prinax_binding_lock(void);
+PRINAX_API void prinax_binding_unlock(void);
+
 /* The library's version, as "MAJOR.MINOR.PATCH". */
 PRINAX_API const char* prinax_version(void);
 

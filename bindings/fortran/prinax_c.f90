@@ -84,6 +84,12 @@ module prinax_c
             import
             character(kind=c_char), intent(in), optional :: sentence(*)
         end subroutine
+        subroutine prinax_binding_lock() bind(c)
+            import
+        end subroutine
+        subroutine prinax_binding_unlock() bind(c)
+            import
+        end subroutine
         type(c_ptr) function prinax_version() bind(c)
             import
         end function

@@ -2,10 +2,12 @@
 !
 ! Fortran copies a value in ways that no defined assignment sees (source=, array constructors), so a
 ! copy must be able to tell that the handle is not its own. The handle lies in a slot, which names
-! the address of its owner's deed. A later copy may get that address once the owner is gone, so each
-! use of a slot also has a serial number. Slots are reused but never freed, and any copy may look.
+! the address of its owner's deed. The slot's edition rises whenever its object changes or is freed,
+! so a copy can also tell whether the slot still holds the value that was copied. Slots are reused
+! but never freed, and any copy may look.
 module prinax_ownership
     use, intrinsic :: iso_c_binding
+    use prinax_c, only: prinax_binding_lock, prinax_binding_unlock
     implicit none
     private
     public :: owned_handle, next_serial
@@ -19,14 +21,14 @@ module prinax_ownership
 
     type :: slot
         type(c_ptr) :: handle = c_null_ptr, owner = c_null_ptr
-        integer(c_int64_t) :: serial = 0
+        integer(c_int64_t) :: edition = 0
         procedure(free_handle), pointer, nopass :: free => null()
         type(slot), pointer :: next_vacant => null()
     end type
 
     type :: deed
         type(slot), pointer :: slot => null()
-        integer(c_int64_t) :: serial = 0
+        integer(c_int64_t) :: edition = 0
     contains
         final :: give_up
     end type
@@ -38,23 +40,11 @@ module prinax_ownership
         private
         type(deed), allocatable :: deed(:)
     contains
-        procedure :: get, take, drop, is_copy
+        procedure :: get, original, take, note_change, drop, is_copy
     end type
 
-    interface
-        integer(c_int) function pthread_mutex_lock(mutex) bind(c)
-            import
-            integer(c_int64_t), intent(inout) :: mutex(*)
-        end function
-
-        integer(c_int) function pthread_mutex_unlock(mutex) bind(c)
-            import
-            integer(c_int64_t), intent(inout) :: mutex(*)
-        end function
-    end interface
-
-    ! The mutex guards the other two. Zeros are PTHREAD_MUTEX_INITIALIZER on Linux and the BSDs.
-    integer(c_int64_t), volatile :: mutex(8) = 0, latest_serial = 0
+    ! The library's lock guards these two.
+    integer(c_int64_t), volatile :: latest_serial = 0
     type(slot), pointer, volatile :: vacant => null()
 
 contains
@@ -65,6 +55,14 @@ contains
         get = c_null_ptr
         if (.not. allocated(self%deed)) return
         if (valid(self%deed(1))) get = self%deed(1)%slot%handle
+    end function
+
+    ! The variable's own handle, or that of the variable which it is a copy of, if that is unchanged.
+    type(c_ptr) function original(self)
+        class(owned_handle), intent(in) :: self
+        original = c_null_ptr
+        if (.not. allocated(self%deed)) return
+        if (current(self%deed(1))) original = self%deed(1)%slot%handle
     end function
 
     logical function is_copy(self)
@@ -80,16 +78,25 @@ contains
         procedure(free_handle) :: free
         type(slot), pointer :: place
         call self%drop()
-        call lock()
+        call prinax_binding_lock()
         place => vacant
         if (associated(place)) vacant => place%next_vacant
-        call unlock()
+        call prinax_binding_unlock()
         if (.not. associated(place)) allocate (place)
         allocate (self%deed(1))
-        place = slot(handle, c_loc(self%deed(1)), next_serial())
+        place%handle = handle
+        place%owner = c_loc(self%deed(1))
         place%free => free
         self%deed(1)%slot => place
-        self%deed(1)%serial = place%serial
+        self%deed(1)%edition = place%edition
+    end subroutine
+
+    ! Parts the variable from its copies.
+    subroutine note_change(self)
+        class(owned_handle), intent(inout) :: self
+        if (.not. c_associated(self%get())) return
+        self%deed(1)%edition = self%deed(1)%edition + 1
+        self%deed(1)%slot%edition = self%deed(1)%edition
     end subroutine
 
     subroutine drop(self)
@@ -97,36 +104,34 @@ contains
         if (allocated(self%deed)) deallocate (self%deed)
     end subroutine
 
+    logical function current(self)
+        type(deed), intent(in) :: self
+        current = associated(self%slot)
+        if (current) current = self%slot%edition == self%edition
+    end function
+
     logical function valid(self)
         type(deed), intent(in), target :: self
-        valid = associated(self%slot)
-        if (valid) valid = self%slot%serial == self%serial .and. &
-                           c_associated(self%slot%owner, c_loc(self))
+        valid = current(self)
+        if (valid) valid = c_associated(self%slot%owner, c_loc(self))
     end function
 
     impure elemental subroutine give_up(self)
         type(deed), intent(inout), target :: self
         if (.not. valid(self)) return
         call self%slot%free(self%slot%handle)
-        call lock()
-        self%slot = slot(next_vacant=vacant)
+        self%slot%edition = self%edition + 1
+        call prinax_binding_lock()
+        self%slot%next_vacant => vacant
         vacant => self%slot
-        call unlock()
+        call prinax_binding_unlock()
     end subroutine
 
     ! A positive number that this process has not given before.
     integer(c_int64_t) function next_serial()
-        call lock()
+        call prinax_binding_lock()
         latest_serial = latest_serial + 1
         next_serial = latest_serial
-        call unlock()
+        call prinax_binding_unlock()
     end function
-
-    subroutine lock()
-        if (pthread_mutex_lock(mutex) /= 0) error stop "prinax: cannot lock a mutex"
-    end subroutine
-
-    subroutine unlock()
-        if (pthread_mutex_unlock(mutex) /= 0) error stop "prinax: cannot unlock a mutex"
-    end subroutine
 end module

@@ -103,6 +103,7 @@ contains
         type(c_ptr) :: handle
         handle = stream_handle(stream, steps)
         if (steps%ok()) call steps%check(c_push(handle, x, weights, limit_of(threads)))
+        if (steps%ok()) call stream%handle%note_change()
     end subroutine
 
     subroutine merge_streams(stream, other, threads, stat, errmsg)
@@ -116,6 +117,7 @@ contains
         into = stream_handle(stream, steps)
         from = stream_handle(other, steps)
         if (steps%ok()) call steps%check(c_merge(into, from, limit_of(threads)))
+        if (steps%ok()) call stream%handle%note_change()
         call steps%report(stat, errmsg)
     end subroutine
 
@@ -181,9 +183,13 @@ contains
     function to_bytes(stream) result(bytes)
         type(prinax_stream), intent(in) :: stream
         integer(c_int8_t), allocatable :: bytes(:)
+        bytes = bytes_of(stream%handle%get())
+    end function
+
+    function bytes_of(handle) result(bytes)
+        type(c_ptr), intent(in) :: handle
+        integer(c_int8_t), allocatable :: bytes(:)
         type(outcome) :: steps
-        type(c_ptr) :: handle
-        handle = stream%handle%get()
         allocate (bytes(prinax_stream_saved_size(handle)))
         if (c_associated(handle)) &
             call steps%check(prinax_stream_save_buffer(handle, bytes, size(bytes, kind=c_int64_t)))
@@ -202,13 +208,16 @@ contains
         call steps%report(stat, errmsg)
     end subroutine
 
-    ! It is not elemental, because gfortran's temporary arrays would share their handles.
+    ! The standard passes the right side as if in parentheses, so `other` may be a temporary copy.
+    ! This is not elemental, because gfortran's temporary arrays would share their handles.
     subroutine assign(self, other)
         class(prinax_stream), intent(inout) :: self
         type(prinax_stream), intent(in) :: other
-        if (c_associated(self%handle%get(), other%handle%get())) return
-        if (c_associated(other%handle%get())) then
-            call from_bytes(self, to_bytes(other))
+        type(c_ptr) :: source
+        source = other%handle%original()
+        if (c_associated(self%handle%get(), source)) return
+        if (c_associated(source)) then
+            call from_bytes(self, bytes_of(source))
         else
             call self%handle%drop()
         end if

@@ -11,6 +11,7 @@ program streams
     call weights_count_rows_and_mask_columns()
     call assignment_and_checkpoints_resume()
     call other_copies_are_not_open()
+    call the_right_side_may_be_a_temporary_copy()
     call bad_batches_change_nothing()
 
 contains
@@ -117,6 +118,20 @@ contains
         deallocate (original)
         allocate (original, source=copy) ! which may lie just where the original did
         call expect(prinax_stream_rows(original) == 0, "a copy of a copy is not open")
+    end subroutine
+
+    subroutine the_right_side_may_be_a_temporary_copy()
+        type(prinax_stream) :: original, assigned
+        type(prinax_stream), allocatable :: temporary
+        original = stream_of(b)
+        allocate (temporary, source=original)
+        assigned = temporary
+        original = temporary
+        call expect_stream_of_b(original, "assigning a stream's own copy to it changes nothing")
+        call prinax_stream_push(original, b)
+        call expect_stream_of_b(assigned, "a stream is assigned through a copy")
+        assigned = temporary
+        call expect(prinax_stream_columns(assigned) == 0, "a copy never gives later rows")
     end subroutine
 
     subroutine bad_batches_change_nothing()

@@ -96,6 +96,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "prinax_last_error": (c_char_p,),
     "prinax_last_error_one_based": (c_char_p,),
     "prinax_set_last_error": (None, c_char_p),
+    "prinax_binding_lock": (None,),
+    "prinax_binding_unlock": (None,),
     "prinax_version": (c_char_p,),
     "prinax_kernel_set": (Fallible, POINTER(c_char_p)),
     "prinax_blas": (c_char_p,),

@@ -104,6 +104,8 @@ extern "C" {
     pub fn prinax_last_error() -> *const c_char;
     pub fn prinax_last_error_one_based() -> *const c_char;
     pub fn prinax_set_last_error(sentence: *const c_char);
+    pub fn prinax_binding_lock();
+    pub fn prinax_binding_unlock();
     pub fn prinax_version() -> *const c_char;
     pub fn prinax_kernel_set(name: *mut *const c_char) -> prinax_status;
     pub fn prinax_blas() -> *const c_char;
