@@ -2,8 +2,9 @@
  *
  * Each call is the prinax_group_ call of the same name in prinax.h, whose comments define it.
  *
- * `comm` is an intracommunicator, and MPI is initialised and not finalised. Otherwise a call is
- * PRINAX_ERROR_ARGUMENT, on that rank alone and without communication.
+ * `comm` is an intracommunicator, from MPI_Init's world or from a session. An intercommunicator,
+ * MPI_COMM_NULL, or MPI_COMM_WORLD before MPI_Init or after MPI_Finalize is PRINAX_ERROR_ARGUMENT,
+ * on that rank alone and without communication.
  *
  * A call makes only blocking collectives on `comm`, from the calling thread. It leaves the caller's
  * pending messages and error handler as they are. If MPI fails and that handler returns, the call

@@ -22,7 +22,8 @@ prinax::Matrix<> stretch(int rank, int size) {
 } // namespace
 
 int main(int argc, char** argv) try {
-    MPI_Init(&argc, &argv);
+    int provided = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm comm = MPI_COMM_WORLD;
     int rank = 0, size = 0;
     MPI_Comm_rank(comm, &rank);

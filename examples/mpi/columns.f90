@@ -9,9 +9,9 @@ program columns
     real(real64), parameter :: turn = 2*acos(-1.0_real64)
     real(real64) :: field(0:nx + 1, 0:ny + 1, times), scores(times, 2), s, t
     type(prinax_model) :: slice
-    integer :: rank, ranks, y, time
+    integer :: provided, rank, ranks, y, time
 
-    call MPI_Init()
+    call MPI_Init_thread(MPI_THREAD_FUNNELED, provided)
     call MPI_Comm_rank(MPI_COMM_WORLD, rank)
     call MPI_Comm_size(MPI_COMM_WORLD, ranks)
     do time = 1, times

@@ -7,7 +7,8 @@ enum { TIMES = 100, POINTS = 16 }; /* on each rank */
 
 int main(int argc, char** argv) {
     int rank, size;
-    MPI_Init(&argc, &argv);
+    int provided = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
 

@@ -30,7 +30,8 @@ void analyse(MPI_Comm comm, int rank, int size) {
 
 int main(int argc, char** argv) {
     int rank = 0, size = 0, status = 0;
-    MPI_Init(&argc, &argv);
+    int provided = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     try {

@@ -9,9 +9,9 @@ program rows
     real(real64), parameter :: turn = 2*acos(-1.0_real64)
     real(real64) :: wave(points, times), s(points), t
     type(prinax_model) :: model
-    integer :: rank, ranks, i
+    integer :: provided, rank, ranks, i
 
-    call MPI_Init()
+    call MPI_Init_thread(MPI_THREAD_FUNNELED, provided)
     call MPI_Comm_rank(MPI_COMM_WORLD, rank)
     call MPI_Comm_size(MPI_COMM_WORLD, ranks)
     s = [(turn*i/points, i=1, points)]

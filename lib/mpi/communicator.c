@@ -40,8 +40,19 @@ static prinax_status fail_in_mpi(int code) {
     return fail(PRINAX_ERROR_IO, sentence);
 }
 
-/* NULL while MPI is running. These two are among its few calls that are allowed at any time. */
-static const char* why_not_running(void) {
+/* Whether only MPI_Init can have made this communicator valid. Where MPI has sessions, any but the
+ * predefined ones may come from a session, which MPI_Initialized does not report. */
+static int needs_world(MPI_Comm comm) {
+#ifdef MPI_SESSION_NULL
+    return comm == MPI_COMM_WORLD || comm == MPI_COMM_SELF;
+#else
+    (void)comm;
+    return 1;
+#endif
+}
+
+/* NULL between MPI_Init and MPI_Finalize. These two calls are allowed at any time. */
+static const char* why_no_world(void) {
     int initialised = 0, finalised = 0;
     MPI_Initialized(&initialised);
     MPI_Finalized(&finalised);
@@ -50,7 +61,7 @@ static const char* why_not_running(void) {
 }
 
 static prinax_status describe(MPI_Comm* comm, prinax_group* group) {
-    const char* const reason = why_not_running();
+    const char* const reason = needs_world(*comm) ? why_no_world() : NULL;
     if (reason) return fail(PRINAX_ERROR_ARGUMENT, reason);
     if (*comm == MPI_COMM_NULL) return fail(PRINAX_ERROR_ARGUMENT, "comm is MPI_COMM_NULL");
 
@@ -120,9 +131,13 @@ prinax_status prinax_mpi_stream_solve(MPI_Comm comm, const prinax_stream* stream
     return prinax_group_stream_solve(&group, stream, options, model);
 }
 
-/* MPI_Comm_f2c may end the process unless MPI is running. */
+/* MPI_Comm_f2c may end the process unless MPI is running, so before MPI_Init it is spared every
+ * handle that no session can have made. Open MPI numbers the predefined ones 0, 1 and 2. */
 static MPI_Comm from_fortran(MPI_Fint comm) {
-    return why_not_running() ? MPI_COMM_NULL : MPI_Comm_f2c(comm);
+#ifdef MPI_SESSION_NULL
+    if (comm < 0 || comm > 2) return MPI_Comm_f2c(comm);
+#endif
+    return why_no_world() ? MPI_COMM_WORLD : MPI_Comm_f2c(comm);
 }
 
 prinax_status prinax_mpi_agree_f(MPI_Fint comm, prinax_status status, const char* sentence) {
