@@ -1,4 +1,4 @@
-# The prinax command. It sees only include/, and its dependencies are not the library's.
+# The prinax command. It calls the library only through include/, and has dependencies of its own.
 
 find_package(CLI11 2.1 QUIET)
 find_package(nlohmann_json 3.10 QUIET)
@@ -27,7 +27,8 @@ target_link_libraries(prinax_readers PUBLIC
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp output/*.cpp report/*.cpp)
 add_executable(prinax_command ${sources})
-target_link_libraries(prinax_command PRIVATE prinax_readers CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(prinax_command PRIVATE prinax_readers CLI11::CLI11 nlohmann_json::nlohmann_json
+  ${CMAKE_DL_LIBS})
 
 # Only the code that sees every cell gains from full optimisation, which is slow to compile.
 file(GLOB_RECURSE cool CONFIGURE_DEPENDS *.cpp)

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "../../lib/io/destination.hpp"
 #include "base/failure.hpp"
 #include "base/progress.hpp"
 
@@ -23,8 +24,7 @@ constexpr std::array fatal_signals = {SIGHUP, SIGINT,  SIGQUIT, SIGTERM, SIGPIPE
 std::array<std::atomic<const char*>, 8> drafts;
 
 extern "C" void remove_drafts_and_die(int signal) {
-    for (const auto& draft : drafts)
-        if (const char* const path = draft) unlink(path);
+    remove_drafts();
     std::signal(signal, SIG_DFL);
     std::raise(signal);
 }
@@ -48,14 +48,12 @@ std::optional<std::pair<dev_t, ino_t>> identity(const std::string& path, int sta
     return std::pair(status.st_dev, status.st_ino);
 }
 
-// A link stays, and the file that it names is written, even if there is none yet.
-fs::path resolved(fs::path path, std::error_code& error) {
-    for (int hops = 0; hops < 40 && fs::is_symlink(path, error); ++hops)
-        path = path.parent_path() / fs::read_symlink(path, error);
-    return fs::weakly_canonical(fs::absolute(path), error);
-}
-
 } // namespace
+
+void remove_drafts() {
+    for (const auto& draft : drafts)
+        if (const char* const path = draft) unlink(path);
+}
 
 Output::Output(std::string path) : path_(std::move(path)) {
     if (path_ == "-") return;
@@ -65,7 +63,7 @@ Output::Output(std::string path) : path_(std::move(path)) {
         fail("cannot write {}: it names a folder", path_);
     if (fs::exists(status) && access(path_.c_str(), W_OK) != 0) fail_writing();
     if (fs::exists(status) && !fs::is_regular_file(status)) return;
-    const fs::path target = resolved(path_, error);
+    const fs::path target = prinax::destination_of(path_, error);
     errno = error.value();
     if (error || access((target.parent_path() / ".").c_str(), W_OK) != 0) fail_writing();
     target_ = target;
@@ -95,10 +93,11 @@ void Output::open() {
     const int descriptor = mkstemp(draft_.data());
     if (descriptor >= 0) file_ = fdopen(descriptor, "wb");
     if (!file_) fail_writing();
-    struct stat old = {};
+    if (struct stat old = {}; stat(target_.c_str(), &old) == 0)
+        return prinax::inherit_access(descriptor, old);
     const mode_t mask = umask(0);
     umask(mask);
-    fchmod(descriptor, stat(target_.c_str(), &old) == 0 ? old.st_mode & 0777 : 0666 & ~mask);
+    fchmod(descriptor, 0666 & ~mask);
 }
 
 void Output::write(std::string_view bytes) {

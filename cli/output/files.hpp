@@ -13,6 +13,9 @@
 
 namespace cli {
 
+// Removes what has been written so far, for a process that must end without unwinding.
+void remove_drafts();
+
 class Output {
 public:
     // "-" is standard output. That, a device and a pipe are written directly.

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "base/error.hpp"
+#include "io/destination.hpp"
 
 namespace prinax {
 namespace {
@@ -42,12 +43,12 @@ private:
 // A new file in `folder`, which is removed again unless it has been renamed.
 class Draft {
 public:
-    Draft(const fs::path& folder, const std::string& shown) {
+    Draft(const fs::path& folder, mode_t mode, const std::string& shown) {
         static std::atomic<unsigned> serial = 0;
         while (file_.get() < 0) {
             path_ = folder / (".prinax-" + std::to_string(getpid()) + "-" +
                               std::to_string(serial++) + ".tmp");
-            file_.reset(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+            file_.reset(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
             if (file_.get() < 0 && errno != EEXIST) fail_system("write", shown);
         }
     }
@@ -85,10 +86,8 @@ bool move_all(std::span<Byte> bytes, const Move& move) {
 } // namespace
 
 void replace_file(const std::string& path, const std::function<void(ByteSink)>& produce) {
-    // A symbolic link stays, and the file that it names is replaced.
     std::error_code error;
-    fs::path target = fs::absolute(path, error);
-    if (!error) target = fs::weakly_canonical(target, error);
+    const fs::path target = destination_of(path, error);
     if (error) fail_system("write", path, error.value());
     struct stat old = {};
     const bool exists = stat(target.c_str(), &old) == 0;
@@ -96,9 +95,9 @@ void replace_file(const std::string& path, const std::function<void(ByteSink)>& 
         fail(Fault::io, "cannot write '", path, "': it is not a regular file");
 
     const fs::path folder = target.parent_path();
-    Draft draft(folder, path);
+    Draft draft(folder, exists ? 0600 : 0666, path); // private until it has the old file's access
     const int file = draft.descriptor();
-    if (exists) fchmod(file, old.st_mode & 0777); // some file systems have no modes
+    if (exists) inherit_access(file, old);
     produce([&](std::span<const std::uint8_t> bytes) {
         if (!move_all(bytes, [&](auto rest) { return write(file, rest.data(), rest.size()); }))
             fail_system("write", path);

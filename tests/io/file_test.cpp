@@ -1,4 +1,6 @@
+#include <grp.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -67,6 +69,43 @@ TEST_F(File, ReplacingKeepsPermissionsAndSymbolicLinks) {
     EXPECT_TRUE(fs::is_symlink(folder / "link"));
     EXPECT_EQ(contents(path), saved(small.get()));
     EXPECT_EQ(fs::status(path).permissions(), private_file);
+}
+
+TEST_F(File, LinksToAFileThatIsNotThereYetStay) {
+    fs::create_directory(folder / "inner");
+    fs::create_symlink(".." / path.filename(), folder / "inner/link");
+    fs::create_symlink("inner/link", folder / "link");
+    require_ok(prinax_model_save(small.get(), (folder / "link").c_str()));
+    EXPECT_TRUE(fs::is_symlink(folder / "link") && fs::is_symlink(folder / "inner/link"));
+    EXPECT_EQ(contents(path), saved(small.get()));
+}
+
+TEST_F(File, ALoopOfLinksIsRefused) {
+    fs::create_symlink(path.filename(), path);
+    EXPECT_TRUE(refused(prinax_model_save(small.get(), path.c_str()), PRINAX_ERROR_IO,
+                        {"cannot write", path, "symbolic link"}));
+    EXPECT_TRUE(fs::is_symlink(path));
+}
+
+TEST_F(File, ReplacingKeepsTheOwnerAndGroupWhereItMay) {
+    constexpr unsigned owner = 4001, group = 4002, writer = 4003, other_group = 4004;
+    require_ok(prinax_model_save(large.get(), path.c_str()));
+    if (chown(path.c_str(), owner, group) != 0) GTEST_SKIP() << "only root gives files away";
+    chmod(path.c_str(), 0664);
+    chmod(folder.c_str(), 0777);
+    const auto access_after_saving_as = [&](uid_t user, gid_t its_group) {
+        const auto save = [&] {
+            if (setgroups(0, nullptr) != 0 || setgid(its_group) != 0 || setuid(user) != 0) _exit(1);
+            _exit(prinax_model_save(small.get(), path.c_str()) == PRINAX_OK ? 0 : 2);
+        };
+        EXPECT_EXIT(save(), testing::ExitedWithCode(0), "");
+        struct stat status = {};
+        stat(path.c_str(), &status);
+        return std::array<unsigned, 3>{status.st_uid, status.st_gid, status.st_mode & 0777};
+    };
+    EXPECT_EQ(access_after_saving_as(0, 0), (std::array{owner, group, 0664U}));
+    EXPECT_EQ(access_after_saving_as(writer, group), (std::array{writer, group, 0664U}));
+    EXPECT_EQ(access_after_saving_as(owner, other_group), (std::array{owner, other_group, 0644U}));
 }
 
 TEST_F(File, AFailedWriteLeavesTheOldFileWholeAndNoOther) {
