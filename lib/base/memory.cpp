@@ -10,6 +10,7 @@
 #include <new>
 #include <utility>
 
+#include "base/control_group.hpp"
 #include "base/error.hpp"
 
 namespace prinax {
@@ -95,7 +96,9 @@ Allocation allocate(Index count, Index element_bytes, Lifetime lifetime) {
              element_bytes, " bytes");
     if (Arena* const arena = arena_in_use)
         if (void* const data = arena->carve(bytes)) return {data, nullptr};
-    const Allocation memory = from_heap(bytes, lifetime);
+    // The kernel would grant an array past a container's limit, and kill the process that fills it.
+    const bool too_large = bytes > largest_arena && static_cast<double>(bytes) > usable_memory();
+    const Allocation memory = too_large ? Allocation{} : from_heap(bytes, lifetime);
     if (!memory.data) fail(Fault::memory, "out of memory: could not allocate ", bytes, " bytes");
     return memory;
 }
@@ -107,7 +110,7 @@ void require_room(Index matrices, Index order) {
     if (order < least_order) return;
     const double bytes =
         8 * static_cast<double>(matrices) * static_cast<double>(order) * static_cast<double>(order);
-    void* const block = bytes < physical_memory()
+    void* const block = bytes < usable_memory()
                             ? ::operator new(static_cast<std::size_t>(bytes), std::nothrow)
                             : nullptr;
     if (!block)
@@ -116,9 +119,10 @@ void require_room(Index matrices, Index order) {
     release(block);
 }
 
-double physical_memory() {
-    static const double bytes =
-        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+double usable_memory() {
+    static const double bytes = std::min(static_cast<double>(sysconf(_SC_PHYS_PAGES)) *
+                                             static_cast<double>(sysconf(_SC_PAGESIZE)),
+                                         control_group_memory_limit());
     return bytes;
 }
 

@@ -71,7 +71,8 @@ void release(void* heap_block) noexcept;
 // too large for the process's limits fails before its first pass. It touches no page.
 void require_room(Index matrices, Index order);
 
-// The bytes of memory that the machine has.
-double physical_memory();
+// The bytes of memory that the machine has, or the limit of the process's container if that is
+// less.
+double usable_memory();
 
 } // namespace prinax

@@ -32,7 +32,7 @@ double fetch_cost(const Source& source) {
 
 double direct_cost(const Source& source, Side side, Index components) {
     const auto order = static_cast<double>(source.order(side));
-    if (4 * 8 * order * order > physical_memory() / 2) return HUGE_VAL;
+    if (4 * 8 * order * order > usable_memory() / 2) return HUGE_VAL;
     const double elements = static_cast<double>(source.rows()) *
                             static_cast<double>(source.census().place.whole_columns);
     return elements * (order / 2 / gram_rate(source) + 8) + fetch_cost(source) +

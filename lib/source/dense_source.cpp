@@ -34,7 +34,7 @@ BlockSource::Sample DenseSource::choose_sample(Index count, double phase) const 
 }
 
 bool DenseSource::resident() const {
-    return static_cast<double>(entries() * bytes_in(x_.type)) < physical_memory();
+    return static_cast<double>(entries() * bytes_in(x_.type)) < usable_memory();
 }
 
 Index DenseSource::lines_per_block(Side side) const {

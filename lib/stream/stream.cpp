@@ -78,9 +78,9 @@ Index Stream::rows_to_absorb(Index columns) {
 void Stream::require_memory(Index columns) {
     const auto p = static_cast<double>(columns);
     const double needed = matrices_in_use * 8 * p * p;
-    if (needed > physical_memory())
+    if (needed > usable_memory())
         fail(Fault::memory, "a stream of ", columns, " columns needs ", std::ceil(needed / 1e9),
-             " GB, and this machine has ", std::floor(physical_memory() / 1e9),
+             " GB, and this process may use ", std::floor(usable_memory() / 1e9),
              " GB: if the data can be read again, fit them through a block reader");
     require_room(matrices_in_use, columns);
 }
