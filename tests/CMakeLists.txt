@@ -9,15 +9,18 @@ add_subdirectory(kernels)
 # The program that links this chooses how it gets the library.
 add_library(prinax_test_api STATIC
   support/api.cpp support/calls.cpp support/contract.cpp support/reader.cpp support/search.cpp
-  support/sources.cpp support/sparse.cpp support/stream.cpp)
+  support/sources.cpp support/sparse.cpp support/stream.cpp support/structured.cpp)
 target_include_directories(prinax_test_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(prinax_test_api PUBLIC prinax_test_data)
 target_compile_options(prinax_test_api PRIVATE -O1)
 
 file(GLOB sources CONFIGURE_DEPENDS
   reference/*.cpp source/*.cpp model/*.cpp pca/*.cpp stream/*.cpp stats/*.cpp io/*.cpp capi/*.cpp)
-prinax_test_program(api_tests ${sources})
-target_link_libraries(api_tests PRIVATE prinax_test_api prinax::prinax)
+add_library(api_test_objects OBJECT ${sources})
+prinax_test_code(api_test_objects)
+target_link_libraries(api_test_objects PUBLIC prinax_test_api)
+prinax_test_program(api_tests)
+target_link_libraries(api_tests PRIVATE api_test_objects prinax::prinax)
 set_source_files_properties(io/released_test.cpp PROPERTIES
   COMPILE_DEFINITIONS PRINAX_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/io/released")
 prinax_test_each_set(contract api_tests "Contract*")
@@ -27,11 +30,23 @@ set(long_pass Progress.ReportsWithinALongPass)
 prinax_test_each_set(api api_tests "-Contract*:${long_pass}")
 prinax_test(limits.long_pass api_tests ${long_pass})
 
+prinax_test_program(portable_api_tests)
+target_link_libraries(portable_api_tests PRIVATE api_test_objects prinax_portable)
+prinax_test_portably(contract portable_api_tests "Contract*")
+
 # The library in other people's programs. hosts/run repeats these on other builds.
-prinax_test_program(host_tests hosts/calls_test.cpp hosts/guest_test.cpp)
+prinax_test_program(host_tests hosts/calls_test.cpp hosts/fork_test.cpp hosts/guest_test.cpp)
 target_compile_definitions(host_tests PRIVATE PRINAX_HEADER="${PROJECT_SOURCE_DIR}/include/prinax.h")
 target_link_libraries(host_tests PRIVATE prinax_test_api prinax::prinax ${CMAKE_DL_LIBS})
 prinax_test(hosts.guest host_tests "*")
+
+# As in conda's Python with scikit-learn: LLVM's runtime stands in for libgomp, and ignores forks.
+find_library(LLVM_OPENMP libomp.so.5)
+if(LLVM_OPENMP)
+  prinax_test(hosts.libomp host_tests "Fork.*")
+  set_property(TEST hosts.libomp APPEND PROPERTY ENVIRONMENT
+    LD_PRELOAD=${LLVM_OPENMP} PRINAX_EXPECTED_OPENMP=${LLVM_OPENMP} KMP_INIT_AT_FORK=FALSE)
+endif()
 
 add_executable(reload hosts/reload.c)
 target_include_directories(reload PRIVATE ${PROJECT_SOURCE_DIR}/include)
@@ -40,8 +55,10 @@ add_dependencies(reload prinax)
 add_test(NAME hosts.reload COMMAND reload $<TARGET_FILE:prinax>)
 set_tests_properties(hosts.reload PROPERTIES ENVIRONMENT OMP_NUM_THREADS=3)
 
-prinax_test_program(limit_tests limits/memory_cap_test.cpp limits/size_test.cpp)
-target_link_libraries(limit_tests PRIVATE prinax_test_api prinax::prinax)
+prinax_test_program(limit_tests limits/control_group_test.cpp limits/memory_cap_test.cpp
+  limits/size_test.cpp)
+target_link_libraries(limit_tests PRIVATE prinax_test_api prinax_objects)
+prinax_test(control_group limit_tests "ControlGroup.*")
 prinax_test(limits.memory_cap limit_tests "MemoryCap.*")
 prinax_test(limits.size limit_tests "Size.*")
 

@@ -9,15 +9,10 @@
 
 #include <immintrin.h>
 
+#include "simd/avx512_tiles.hpp"
+
 namespace prinax::simd {
 namespace {
-
-struct Avx512Tiles {
-    static constexpr int panel_vectors = 3;
-    static constexpr int tile_columns = 8;
-    static constexpr int paired_columns = 6;
-    static constexpr int dot_columns = 4;
-};
 
 template <class T>
 struct Avx512;

@@ -15,7 +15,7 @@ PRINAX_INLINE constexpr Index least(Index a, Index b) { return a < b ? a : b; }
 // For a loaded vector with several uses. GCC would load it again for each, as x86 lets it.
 template <class Vector>
 PRINAX_INLINE Vector in_register(Vector v) {
-#if defined(__x86_64__)
+#if defined(__AVX__)
     if constexpr (sizeof(Vector) > sizeof(double)) __asm__("" : "+v"(v));
 #endif
     return v;

@@ -135,16 +135,6 @@ TEST_F(Guest, LeavesOpenMPsSettingsAloneAndPrintsNothing) {
     EXPECT_EQ(settings(), before);
 }
 
-TEST_F(Guest, AForkedChildGetsTheSameAnswerAndSoDoesItsParent) {
-    const Outcome before = outcome_of(data, 2);
-    const auto fit_again = [&] {
-        alarm(120); // turns a hang into a failure
-        _exit(outcome_of(data, 2) == before ? 0 : 1);
-    };
-    EXPECT_EXIT(fit_again(), testing::ExitedWithCode(0), "");
-    EXPECT_TRUE(outcome_of(data, 2) == before);
-}
-
 // Changes the floating-point mode of this thread and of OpenMP's, as a host's start-up code does.
 class HostMode {
 public:

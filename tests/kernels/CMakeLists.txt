@@ -23,12 +23,29 @@ add_library(prinax_test_operands STATIC operands.cpp)
 target_link_libraries(prinax_test_operands PUBLIC prinax_test_data)
 target_include_directories(prinax_test_operands PRIVATE ../../lib)
 
-prinax_test_program(kernel_tests
+add_library(kernel_test_objects OBJECT
   copy_test.cpp gram_test.cpp integer_gram_test.cpp kernel_set_test.cpp multiply_test.cpp
   projection_test.cpp survey_test.cpp)
-target_link_libraries(kernel_tests PRIVATE prinax_test_operands prinax_objects)
+prinax_test_code(kernel_test_objects)
+target_include_directories(kernel_test_objects PRIVATE ../../lib)
+target_link_libraries(kernel_test_objects PUBLIC prinax_test_operands)
+
+prinax_test_program(kernel_tests)
+target_link_libraries(kernel_tests PRIVATE kernel_test_objects prinax_objects)
 
 # Most drivers are handed each set in turn. These take the set in use.
 set(on_active_set "Copy.*:Projection.*:KernelSets.*")
 prinax_test(kernels kernel_tests "-${on_active_set}")
 prinax_test_each_set(kernels kernel_tests ${on_active_set})
+
+# The library with AVX-512's shapes in place of the scalar set.
+add_library(prinax_portable STATIC portable_set.cpp
+  "$<FILTER:$<TARGET_OBJECTS:prinax_objects>,EXCLUDE,/sets/scalar>")
+target_compile_options(prinax_portable PRIVATE -O1 -ffp-contract=off -Wno-psabi)
+target_compile_features(prinax_portable PRIVATE cxx_std_20)
+target_include_directories(prinax_portable PRIVATE ../../lib)
+target_link_libraries(prinax_portable PUBLIC OpenMP::OpenMP_CXX $<TARGET_NAME_IF_EXISTS:prinax_lapack>)
+
+prinax_test_program(portable_kernel_tests)
+target_link_libraries(portable_kernel_tests PRIVATE kernel_test_objects prinax_portable)
+prinax_test_portably(kernels portable_kernel_tests "*")

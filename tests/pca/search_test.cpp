@@ -7,6 +7,7 @@
 #include "support/sources.hpp"
 #include "support/sparse.hpp"
 #include "support/stream.hpp"
+#include "support/structured.hpp"
 
 namespace tests {
 namespace {
@@ -62,6 +63,53 @@ TEST(Contract, HoldsInARandomSearchOverWeightsGapsAndSources) {
         settings.route =
             static_cast<prinax_route>(random.integer(PRINAX_ROUTE_AUTO, PRINAX_ROUTE_KRYLOV));
         EXPECT_TRUE(accepts_from(source, oracle, settings, random.integer(0, 1000000)));
+    });
+}
+
+// Two fits share the reference's time. The first is dense, and has few components and its own
+// choice of route, as most users' fits do.
+void expect_contract_on_structured_data(Size order, Size length, Random& random) {
+    const auto [n, p] = random.chance(0.6) ? std::pair(length, order) : std::pair(order, length);
+    const Type type = draw_from(all_types, random);
+    const auto [x, description] = draw_structured(n, p, type, random);
+    SCOPED_TRACE(description);
+
+    Settings settings = draw_settings(x, random);
+    settings.threads = static_cast<int>(log_uniform(1, 16, random));
+    if (random.chance(0.25)) {
+        settings.row_weights = draw_steep_weights(n, random);
+        settings.ddof = 0; // one row may have all the weight
+    }
+    const Oracle oracle(x, type, settings);
+
+    Settings few = settings;
+    few.components = log_uniform(1, 1 + static_cast<double>(order) / 8, random);
+    few.fraction = 0;
+    EXPECT_TRUE(accepts_from(Source::dense, oracle, few, random.integer(0, 1000000)));
+
+    Source source = random.chance(0.3) ? Source::sparse : draw_from(all_sources, random);
+    if (source >= Source::stream && p > 2 * n) source = Source::dense;
+    if (random.chance(0.5) && length <= 4 * order) // the long side's Gram matrix may be asked for
+        settings.route =
+            static_cast<prinax_route>(random.integer(PRINAX_ROUTE_COVARIANCE, PRINAX_ROUTE_KRYLOV));
+    EXPECT_TRUE(accepts_from(source, oracle, settings, random.integer(0, 1000000)));
+}
+
+TEST(Contract, HoldsInARandomSearchOfStructuredData) {
+    search(300, [](Random& random) {
+        const Size order = log_uniform(2, 48, random);
+        expect_contract_on_structured_data(
+            order, log_uniform(static_cast<double>(order), 1000, random), random);
+    });
+}
+
+TEST(Contract, HoldsInARandomSearchOfLargeOrders) {
+    search(40, [](Random& random) {
+        const Size order = draw_large_order(random);
+        const auto least = static_cast<double>(order);
+        const double most = std::max(2 * least, 3e5 / least);
+        const Size length = log_uniform(least, random.chance(0.25) ? most : 2 * least, random);
+        expect_contract_on_structured_data(order, length, random);
     });
 }
 

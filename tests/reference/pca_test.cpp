@@ -24,11 +24,23 @@ TEST(Reference, RecoversEveryPlantedSpectrumFarBelowTheContractsResolution) {
     for (const auto& [name, values] : catalogue_of_spectra(12))
         for (const Size columns : {12, 40}) {
             const Matrix x = times(with_spectrum(25, columns, values, random), 0.2L);
-            const Vector found = reference::pca(x).singular_values;
-            Vector expected = values;
-            expected.resize(found.size());
-            EXPECT_TRUE(near(as_row(found), as_row(expected), 1e-17)) << name;
+            for (const bool axes : {true, false}) {
+                const Vector found = reference::pca(x, {.axes = axes}).singular_values;
+                Vector expected = values;
+                expected.resize(found.size());
+                EXPECT_TRUE(near(as_row(found), as_row(expected), 1e-17)) << name;
+            }
         }
+}
+
+TEST(Reference, FindsPlantedValuesAtALargeOrder) {
+    Random random(2);
+    for (auto [name, values] : catalogue_of_spectra(150)) {
+        const Matrix x = times(with_spectrum_by_rotations(225, 150, values, random), 1 / 15.0L);
+        values.resize(150);
+        const Vector found = reference::pca(x, {.axes = false}).singular_values;
+        EXPECT_TRUE(near(as_row(found), as_row(values), 1e-17)) << name;
+    }
 }
 
 TEST(Reference, WeightsAreRepeatsAndWhatIsLeftOutCountsForNothing) {

@@ -49,3 +49,9 @@ function(prinax_test_each_set name program filter)
     set_property(TEST ${name}.${set} APPEND PROPERTY ENVIRONMENT PRINAX_ISA=${set})
   endforeach()
 endfunction()
+
+# prinax_test_portably(NAME PROGRAM FILTER) does so on kernels/portable_set.cpp, which PROGRAM links.
+function(prinax_test_portably name program filter)
+  prinax_test(${name}.portable ${program} ${filter})
+  set_property(TEST ${name}.portable APPEND PROPERTY ENVIRONMENT PRINAX_ISA=scalar)
+endfunction()

@@ -16,6 +16,9 @@ Contract contract_for(Type type);
 
 class Oracle {
 public:
+    // The contract needs no exact axes, and at larger orders they would take most of a test's time.
+    static constexpr Size largest_order_with_axes = 16;
+
     // The exact PCA of x rounded to `type`, centred, scaled and weighted as the settings say.
     // With `repeats`, a power of two, it is that of so many copies of each row.
     Oracle(const Matrix& x, Type type, const Settings& settings = {}, Size repeats = 1);

@@ -28,6 +28,26 @@ Matrix orthonormalised(Matrix q) {
     return q;
 }
 
+// Mixes the first `count` rows by random rotations of pairs, at strides 1, 2, 4 and so on.
+Matrix mixed(Matrix x, Size count, Random& random) {
+    for (Size stride = 1; stride < count; stride *= 2) {
+        Vector cosines(count), sines(count);
+        for (Size i = 0; i < count; ++i) {
+            const Real tangent = random.uniform(-2, 2);
+            cosines[i] = 1 / std::sqrt(1 + tangent * tangent);
+            sines[i] = tangent * cosines[i];
+        }
+        for (Size j = 0; j < x.columns(); ++j)
+            for (Size i = 0; i + stride < count; ++i) {
+                if (i & stride) continue;
+                const Real a = x(i, j), b = x(i + stride, j);
+                x(i, j) = cosines[i] * a - sines[i] * b;
+                x(i + stride, j) = sines[i] * a + cosines[i] * b;
+            }
+    }
+    return x;
+}
+
 Real share(Size i, Size count) { return Real(i) / Real(std::max<Size>(count - 1, 1)); }
 
 template <class Value>
@@ -83,6 +103,22 @@ Matrix with_spectrum(Size rows, Size columns, const Vector& values, Random& rand
     const Real root = std::sqrt(Real(rows));
     return tabulate(rows, rank, [&](Size i, Size j) { return u(i, j + 1) * values[j] * root; }) *
            transposed(v);
+}
+
+Matrix with_spectrum_by_rotations(Size rows, Size columns, const Vector& values, Random& random) {
+    const Size last = rows - 1, rank = std::min({last, columns, std::ssize(values)});
+    const Real root = std::sqrt(Real(rows));
+    const Matrix axes = mixed(
+        tabulate(columns, rank, [&](Size i, Size j) { return i == j ? values[j] * root : 0; }),
+        columns, random);
+    Matrix x = mixed(transposed(leading_columns(axes, rows)), last, random);
+    // The last row is 0, so the reflection that takes it to the vector of ones leaves means of 0.
+    for (Size j = 0; j < columns; ++j) {
+        const Real shift = reference::sum(x.column(j)) / (Real(rows) - root);
+        for (Real& element : x.column(j)) element -= shift;
+        x(last, j) += shift * root;
+    }
+    return x;
 }
 
 Matrix ordinary_data(Size rows, Size columns, Size seed) {

@@ -25,6 +25,9 @@ std::vector<Spectrum> catalogue_of_spectra(Size count);
 // many as the shape has room for.
 Matrix with_spectrum(Size rows, Size columns, const Vector& values, Random& random);
 
+// The same in time n p log(n p), for large orders. The axes are less random.
+Matrix with_spectrum_by_rotations(Size rows, Size columns, const Vector& values, Random& random);
+
 // Well-conditioned data, with distinct variances and means that are not 0.
 Matrix ordinary_data(Size rows, Size columns, Size seed = 1);
 

@@ -50,6 +50,11 @@ Size log_uniform(double least, double most, Random& random) {
     return std::llround(least * std::pow(most / least, random.uniform()));
 }
 
+Size draw_large_order(Random& random) {
+    const auto least = static_cast<double>(from_environment("PRINAX_SEARCH_ORDER", 49));
+    return std::min<Size>(std::llround(least * std::pow(1 - random.uniform(), -0.55)), 1500);
+}
+
 Matrix draw_data(Type type, Random& random) {
     Size p = log_uniform(1, 48, random), n = log_uniform(2, p < 12 ? 4000 : 300, random);
     if (random.chance(0.35)) std::swap(n, p);

@@ -11,6 +11,10 @@ namespace tests {
 
 void search(Size cases, const std::function<void(Random&)>& check);
 
+// An order from PRINAX_SEARCH_ORDER (49 unless set) to 1,500. The large ones are rare, since the
+// reference's time goes with the cube.
+Size draw_large_order(Random& random);
+
 template <class Choices>
 auto draw_from(const Choices& choices, Random& random) {
     return choices[random.integer(0, std::ssize(choices) - 1)];

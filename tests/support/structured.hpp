@@ -1,0 +1,20 @@
+// Data and weights with the structure that real tables have and Gaussian ones lack: few distinct
+// values, exact ties and exact dependence. Each is made in about the time that it takes to read.
+#pragma once
+
+#include "support/search.hpp"
+
+namespace tests {
+
+struct Structured {
+    Matrix x;
+    std::string description;
+};
+
+// For float64 or float32.
+Structured draw_structured(Size n, Size p, Type type, Random& random);
+
+// Row weights that span up to 200 decades.
+std::vector<double> draw_steep_weights(Size n, Random& random);
+
+} // namespace tests
