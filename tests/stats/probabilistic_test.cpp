@@ -68,9 +68,10 @@ TEST(Probabilistic, CovariancePrecisionAndLikelihoodAreThoseOfTheNormalDistribut
     for (const auto& [n, p, k] : {std::array{50, 7, 3}, {50, 7, 7}, {10, 30, 4}, {90, 70, 20}})
         for (const bool scale : {false, true}) {
             const Settings settings{.components = k, .scale = scale, .whiten = scale};
-            const Oracle oracle(ordinary_data(n, p), Type::float64, settings);
-            const Model model = fit(oracle.data(), settings);
-            const Matrix covariance = exact_covariance(oracle.exact(), k);
+            const Matrix data = rounded(ordinary_data(n, p), Type::float64);
+            const reference::Pca exact = reference::pca(data, {.scale = scale});
+            const Model model = fit(data, settings);
+            const Matrix covariance = exact_covariance(exact, k);
             const Layout layout = layout_number(turn++);
             EXPECT_TRUE(
                 near(matrix_from(prinax_model_covariance, model, layout), covariance, 1e-13));
@@ -80,8 +81,7 @@ TEST(Probabilistic, CovariancePrecisionAndLikelihoodAreThoseOfTheNormalDistribut
                 const Array x(with_means(times(random.normal(rows, p), 0.1), 3),
                               all_types[turn % 2], layout);
                 EXPECT_TRUE(near(log_likelihood(model, x, 3),
-                                 exact_log_likelihood(covariance, oracle.exact(), x.values()),
-                                 1e-9));
+                                 exact_log_likelihood(covariance, exact, x.values()), 1e-9));
             }
         }
 }
