@@ -140,6 +140,11 @@ void add_fitting_options(CLI::App& app, FitSettings& fit) {
                               {"krylov", PRINAX_ROUTE_KRYLOV}},
                              "Where to start: auto, covariance, gram, svd or krylov")
         ->type_name("ROUTE");
+    add_choice<prinax_eigensolver>(
+        app, "--eigensolver", fit.eigensolver,
+        {{"auto", PRINAX_EIGENSOLVER_AUTO}, {"lapack", PRINAX_EIGENSOLVER_LAPACK}},
+        "auto for prinax's own, or lapack")
+        ->type_name("NAME");
     app.add_option("--seed", fit.seed, "For -k parallel (0)")->type_name("N");
 
     app.option_defaults()->group("Output, where - is standard output");

@@ -24,7 +24,7 @@
 #include <stdint.h>
 
 #define PRINAX_VERSION_MAJOR 0
-#define PRINAX_VERSION_MINOR 1
+#define PRINAX_VERSION_MINOR 2
 #define PRINAX_VERSION_PATCH 0
 
 #if defined(__GNUC__)
@@ -60,8 +60,49 @@ PRINAX_API const char* prinax_last_error(void);
 /* The same sentence with rows and columns counted from 1. */
 PRINAX_API const char* prinax_last_error_one_based(void);
 
-/* Replaces that sentence, for a library that reports its own failures in the same way. */
+/* What went wrong, more exactly than a status says. A later version may add reasons, and may give
+ * one to a failure that has PRINAX_REASON_OTHER today. */
+typedef int32_t prinax_reason;
+enum {
+    PRINAX_REASON_OTHER = 0,
+    PRINAX_REASON_NULL_POINTER = 1,
+    PRINAX_REASON_OUT_OF_RANGE = 2,        /* a value that the argument cannot take */
+    PRINAX_REASON_SHAPE = 3,               /* a size or length that does not suit the call */
+    PRINAX_REASON_GAP = 4,                 /* NaN or the fill value, with no rule for gaps */
+    PRINAX_REASON_INFINITE = 5,            /* Inf in the data */
+    PRINAX_REASON_OVERFLOW = 6,            /* a result too large for its type */
+    PRINAX_REASON_TOO_FEW_ROWS = 7,        /* no degree of freedom is left */
+    PRINAX_REASON_TOO_MANY_GAPS = 8,       /* too few rows are left once those with gaps go */
+    PRINAX_REASON_TOO_MANY_COMPONENTS = 9, /* for the data or the model */
+    PRINAX_REASON_UNSUITED_RULE = 10,      /* this rule cannot choose k for these data */
+    PRINAX_REASON_NO_CONVERGENCE = 11,
+    PRINAX_REASON_SYSTEM = 12,      /* a system call failed */
+    PRINAX_REASON_NEWER_FORMAT = 13 /* saved by a later version, unless damaged */
+};
+
+/* The facts of a failure. Programs should test these, since a sentence's words may change. The
+ * struct's size and layout never change. */
+typedef struct prinax_error_fields {
+    prinax_reason reason;
+    int32_t system_error; /* errno, or 0 */
+    int64_t row;          /* the place at fault, counted from 0; each is -1 if there is none */
+    int64_t column;
+    char argument[32]; /* the argument or option at fault, as this header names it, or "" */
+} prinax_error_fields;
+
+/* The fields that go with prinax_last_error(), and are valid for as long. */
+PRINAX_API const prinax_error_fields* prinax_last_error_fields(void);
+
+/* For a program whose users know the options by other names. Writes the sentence that counts from
+ * 1 into `size` bytes, with `argument` for the argument at fault and `advice` for any cure that
+ * names options. NULL keeps the library's words. */
+PRINAX_API void prinax_last_error_reworded(const char* argument, const char* advice, char* text,
+                                           int64_t size);
+
+/* For a library that reports its own failures in the same way. The first replaces the sentence and
+ * empties the fields, and the second replaces the fields. */
 PRINAX_API void prinax_set_last_error(const char* sentence);
+PRINAX_API void prinax_set_last_error_fields(const prinax_error_fields* fields);
 
 /* Takes and releases a lock that prinax itself never takes, for the state of a binding whose
  * language has no locks. It is not recursive. */
@@ -97,7 +138,7 @@ enum {
     PRINAX_INT32 = 7,
     PRINAX_FLOAT16 = 8,  /* IEEE binary16 */
     PRINAX_BFLOAT16 = 9, /* the upper half of a float32 */
-    PRINAX_INT64 = 10    /* for sparse indices only */
+    PRINAX_INT64 = 10    /* read as the nearest float64, which is exact up to 2^53 */
 };
 
 /* Keep a view on the stack and fill it with a constructor below. It owns nothing. Its size and
@@ -151,6 +192,12 @@ enum { PRINAX_ROW_MAJOR = 1, PRINAX_COLUMN_MAJOR = 2 };
 PRINAX_API void prinax_view_reader(prinax_view* view, prinax_reader read, void* context,
                                    prinax_type type, int64_t rows, int64_t columns,
                                    prinax_order order);
+
+/* `count` dense views side by side, as the columns of a data frame are, for the calls that take a
+ * reader. Each part has all the rows. Parts that differ in type need `type` to be PRINAX_FLOAT64.
+ * `parts` must last as long as the view is used. */
+PRINAX_API void prinax_view_joined(prinax_view* view, const prinax_view* parts, prinax_type type,
+                                   int64_t rows, int64_t columns, int64_t count);
 
 /* A dense matrix to write, float64 or float32, laid out as for prinax_view_dense. Its elements are
  * distinct, and none is also an element of the call's input. It can be read by a later call. */
@@ -258,6 +305,17 @@ enum {
  * accurate: the fit moves to another route when accuracy or memory demands it, and leaves Krylov
  * when a direct route is cheaper. */
 PRINAX_API prinax_status prinax_options_set_route(prinax_options* options, prinax_route route);
+
+typedef int32_t prinax_eigensolver;
+enum {
+    PRINAX_EIGENSOLVER_AUTO = 0,  /* the default: prinax's own, on its kernels and threads */
+    PRINAX_EIGENSOLVER_LAPACK = 1 /* LAPACK's dsyevr, on the BLAS's threads */
+};
+
+/* What finds the eigenvectors of X'X or XX'. Both choices are equally accurate. LAPACK's serves
+ * comparisons, and machines with a well-tuned LAPACK. */
+PRINAX_API prinax_status prinax_options_set_eigensolver(prinax_options* options,
+                                                        prinax_eigensolver eigensolver);
 
 /* Names for the model to keep and save: `count` = p strings in UTF-8. A count of 0 removes them. */
 PRINAX_API prinax_status prinax_options_set_column_names(prinax_options* options,
@@ -381,6 +439,17 @@ PRINAX_API int32_t prinax_model_whitens(const prinax_model* model);
 PRINAX_API double prinax_model_ddof(const prinax_model* model);
 PRINAX_API prinax_missing prinax_model_missing(const prinax_model* model);
 PRINAX_API double prinax_model_fill_value(const prinax_model* model); /* NaN for none */
+
+typedef int32_t prinax_adjustment;
+enum {
+    PRINAX_ADJUSTMENT_NONE = 0,
+    PRINAX_ADJUSTMENT_FITTED = 1, /* the columns' own means, or their standard deviations */
+    PRINAX_ADJUSTMENT_GIVEN = 2   /* the caller's vector */
+};
+
+/* Where the model's centre and its scales came from. */
+PRINAX_API prinax_adjustment prinax_model_centering(const prinax_model* model);
+PRINAX_API prinax_adjustment prinax_model_scaling(const prinax_model* model);
 
 /* The sum of the variances of all centred and scaled columns. */
 PRINAX_API double prinax_model_total_variance(const prinax_model* model);
@@ -568,8 +637,8 @@ typedef struct prinax_group {
 
 /* Every rank makes the calls below together, with the same options, but for threads, progress and
  * the vectors that go with its own part. Parts follow in the order of the ranks, and may be unequal
- * or empty. If any rank fails, all return its status and sentence, in which rows and columns are
- * those of the whole matrix. */
+ * or empty. If any rank fails, all return its status, sentence and fields, in which rows and
+ * columns are those of the whole matrix. */
 
 typedef int32_t prinax_split;
 enum {

@@ -36,7 +36,7 @@ PRINAX_API prinax_status prinax_mpi_stream_solve(MPI_Comm comm, const prinax_str
 
 /* Shares the outcome of local steps, such as setting options or pushing to a stream. Returns
  * PRINAX_OK if every rank gave it; otherwise all get the status and sentence of the first that did
- * not. `sentence` may be NULL, or prinax_last_error().
+ * not. `sentence` may be NULL, or prinax_last_error(), in which case its fields are shared too.
  *
  * A rank that has failed may call this in place of any call above, which then fails on the rest. */
 PRINAX_API prinax_status prinax_mpi_agree(MPI_Comm comm, prinax_status status,

@@ -25,7 +25,10 @@ auto prepared(MPI_Comm comm, const Steps& steps) {
     try {
         return steps();
     } catch (const Error& error) {
-        status = prinax_mpi_agree(comm, static_cast<prinax_status>(error.status()), error.what());
+        prinax_set_last_error(error.what());
+        prinax_set_last_error_fields(&error.c_fields());
+        status =
+            prinax_mpi_agree(comm, static_cast<prinax_status>(error.status()), prinax_last_error());
     } catch (const std::bad_alloc&) {
         status = prinax_mpi_agree(comm, PRINAX_ERROR_MEMORY, "out of memory");
     } catch (const std::exception& error) {
@@ -33,7 +36,7 @@ auto prepared(MPI_Comm comm, const Steps& steps) {
     } catch (...) {
         status = prinax_mpi_agree(comm, status, nullptr);
     }
-    throw Error(static_cast<Status>(status), prinax_last_error());
+    throw last_error(status);
 }
 
 } // namespace detail

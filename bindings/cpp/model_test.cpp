@@ -126,6 +126,35 @@ TEST(Workspace, LendsAModelWhoseCopyOutlivesIt) {
     expect_b(kept);
 }
 
+TEST(Model, RecordsHowItWasCentredAndScaled) {
+    const Model model =
+        fit(b(), {.scale = std::vector{1.0, 1.0, 1.0}, .eigensolver = prinax::Eigensolver::lapack});
+    expect_b(model);
+    EXPECT_EQ(model.centering(), prinax::Adjustment::fitted);
+    EXPECT_EQ(model.scaling(), prinax::Adjustment::given);
+}
+
+TEST(Error, HasFields) {
+    const auto error_of = [](const auto& call) {
+        try {
+            call();
+        } catch (const prinax::Error& error) {
+            return error;
+        }
+        throw std::logic_error("the call succeeded");
+    };
+    MatrixXd x = b();
+    x(2, 1) = NAN;
+    const prinax::Error gap = error_of([&] { fit(x); }),
+                        file = error_of([] { Model::load("no such folder/model"); });
+    EXPECT_EQ(gap.reason(), prinax::Reason::gap);
+    EXPECT_EQ(gap.argument(), "x");
+    EXPECT_EQ(gap.row(), 2);
+    EXPECT_EQ(gap.column(), 1);
+    EXPECT_FALSE(gap.system_error() || file.row());
+    EXPECT_EQ(file.system_error(), std::errc::no_such_file_or_directory);
+}
+
 TEST(Library, DescribesItself) {
     EXPECT_TRUE(prinax::version().starts_with(std::to_string(PRINAX_VERSION_MAJOR) + "."));
     EXPECT_NE(std::string_view("avx512 avx2 neon scalar").find(prinax::kernel_set()),

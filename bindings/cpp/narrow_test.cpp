@@ -9,7 +9,7 @@ namespace {
 using prinax::Type;
 
 static_assert(!std::constructible_from<prinax::Output, Eigen::MatrixXi&>);
-static_assert(!std::constructible_from<prinax::View, std::span<const std::int64_t>, int, int>);
+static_assert(!std::constructible_from<prinax::View, std::span<const std::uint64_t>, int, int>);
 
 // x holds B + mean.
 void expect_every_call_reads(const prinax::View& x, Type type, double mean = 0) {
@@ -35,6 +35,7 @@ TEST(Narrow, IntegersKeepTheirWidthAndSign) {
     expect_reads<std::int16_t>(Type::int16, -300);
     expect_reads<std::uint16_t>(Type::uint16, 32768);
     expect_reads<std::int32_t>(Type::int32, -40000);
+    expect_reads<std::int64_t>(Type::int64, -5e9);
 }
 
 TEST(Narrow, ScoresMayBeIntegers) {

@@ -5,7 +5,7 @@
 !     print *, model%ratios
 !
 ! A matrix is any real32 or real64 array or section of rank 2, and is used in place. An input may
-! also be int8, int16 or int32, with `type` naming other bits that it holds, a prinax_sparse, a
+! also be of any integer kind, with `type` naming other bits that it holds, a prinax_sparse, a
 ! prinax_reader, or a real field(x, y, t) or field(x, y, z, t), whose times are the observations.
 ! Observations run along dimension `dim`: x(n, p) by default, x(p, n) with dim = 2; so do scores.
 ! Without `stat`, a failure stops the program with its message.
@@ -19,7 +19,7 @@ module prinax
     use prinax_handles, only: prinax_workspace
     use prinax_inputs, only: prinax_sparse, prinax_csr, prinax_csc, prinax_reader, &
         prinax_real32_reader, prinax_real64_reader
-    use prinax_interop, only: outcome, string_at
+    use prinax_interop, only: prinax_failure, prinax_last_failure, outcome, string_at
     use prinax_limits
     use prinax_models, only: prinax_model, prinax_column_name, prinax_save, prinax_load, &
         prinax_to_bytes, prinax_from_bytes

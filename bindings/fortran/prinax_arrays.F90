@@ -32,6 +32,12 @@ module prinax_int32_inputs
 #include "prinax_elements.inc"
 end module
 
+module prinax_int64_inputs
+    use prinax_c, only: element_type => prinax_int64
+#define ELEMENT integer(c_int64_t)
+#include "prinax_elements.inc"
+end module
+
 module prinax_inputs
     use prinax_compressed, only: prinax_sparse, input_view
     use prinax_readers
@@ -40,6 +46,7 @@ module prinax_inputs
     use prinax_int8_inputs
     use prinax_int16_inputs
     use prinax_int32_inputs
+    use prinax_int64_inputs
 end module
 
 module prinax_real32_outputs

@@ -24,7 +24,7 @@ contains
     subroutine fit_covariance(model, matrix, rows, means, components, fraction, center, &
                               center_vector, scale, scale_vector, ddof, whiten, threads, route, &
                               column_names, rule, seed, column_weights, missing, fill_value, &
-                              progress, stat, errmsg)
+                              progress, stat, errmsg, eigensolver)
         type(prinax_model), intent(inout) :: model
         real(wp), intent(in), target :: matrix(:, :)
         COUNT, intent(in) :: rows
@@ -42,7 +42,7 @@ contains
         options = new_options(steps, components, fraction, center, center_vector, scale, &
                               scale_vector, ddof, whiten, threads, route, column_names, rule, &
                               seed, column_weights=column_weights, missing=missing, &
-                              fill_value=fill_value, progress=progress)
+                              fill_value=fill_value, progress=progress, eigensolver=eigensolver)
         handle = c_null_ptr
         if (steps%ok()) &
             call steps%check(c_fit_covariance(input, means, int(rows, c_int64_t), options, handle))

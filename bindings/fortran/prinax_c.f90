@@ -15,6 +15,21 @@ module prinax_constants
     integer(c_int32_t), parameter :: prinax_error_internal = 8
     integer(c_int32_t), parameter :: prinax_error_cancelled = 9
 
+    integer(c_int32_t), parameter :: prinax_reason_other = 0
+    integer(c_int32_t), parameter :: prinax_reason_null_pointer = 1
+    integer(c_int32_t), parameter :: prinax_reason_out_of_range = 2
+    integer(c_int32_t), parameter :: prinax_reason_shape = 3
+    integer(c_int32_t), parameter :: prinax_reason_gap = 4
+    integer(c_int32_t), parameter :: prinax_reason_infinite = 5
+    integer(c_int32_t), parameter :: prinax_reason_overflow = 6
+    integer(c_int32_t), parameter :: prinax_reason_too_few_rows = 7
+    integer(c_int32_t), parameter :: prinax_reason_too_many_gaps = 8
+    integer(c_int32_t), parameter :: prinax_reason_too_many_components = 9
+    integer(c_int32_t), parameter :: prinax_reason_unsuited_rule = 10
+    integer(c_int32_t), parameter :: prinax_reason_no_convergence = 11
+    integer(c_int32_t), parameter :: prinax_reason_system = 12
+    integer(c_int32_t), parameter :: prinax_reason_newer_format = 13
+
     integer(c_int32_t), parameter :: prinax_float64 = 1
     integer(c_int32_t), parameter :: prinax_float32 = 2
     integer(c_int32_t), parameter :: prinax_int8 = 3
@@ -43,6 +58,13 @@ module prinax_constants
     integer(c_int32_t), parameter :: prinax_route_svd = 3
     integer(c_int32_t), parameter :: prinax_route_krylov = 4
 
+    integer(c_int32_t), parameter :: prinax_eigensolver_auto = 0
+    integer(c_int32_t), parameter :: prinax_eigensolver_lapack = 1
+
+    integer(c_int32_t), parameter :: prinax_adjustment_none = 0
+    integer(c_int32_t), parameter :: prinax_adjustment_fitted = 1
+    integer(c_int32_t), parameter :: prinax_adjustment_given = 2
+
     integer(c_int32_t), parameter :: prinax_whiten_as_fitted = 0
     integer(c_int32_t), parameter :: prinax_whiten_no = 1
     integer(c_int32_t), parameter :: prinax_whiten_yes = 2
@@ -62,6 +84,14 @@ module prinax_c
     use prinax_constants
     implicit none
 
+    type, bind(c) :: prinax_error_fields
+        integer(c_int32_t) :: reason
+        integer(c_int32_t) :: system_error
+        integer(c_int64_t) :: row
+        integer(c_int64_t) :: column
+        character(kind=c_char) :: argument(32)
+    end type
+
     type, bind(c) :: prinax_view
         integer(c_int32_t) :: kind
         integer(c_int32_t) :: type
@@ -80,9 +110,23 @@ module prinax_c
         type(c_ptr) function prinax_last_error_one_based() bind(c)
             import
         end function
+        type(c_ptr) function prinax_last_error_fields() bind(c)
+            import
+        end function
+        subroutine prinax_last_error_reworded(argument, advice, text, size) bind(c)
+            import
+            character(kind=c_char), intent(in), optional :: argument(*)
+            character(kind=c_char), intent(in), optional :: advice(*)
+            character(kind=c_char), intent(inout), optional :: text
+            integer(c_int64_t), value :: size
+        end subroutine
         subroutine prinax_set_last_error(sentence) bind(c)
             import
             character(kind=c_char), intent(in), optional :: sentence(*)
+        end subroutine
+        subroutine prinax_set_last_error_fields(fields) bind(c)
+            import
+            type(prinax_error_fields), intent(in), optional :: fields
         end subroutine
         subroutine prinax_binding_lock() bind(c)
             import
@@ -152,6 +196,15 @@ module prinax_c
             integer(c_int64_t), value :: rows
             integer(c_int64_t), value :: columns
             integer(c_int32_t), value :: order
+        end subroutine
+        subroutine prinax_view_joined(view, parts, type, rows, columns, count) bind(c)
+            import
+            type(prinax_view), intent(inout), optional :: view
+            type(prinax_view), intent(in), optional :: parts
+            integer(c_int32_t), value :: type
+            integer(c_int64_t), value :: rows
+            integer(c_int64_t), value :: columns
+            integer(c_int64_t), value :: count
         end subroutine
         subroutine prinax_view_output(view, data, type, rows, columns, row_stride, &
                 column_stride) bind(c)
@@ -264,6 +317,12 @@ module prinax_c
             import
             type(c_ptr), value :: options
             integer(c_int32_t), value :: route
+        end function
+        integer(c_int32_t) function prinax_options_set_eigensolver(options, eigensolver) &
+                bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int32_t), value :: eigensolver
         end function
         integer(c_int32_t) function prinax_options_set_column_names(options, names, count) &
                 bind(c)
@@ -421,6 +480,14 @@ module prinax_c
             type(c_ptr), value :: model
         end function
         real(c_double) function prinax_model_fill_value(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+        integer(c_int32_t) function prinax_model_centering(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+        integer(c_int32_t) function prinax_model_scaling(model) bind(c)
             import
             type(c_ptr), value :: model
         end function

@@ -75,9 +75,9 @@ contains
 
     ! Fits x, and writes its scores if asked. A failure leaves the model as it was.
     subroutine fit(model, x, components, fraction, center, center_vector, scale, scale_vector, &
-                   ddof, whiten, threads, route, column_names, scores, dim, type, workspace, &
-                   rule, seed, row_weights, column_weights, missing, fill_value, iterations, &
-                   progress, stat, errmsg)
+                   ddof, whiten, threads, route, column_names, scores, dim, type, workspace, rule, &
+                   seed, row_weights, column_weights, missing, fill_value, iterations, progress, &
+                   stat, errmsg, eigensolver)
         type(prinax_model), intent(inout) :: model
         INPUT, intent(in), target :: x
 #include "prinax_keywords.inc"
@@ -100,7 +100,7 @@ contains
         options = new_options(steps, components, fraction, center, center_vector, scale, &
                               scale_vector, ddof, whiten, threads, route, column_names, rule, &
                               seed, row_weights, column_weights, missing, fill_value, iterations, &
-                              progress, shape(x))
+                              progress, shape(x), eigensolver=eigensolver)
         handle = c_null_ptr
         if (present(workspace)) then
             memory = fit_memory(workspace, steps)

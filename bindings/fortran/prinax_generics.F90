@@ -127,6 +127,13 @@ module prinax_int32_to_real64
 #include "prinax_calls.inc"
 end module
 
+module prinax_int64_to_real64
+    use prinax_real64_outputs
+#define INPUT integer(c_int64_t), dimension(:, :)
+#define MATRIX
+#include "prinax_calls.inc"
+end module
+
 module prinax_sparse_to_real64
     use prinax_real64_outputs
 #define INPUT type(prinax_sparse)
@@ -158,6 +165,14 @@ end module
 module prinax_int32_to_real32
     use prinax_real32_outputs
 #define INPUT integer(c_int32_t), dimension(:, :)
+#define MATRIX
+#define SECOND_KIND
+#include "prinax_calls.inc"
+end module
+
+module prinax_int64_to_real32
+    use prinax_real32_outputs
+#define INPUT integer(c_int64_t), dimension(:, :)
 #define MATRIX
 #define SECOND_KIND
 #include "prinax_calls.inc"
@@ -201,11 +216,13 @@ module prinax_generics
     use prinax_int8_to_real64
     use prinax_int16_to_real64
     use prinax_int32_to_real64
+    use prinax_int64_to_real64
     use prinax_sparse_to_real64
     use prinax_reader_to_real64
     use prinax_int8_to_real32
     use prinax_int16_to_real32
     use prinax_int32_to_real32
+    use prinax_int64_to_real32
     use prinax_sparse_to_real32
     use prinax_reader_to_real32
 end module

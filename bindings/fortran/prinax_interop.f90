@@ -4,16 +4,26 @@ module prinax_interop
     use prinax_c
     implicit none
     private
+    public :: prinax_failure, prinax_last_failure
     public :: outcome, view_from, observations_along, read_as, writable
     public :: c_string, string_at, c_strlen, count_of, limit_of, whitening, flag, check_length
+
+    ! The facts of a failure. prinax.h defines each.
+    type :: prinax_failure
+        integer :: reason = prinax_reason_other
+        character(32) :: argument = ""
+        integer(c_int64_t) :: row = 0, column = 0 ! counted from 1; 0 if there is none
+        integer :: errno = 0
+    end type
 
     ! The first failure among the steps of one call, and what its reader needs until the call ends.
     type :: outcome
         integer :: status = prinax_ok
         character(:), allocatable :: sentence
+        type(prinax_error_fields), allocatable :: fields ! if the library reported it
         integer(c_int8_t), allocatable :: context(:)
     contains
-        procedure :: ok, check, fail, report, keep
+        procedure :: ok, check, fail, publish, report, keep
     end type
 
     interface
@@ -35,7 +45,8 @@ contains
         class(outcome), intent(inout) :: self
         integer(c_int32_t), intent(in) :: status
         type(c_ptr) :: sentence
-        if (status == prinax_ok) return
+        if (status == prinax_ok .or. .not. self%ok()) return
+        self%fields = last_fields()
         sentence = prinax_last_error_one_based()
         call self%fail(string_at(sentence), status)
     end subroutine
@@ -50,6 +61,27 @@ contains
         self%sentence = sentence
     end subroutine
 
+    ! Makes this failure the thread's last error again, which later steps may have replaced.
+    subroutine publish(self)
+        class(outcome), intent(in) :: self
+        call prinax_set_last_error(c_string(self%sentence))
+        if (allocated(self%fields)) call prinax_set_last_error_fields(self%fields)
+    end subroutine
+
+    type(prinax_error_fields) function last_fields()
+        type(prinax_error_fields), pointer :: fields
+        call c_f_pointer(prinax_last_error_fields(), fields)
+        last_fields = fields
+    end function
+
+    ! Of the call on this thread that has just set stat to an error.
+    type(prinax_failure) function prinax_last_failure() result(failure)
+        type(prinax_error_fields), target :: fields
+        fields = last_fields()
+        failure = prinax_failure(fields%reason, string_at(c_loc(fields%argument)), fields%row + 1, &
+                                 fields%column + 1, fields%system_error)
+    end function
+
     ! As the allocate statement does: without stat, a failure stops the program.
     subroutine report(self, stat, errmsg)
         class(outcome), intent(in) :: self
@@ -59,6 +91,7 @@ contains
         if (self%ok()) return
         if (.not. present(stat)) error stop "prinax: "//self%sentence
         if (present(errmsg)) errmsg = self%sentence
+        call self%publish()
     end subroutine
 
     ! The address of a copy of these bytes.

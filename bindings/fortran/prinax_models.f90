@@ -17,6 +17,7 @@ module prinax_models
         integer(c_int64_t) :: whole_columns = 0, first_column = 1 ! counted from 1
         integer :: columns = 0, components = 0, rank = 0, passes = 0
         integer :: type = 0, route = prinax_route_auto, missing = prinax_missing_error
+        integer :: centering = prinax_adjustment_none, scaling = prinax_adjustment_none
         logical :: whitens = .false.
         real(c_double) :: ddof = 0, total_variance = 0, noise_variance = 0, total_weight = 0, &
             fill_value = 0
@@ -154,6 +155,8 @@ contains
         model%type = prinax_model_type(handle)
         model%route = prinax_model_route(handle)
         model%whitens = prinax_model_whitens(handle) /= 0
+        model%centering = prinax_model_centering(handle)
+        model%scaling = prinax_model_scaling(handle)
         model%ddof = prinax_model_ddof(handle)
         model%missing = prinax_model_missing(handle)
         model%fill_value = prinax_model_fill_value(handle)

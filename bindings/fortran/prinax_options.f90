@@ -23,10 +23,11 @@ contains
     type(c_ptr) function new_options(steps, components, fraction, center, center_vector, scale, &
                                      scale_vector, ddof, whiten, threads, route, column_names, &
                                      rule, seed, row_weights, column_weights, missing, &
-                                     fill_value, iterations, progress, extents) result(options)
+                                     fill_value, iterations, progress, extents, eigensolver) &
+        result(options)
         type(outcome), intent(inout) :: steps
         integer, intent(in), optional :: components, ddof, threads, route, rule, seed, missing, &
-            iterations, extents(:)
+            iterations, extents(:), eigensolver
         real(c_double), intent(in), optional :: fraction, center_vector(..), scale_vector(..), &
             row_weights(:), column_weights(..), fill_value
         logical, intent(in), optional :: center, scale, whiten
@@ -72,6 +73,8 @@ contains
             call steps%check(prinax_options_set_threads(options, int(threads, c_int32_t)))
         if (present(route)) &
             call steps%check(prinax_options_set_route(options, int(route, c_int32_t)))
+        if (present(eigensolver)) &
+            call steps%check(prinax_options_set_eigensolver(options, int(eigensolver, c_int32_t)))
         if (present(column_names)) call steps%check(set_column_names(options, column_names))
         if (present(progress)) call steps%check(prinax_options_set_progress( &
             options, c_funloc(report), transfer(c_funloc(progress), c_null_ptr)))

@@ -124,7 +124,7 @@ contains
     ! Sets the model to what prinax_fit gives on all the rows so far. The stream stays open.
     subroutine solve(stream, model, components, fraction, center, center_vector, scale, &
                      scale_vector, ddof, whiten, threads, route, column_names, rule, seed, &
-                     column_weights, progress, stat, errmsg)
+                     column_weights, progress, stat, errmsg, eigensolver)
         type(prinax_stream), intent(in) :: stream
         type(prinax_model), intent(inout) :: model
 #include "prinax_keywords.inc"
@@ -135,7 +135,8 @@ contains
         rows = stream_handle(stream, steps)
         options = new_options(steps, components, fraction, center, center_vector, scale, &
                               scale_vector, ddof, whiten, threads, route, column_names, rule, &
-                              seed, column_weights=column_weights, progress=progress)
+                              seed, column_weights=column_weights, progress=progress, &
+                              eigensolver=eigensolver)
         handle = c_null_ptr
         if (steps%ok()) call steps%check(c_solve(rows, options, handle))
         call adopt(model, handle, steps)

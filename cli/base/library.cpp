@@ -2,52 +2,45 @@
 
 #include <array>
 #include <string_view>
-#include <utility>
 
 #include "base/failure.hpp"
 
 namespace cli {
 namespace {
 
-// Where the library names one of its arguments or a cure, the command has a flag.
-constexpr auto rewordings = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"components is ", "-k is "},
-    {"fraction is ", "-k is "},
-    {"ddof is ", "--ddof is "},
-    {"with ddof = ", "with --ddof "},
-    {"confidence is ", "--confidence is "},
-    {"iterations is ", "--iterations is "},
-    {"scale the columns", "use --scale"},
-    {"set missing to impute, or mask", "use --missing impute, or --exclude"},
-    {"so ddof = ", "so --ddof "},
-    {"set ddof to 0", "use --ddof 0"},
-    {"allow more iterations, or keep fewer components", "raise --iterations, or lower -k"},
-    {"needs components to be", "needs -k to be"},
-    {"use fewer components", "lower -k"},
-    {"use parallel analysis or Gavish-Donoho", "use -k parallel or -k gavish-donoho"},
-    {"use Gavish-Donoho", "use -k gavish-donoho"},
-    {"x, being ", "the table, being "},
-    {"x has ", "the table has "},
-    {"x holds ", "the table holds "},
-});
+// The command's words for an argument of the library's, or null if it has none.
+const char* words_for(std::string_view argument) {
+    if (argument == "x") return "the table";
+    if (argument == "components" || argument == "fraction") return "-k";
+    for (const char* const flag : {"--ddof", "--confidence", "--iterations", "--threads"})
+        if (argument == flag + 2) return flag;
+    return nullptr;
+}
 
-std::string reworded(std::string sentence) {
-    for (const auto& [theirs, ours] : rewordings) {
-        const std::size_t at = sentence.find(theirs);
-        if (at != std::string::npos && (at == 0 || sentence[at - 1] == ' '))
-            sentence.replace(at, theirs.size(), ours);
+// Where the library would advise changing an option, the command names the flag.
+const char* advice_for(prinax_reason reason) {
+    switch (reason) {
+    case PRINAX_REASON_OVERFLOW: return "use --scale, or divide the data by a constant";
+    case PRINAX_REASON_TOO_FEW_ROWS: return "use --ddof 0, or spread the weight over more rows";
+    case PRINAX_REASON_TOO_MANY_GAPS:
+        return "use --missing impute, or --exclude the columns that have the gaps";
+    case PRINAX_REASON_TOO_MANY_COMPONENTS: return "lower -k";
+    case PRINAX_REASON_UNSUITED_RULE: return "use -k gavish-donoho";
+    case PRINAX_REASON_NO_CONVERGENCE: return "raise --iterations, or lower -k";
+    default: return nullptr;
     }
-    return sentence;
 }
 
 } // namespace
 
 void check(prinax_status status) {
     if (status == PRINAX_OK) return;
-    const std::string sentence = prinax_last_error_one_based();
-    if (status == PRINAX_ERROR_IO || status == PRINAX_ERROR_FORMAT) throw Failure(sentence);
-    if (status == PRINAX_ERROR_DATA) throw BadInput(reworded(sentence));
-    throw Failure(reworded(sentence));
+    const prinax_error_fields& fields = *prinax_last_error_fields();
+    std::array<char, 2048> sentence{};
+    prinax_last_error_reworded(words_for(fields.argument), advice_for(fields.reason),
+                               sentence.data(), std::ssize(sentence));
+    if (status == PRINAX_ERROR_DATA) throw BadInput(sentence.data());
+    throw Failure(sentence.data());
 }
 
 Model fit_view(const prinax_view& x, const Options& options, std::span<const double> weights) {

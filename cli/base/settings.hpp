@@ -63,6 +63,7 @@ struct FitSettings {
     double ddof = 1;
     prinax_missing missing = PRINAX_MISSING_ERROR;
     prinax_route route = PRINAX_ROUTE_AUTO;
+    prinax_eigensolver eigensolver = PRINAX_EIGENSOLVER_AUTO;
     std::optional<int> iterations;
     Index seed = 0;
     bool json = false;

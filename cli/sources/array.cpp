@@ -44,18 +44,13 @@ constexpr Coding coding(char kind, std::optional<prinax_type> type = {}) {
 }
 
 const Coding* coding_of(const Element& element) {
-    static constexpr Coding codings[] = {coding<Half>('f', PRINAX_FLOAT16),
-                                         coding<float>('f', PRINAX_FLOAT32),
-                                         coding<double>('f', PRINAX_FLOAT64),
-                                         coding<long double>('f'),
-                                         coding<std::int8_t>('i', PRINAX_INT8),
-                                         coding<std::uint8_t>('u', PRINAX_UINT8),
-                                         coding<std::int16_t>('i', PRINAX_INT16),
-                                         coding<std::uint16_t>('u', PRINAX_UINT16),
-                                         coding<std::int32_t>('i', PRINAX_INT32),
-                                         coding<std::uint32_t>('u'),
-                                         coding<std::int64_t>('i'),
-                                         coding<std::uint64_t>('u')};
+    static constexpr Coding codings[] = {
+        coding<Half>('f', PRINAX_FLOAT16),       coding<float>('f', PRINAX_FLOAT32),
+        coding<double>('f', PRINAX_FLOAT64),     coding<long double>('f'),
+        coding<std::int8_t>('i', PRINAX_INT8),   coding<std::uint8_t>('u', PRINAX_UINT8),
+        coding<std::int16_t>('i', PRINAX_INT16), coding<std::uint16_t>('u', PRINAX_UINT16),
+        coding<std::int32_t>('i', PRINAX_INT32), coding<std::uint32_t>('u'),
+        coding<std::int64_t>('i', PRINAX_INT64), coding<std::uint64_t>('u')};
     for (const Coding& coding : codings)
         if (coding.kind == element.kind && coding.bytes == element.bytes) return &coding;
     return nullptr;

@@ -20,7 +20,8 @@ enum class Type : std::uint8_t {
     uint16 = PRINAX_UINT16,
     int32 = PRINAX_INT32,
     float16 = PRINAX_FLOAT16,
-    bfloat16 = PRINAX_BFLOAT16
+    bfloat16 = PRINAX_BFLOAT16,
+    int64 = PRINAX_INT64
 };
 
 // The bits of the half floats, for which C++20 has no types.
@@ -37,6 +38,7 @@ template <> inline constexpr Type type_of<std::uint8_t> = Type::uint8;
 template <> inline constexpr Type type_of<std::int16_t> = Type::int16;
 template <> inline constexpr Type type_of<std::uint16_t> = Type::uint16;
 template <> inline constexpr Type type_of<std::int32_t> = Type::int32;
+template <> inline constexpr Type type_of<std::int64_t> = Type::int64;
 template <> inline constexpr Type type_of<Float16> = Type::float16;
 template <> inline constexpr Type type_of<BFloat16> = Type::bfloat16;
 // clang-format on

@@ -65,6 +65,12 @@ public:
     Missing missing() const noexcept {
         return static_cast<Missing>(prinax_model_missing(c_model()));
     }
+    Adjustment centering() const noexcept {
+        return static_cast<Adjustment>(prinax_model_centering(c_model()));
+    }
+    Adjustment scaling() const noexcept {
+        return static_cast<Adjustment>(prinax_model_scaling(c_model()));
+    }
     double fill_value() const noexcept { return prinax_model_fill_value(c_model()); }
     double total_variance() const noexcept { return prinax_model_total_variance(c_model()); }
     double noise_variance() const noexcept { return prinax_model_noise_variance(c_model()); }

@@ -24,6 +24,18 @@ enum class Route : std::uint8_t {
     krylov = PRINAX_ROUTE_KRYLOV
 };
 
+enum class Eigensolver : std::uint8_t {
+    automatic = PRINAX_EIGENSOLVER_AUTO,
+    lapack = PRINAX_EIGENSOLVER_LAPACK
+};
+
+// Where a model's centre or its scales came from.
+enum class Adjustment : std::uint8_t {
+    none = PRINAX_ADJUSTMENT_NONE,
+    fitted = PRINAX_ADJUSTMENT_FITTED,
+    given = PRINAX_ADJUSTMENT_GIVEN
+};
+
 enum class Rule : std::uint8_t {
     mle = PRINAX_RULE_MLE,
     parallel = PRINAX_RULE_PARALLEL,
@@ -59,6 +71,7 @@ struct Options {
     bool whiten = false;
     int threads = 0;
     Route route = Route::automatic;
+    Eigensolver eigensolver = Eigensolver::automatic;
     std::vector<std::string> column_names = {};
     Progress progress = {};
 };
@@ -90,6 +103,8 @@ public:
         check(prinax_options_set_whiten(c, options.whiten ? 1 : 0));
         check(prinax_options_set_threads(c, options.threads));
         check(prinax_options_set_route(c, static_cast<prinax_route>(options.route)));
+        check(prinax_options_set_eigensolver(c,
+                                             static_cast<prinax_eigensolver>(options.eigensolver)));
         set_column_names(options.column_names);
         if (!options.progress) return;
         progress_ = std::make_unique<Progress>(options.progress);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "base/index.hpp"
@@ -35,11 +36,21 @@ struct BFloat16 {
 };
 
 // Numbered as in the C API.
-enum class Type { float64 = 1, float32, int8, uint8, int16, uint16, int32, float16, bfloat16 };
+enum class Type {
+    float64 = 1,
+    float32,
+    int8,
+    uint8,
+    int16,
+    uint16,
+    int32,
+    float16,
+    bfloat16,
+    int64
+};
 
-constexpr bool is_type(int code) { return code >= 1 && code <= static_cast<int>(Type::bfloat16); }
-
-// Calls visit(T{}) with the C++ type that `type` names.
+// The table of types, from which all else that is known of them follows. Calls visit(T{}) with the
+// C++ type that `type` names.
 template <class Visitor>
 [[gnu::always_inline]] constexpr decltype(auto) with_type(Type type, Visitor&& visit) {
     switch (type) {
@@ -52,9 +63,42 @@ template <class Visitor>
     case Type::int32: return visit(std::int32_t{});
     case Type::float16: return visit(Float16{});
     case Type::bfloat16: return visit(BFloat16{});
+    case Type::int64: return visit(std::int64_t{});
     }
     return visit(double{});
 }
+
+// The table reads an unknown code as float64.
+constexpr bool is_type(int code) {
+    const auto type = static_cast<Type>(code);
+    return type == Type::float64 ||
+           with_type(type, []<class T>(T) { return !std::is_same_v<T, double>; });
+}
+
+// A binary format's significant bits, and the exponents of its normal numbers as frexp gives them.
+// An integer type has only the bits.
+struct Format {
+    int digits, least_exponent, greatest_exponent;
+};
+
+template <class T>
+constexpr Format format_of = [] {
+    using Limits = std::numeric_limits<T>;
+    static_assert(Limits::is_specialized, "give this type's format below");
+    return Format{Limits::digits, Limits::min_exponent, Limits::max_exponent};
+}();
+template <>
+inline constexpr Format format_of<Float16>{11, -13, 16};
+template <>
+inline constexpr Format format_of<BFloat16>{8, -125, 128};
+
+constexpr Format format_in(Type type) {
+    return with_type(type, []<class T>(T) { return format_of<T>; });
+}
+
+// float if it holds every value of T, and otherwise double, which rounds only int64.
+template <class T>
+using Widened = std::conditional_t<format_of<T>.digits <= format_of<float>.digits, float, double>;
 
 // For the two types of arithmetic.
 template <class T>

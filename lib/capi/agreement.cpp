@@ -60,9 +60,11 @@ Options agreed(Group& group, Options options, Split split, Index own_columns) {
         add(checksum, std::span(&value, 1));
         return static_cast<double>(checksum.value());
     };
-    std::array<Setting, 17> settings{{
+    std::array<Setting, 20> settings{{
         {"center", if_any_column(options.center_on_mean)},
         {"scale", if_any_column(options.unit_variance)},
+        {"center", options.center.empty() ? no_say : 1},
+        {"scale", options.scale.empty() ? no_say : 1},
         {"split", static_cast<double>(split)},
         {"components", static_cast<double>(options.components)},
         {"fraction", options.fraction},
@@ -71,6 +73,7 @@ Options agreed(Group& group, Options options, Split split, Index own_columns) {
         {"ddof", options.ddof},
         {"whiten", static_cast<double>(options.whiten)},
         {"route", static_cast<double>(options.route)},
+        {"eigensolver", static_cast<double>(options.eigensolver)},
         {"missing", static_cast<double>(options.missing)},
         {"fill value", std::isnan(options.fill_value) ? -1 : bits_of(options.fill_value)},
         {"center", if_shared(options.center)},
@@ -85,6 +88,8 @@ Options agreed(Group& group, Options options, Split split, Index own_columns) {
     agree(group, settings);
     options.center_on_mean = settings[0].value != 0;
     options.unit_variance = settings[1].value == 1;
+    options.group_has_center = settings[2].value == 1;
+    options.group_has_scale = settings[3].value == 1;
     return options;
 }
 

@@ -15,21 +15,23 @@ using namespace prinax::capi;
 Index capi::components_to_use(const Model& model, Index asked) {
     const Index k = model.results().components();
     if (asked < 0 || asked > k)
-        fail(Fault::argument, "components is ", asked, ", but the model has ", k);
+        fail(Fault::argument, asked < 0 ? Reason::out_of_range : Reason::too_many_components,
+             Argument("components"), " is ", asked, ", but the model has ", k);
     return asked > 0 ? asked : k;
 }
 
 bool capi::whitens(const Model& model, prinax_whitening whitening) {
     if (whitening < PRINAX_WHITEN_AS_FITTED || whitening > PRINAX_WHITEN_YES)
-        fail(Fault::argument, "whitening is ", whitening, ", which is not a PRINAX_WHITEN value");
+        fail(Fault::argument, Reason::out_of_range, Argument("whitening"), " is ", whitening,
+             ", which is not a PRINAX_WHITEN value");
     return whitening == PRINAX_WHITEN_AS_FITTED ? model.results().whiten
                                                 : whitening == PRINAX_WHITEN_YES;
 }
 
 void capi::check_columns(const Model& model, Index columns) {
     if (columns != model.results().columns())
-        fail(Fault::argument, "x has ", columns, " columns, but the model has ",
-             model.results().columns());
+        fail(Fault::argument, Reason::shape, Argument("x"), " has ", columns,
+             " columns, but the model has ", model.results().columns());
 }
 
 View capi::rows_for(const Model& model, const prinax_view* view) {
@@ -105,8 +107,8 @@ prinax_status prinax_inverse_transform(const prinax_model* model, const prinax_v
         const View in = input_view(scores, "scores");
         const Index used = components_to_use(m, components);
         if (in.columns != used)
-            fail(Fault::argument, "scores has ", in.columns, " columns, but ", used,
-                 " components are in use");
+            fail(Fault::argument, Reason::shape, Argument("scores"), " has ", in.columns,
+                 " columns, but ", used, " components are in use");
         inverse_transform(m, in, output_view(x, "x", in.rows, m.results().columns(), in),
                           whitens(m, whitening), threads_within(threads));
     });

@@ -16,16 +16,16 @@ namespace {
 // Of data that the call does not see.
 Census checked_census(Index rows, Index columns, const double* means, const Options& options) {
     if (rows < 1 || rows > most_elements || static_cast<double>(rows) <= options.ddof)
-        fail(Fault::argument, "rows is ", rows, ", but must be above ddof = ", options.ddof,
-             " and at most 2^48");
+        fail(Fault::argument, Reason::out_of_range, Argument("rows"), " is ", rows,
+             ", but must be above ddof = ", options.ddof, " and at most 2^48");
     if (options.row_weights)
         fail(Fault::argument,
              "row weights need the rows themselves, which this call does not have");
     check_column_vectors(options, columns);
     for (Index j = 0; j < columns && means; ++j)
         if (!std::isfinite(means[j]) && options.column_weight(j) > 0)
-            fail(Fault::data, "means is ", means[j], " for column ", Position{j},
-                 ", but must be finite");
+            fail(Fault::data, Reason::out_of_range, Argument("means"), " is ", means[j],
+                 " for column ", at_column(j), ", but must be finite");
     Census census = Census::of(rows, columns, Type::float64);
     census.columns -= std::ranges::count(options.column_weights, 0.0);
     require_enough(census, options);
@@ -51,8 +51,8 @@ Buffer<double> checked_scales(const double* scales, Index columns, const Options
     for (Index j = 0; j < columns && scales; ++j) {
         if (options.column_weight(j) == 0) continue;
         if (!(scales[j] > 0 && std::isnormal(scales[j])))
-            fail(Fault::data, "scales is ", scales[j], " for column ", Position{j},
-                 ", but must be positive, finite and not subnormal");
+            fail(Fault::data, Reason::out_of_range, Argument("scales"), " is ", scales[j],
+                 " for column ", at_column(j), ", but must be positive, finite and not subnormal");
         result[j] = scales[j];
     }
     return result;
@@ -68,8 +68,8 @@ prinax_status prinax_fit_covariance(const prinax_view* covariance, const double*
         const Options& chosen = options_or_defaults(options);
         const View matrix = input_view(covariance, "covariance");
         if (matrix.rows != matrix.columns || matrix.rows == 0)
-            fail(Fault::argument, "covariance has shape ", matrix.rows, " x ", matrix.columns,
-                 ", but must be square and not empty");
+            fail(Fault::argument, Reason::shape, Argument("covariance"), " has shape ", matrix.rows,
+                 " x ", matrix.columns, ", but must be square and not empty");
         refuse_imputation(chosen, "a fit from a covariance matrix");
         const Census census = checked_census(rows, matrix.columns, means, chosen);
         require_components(census, chosen);
@@ -87,15 +87,15 @@ prinax_status prinax_model_create(const prinax_view* axes, const double* varianc
         const Options& chosen = options_or_defaults(options);
         const View given = input_view(axes, "axes");
         if (given.rows == 0 || given.columns == 0)
-            fail(Fault::argument, "axes has shape ", given.rows, " x ", given.columns,
-                 ", but must not be empty");
+            fail(Fault::argument, Reason::shape, Argument("axes"), " has shape ", given.rows, " x ",
+                 given.columns, ", but must not be empty");
         const Census census = checked_census(rows, given.columns, means, chosen);
         if (given.rows > census.most_components())
             fail(Fault::argument, "there are ", given.rows, " axes, but ", rows, " rows and ",
                  census.columns, " columns have at most ", census.most_components());
         if (!(total_variance >= 0 && std::isfinite(total_variance)))
-            fail(Fault::argument, "total_variance is ", total_variance,
-                 ", but must be finite and not negative");
+            fail(Fault::argument, Reason::out_of_range, Argument("total_variance"), " is ",
+                 total_variance, ", but must be finite and not negative");
         const Buffer<double> divisors = checked_scales(scales, given.columns, chosen);
         const Parts parts{given, checked_variances(variances, given.rows), total_variance, means,
                           divisors.span()};

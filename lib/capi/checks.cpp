@@ -5,9 +5,10 @@
 namespace prinax::capi {
 namespace {
 
-void check_length(std::size_t length, const char* name, Index columns) {
+void check_length(std::size_t length, Argument name, Index columns) {
     if (length > 0 && static_cast<Index>(length) != columns)
-        fail(Fault::argument, name, " has length ", length, ", but x has ", columns, " columns");
+        fail(Fault::argument, Reason::shape, name, " has length ", length, ", but x has ", columns,
+             " columns");
 }
 
 } // namespace
@@ -15,20 +16,23 @@ void check_length(std::size_t length, const char* name, Index columns) {
 void check_column_vectors(const Options& options, Index columns) {
     check_length(options.center.size(), "center", columns);
     check_length(options.scale.size(), "scale", columns);
-    check_length(options.column_weights.size(), "the list of column weights", columns);
-    check_length(options.names ? options.names->size() : 0, "the list of column names", columns);
+    check_length(options.column_weights.size(), {"column_weights", "the list of column weights"},
+                 columns);
+    check_length(options.names ? options.names->size() : 0,
+                 {"column_names", "the list of column names"}, columns);
 }
 
 void check_vectors(const Options& options, const Source& x) {
     check_column_vectors(options, x.columns());
     if (options.row_weights && options.row_weights->roots.size() != x.rows())
-        fail(Fault::argument, "the list of row weights has length ",
-             options.row_weights->roots.size(), ", but x has ", x.rows(), " rows");
+        fail(Fault::argument, Reason::shape, Argument("row_weights", "the list of row weights"),
+             " has length ", options.row_weights->roots.size(), ", but x has ", x.rows(), " rows");
 }
 
 void refuse_imputation(const Options& options, const char* call) {
     if (options.missing == Missing::impute)
-        fail(Fault::argument, "imputation is not available in ", call, ": set missing to drop");
+        fail(Fault::argument, Argument("missing", "imputation"), " is not available in ", call,
+             ": set missing to drop");
 }
 
 void check_stream_options(const Options& options, Index columns) {

@@ -21,7 +21,8 @@ prinax_status write_limit(decltype(t2_limit) find, const prinax_model* model, do
     return with_model(model, [&](const Model& m) {
         double& result = required(limit, "limit");
         if (!(confidence > 0 && confidence < 1))
-            fail(Fault::argument, "confidence is ", confidence, ", but must be between 0 and 1");
+            fail(Fault::argument, Reason::out_of_range, Argument("confidence"), " is ", confidence,
+                 ", but must be between 0 and 1");
         result = find(m, confidence, components_to_use(m, components));
     });
 }
@@ -51,7 +52,8 @@ prinax_status prinax_contributions(const prinax_model* model, const prinax_view*
                                    int64_t components, int32_t threads) {
     return with_whole_model(model, [&](const Model& m) {
         if (share < PRINAX_SHARE_T2 || share > PRINAX_SHARE_ROWS)
-            fail(Fault::argument, "share is ", share, ", which is not a PRINAX_SHARE value");
+            fail(Fault::argument, Reason::out_of_range, Argument("share"), " is ", share,
+                 ", which is not a PRINAX_SHARE value");
         const auto kind = static_cast<Share>(share);
         const View rows = rows_for(m, x);
         const Index c = components_to_use(m, components);
@@ -88,7 +90,8 @@ prinax_status prinax_model_variance_errors(const prinax_model* model, double sam
                                            double* errors) {
     return with_model(model, [&](const Model& m) {
         if (!(samples >= 0 && std::isfinite(samples)))
-            fail(Fault::argument, "samples is ", samples, ", but must be finite and not negative");
+            fail(Fault::argument, Reason::out_of_range, Argument("samples"), " is ", samples,
+                 ", but must be finite and not negative");
         required(errors, "errors");
         variance_errors(m, samples > 0 ? samples : m.results().independent_rows(), errors);
     });

@@ -42,7 +42,8 @@ prinax_status prinax_group_fit(const prinax_group* group, prinax_split split, co
                                const prinax_view* scores) {
     return make_model_together(group, model, [&](Group& ranks) {
         if (split != PRINAX_SPLIT_ROWS && split != PRINAX_SPLIT_COLUMNS)
-            fail(Fault::argument, "split is ", split, ", which is not a PRINAX_SPLIT value");
+            fail(Fault::argument, Reason::out_of_range, Argument("split"), " is ", split,
+                 ", which is not a PRINAX_SPLIT value");
         const Options& own = options_or_defaults(options);
         Input input(x, "x", threads_within(own.threads));
         Source& part = input.source();

@@ -6,12 +6,18 @@
 
 namespace prinax::capi {
 
-Input::Input(const prinax_view* view, const char* name, int threads) {
+Input::Input(const prinax_view* view, Argument name, int threads) {
     if (required(view, name).kind == reader) {
         reader_ = checked_reader(*view, name);
         source_ = &storage_.emplace<ReaderSource>(reader_, view->rows, view->columns,
                                                   static_cast<Type>(view->type), reader_.by_rows,
                                                   threads);
+        return;
+    }
+    if (view->kind == joined) {
+        source_ = &storage_.emplace<ReaderSource>(joined_.emplace(*view, name, threads), view->rows,
+                                                  view->columns, static_cast<Type>(view->type),
+                                                  /*by_rows=*/false, threads);
         return;
     }
     if (!is_sparse(*view)) {
@@ -30,10 +36,11 @@ Input::Input(const prinax_view* view, const char* name, int threads) {
     arrays_[2] = bytes(x.offsets, (x.lines() + 1) * index_bytes);
 }
 
-MutableView Input::output(const prinax_view* view, const char* name, Index rows,
-                          Index columns) const {
+MutableView Input::output(const prinax_view* view, Argument name, Index rows, Index columns) const {
     const MutableView out = output_view(view, name, rows, columns);
     for (const View& array : arrays_) check_apart(out, name, array);
+    if (joined_)
+        for (const View& part : joined_->parts()) check_apart(out, name, part);
     return out;
 }
 

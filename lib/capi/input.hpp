@@ -3,8 +3,10 @@
 
 #include <prinax.h>
 
+#include <optional>
 #include <variant>
 
+#include "capi/joined.hpp"
 #include "capi/reader.hpp"
 #include "source/dense_source.hpp"
 #include "source/reader_source.hpp"
@@ -14,7 +16,7 @@ namespace prinax::capi {
 
 class Input {
 public:
-    Input(const prinax_view* view, const char* name, int threads);
+    Input(const prinax_view* view, Argument name, int threads);
 
     Input(const Input&) = delete;
     Input& operator=(const Input&) = delete;
@@ -22,10 +24,11 @@ public:
     Source& source() { return *source_; }
 
     // Checks an output of the call, which must not overlap the data.
-    MutableView output(const prinax_view* view, const char* name, Index rows, Index columns) const;
+    MutableView output(const prinax_view* view, Argument name, Index rows, Index columns) const;
 
 private:
     Reader reader_;
+    std::optional<Joined> joined_;
     std::variant<std::monostate, DenseSource, SparseSource, ReaderSource> storage_;
     Source* source_;
     View arrays_[3]; // the memory that the source reads

@@ -8,6 +8,10 @@ using namespace prinax::capi;
 
 namespace {
 
+static_assert(static_cast<int>(Adjustment::none) == PRINAX_ADJUSTMENT_NONE &&
+              static_cast<int>(Adjustment::fitted) == PRINAX_ADJUSTMENT_FITTED &&
+              static_cast<int>(Adjustment::given) == PRINAX_ADJUSTMENT_GIVEN);
+
 // A null handle reads as a model with nothing in it.
 const Results& results_of(const prinax_model* model) {
     static const Results nothing;
@@ -63,6 +67,14 @@ prinax_missing prinax_model_missing(const prinax_model* model) {
 }
 
 double prinax_model_fill_value(const prinax_model* model) { return results_of(model).fill_value; }
+
+prinax_adjustment prinax_model_centering(const prinax_model* model) {
+    return static_cast<prinax_adjustment>(results_of(model).centering);
+}
+
+prinax_adjustment prinax_model_scaling(const prinax_model* model) {
+    return static_cast<prinax_adjustment>(results_of(model).scaling);
+}
 
 double prinax_model_total_variance(const prinax_model* model) {
     return results_of(model).total_variance;

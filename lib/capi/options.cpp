@@ -19,6 +19,9 @@ static_assert(static_cast<int>(Missing::error) == PRINAX_MISSING_ERROR &&
               static_cast<int>(Missing::drop) == PRINAX_MISSING_DROP &&
               static_cast<int>(Missing::impute) == PRINAX_MISSING_IMPUTE);
 
+static_assert(static_cast<int>(Eigensolver::automatic) == PRINAX_EIGENSOLVER_AUTO &&
+              static_cast<int>(Eigensolver::lapack) == PRINAX_EIGENSOLVER_LAPACK);
+
 // OpenMP ends the process if it cannot start a thread, so an absurd count must not reach it.
 constexpr int most_threads = 4096;
 
@@ -27,7 +30,8 @@ constexpr Index longest_vector = Index{1} << 48;
 
 void check_threads(std::int32_t limit) {
     if (limit < 0 || limit > most_threads)
-        fail(Fault::argument, "threads is ", limit, ", but must be from 0 to ", most_threads);
+        fail(Fault::argument, Reason::out_of_range, Argument("threads"), " is ", limit,
+             ", but must be from 0 to ", most_threads);
 }
 
 template <class Change>
@@ -36,15 +40,16 @@ prinax_status change(prinax_options* options, const Change& apply) {
 }
 
 template <class Valid>
-std::vector<double> checked_vector(const double* values, Index length, const char* name,
+std::vector<double> checked_vector(const double* values, Index length, Argument name,
                                    const char* rule, const Valid& valid) {
     if (length < 1 || length > longest_vector)
-        fail(Fault::argument, name, " has length ", length, ", but needs a value for each column");
+        fail(Fault::argument, Reason::shape, name, " has length ", length,
+             ", but needs a value for each column");
     required(values, name);
     for (Index j = 0; j < length; ++j)
         if (!valid(values[j]))
-            fail(Fault::argument, name, " is ", values[j], " for column ", Position{j},
-                 ", but must be ", rule);
+            fail(Fault::argument, Reason::out_of_range, name, " is ", values[j], " for column ",
+                 at_column(j), ", but must be ", rule);
     return {values, values + length};
 }
 
@@ -73,7 +78,9 @@ void prinax_options_free(prinax_options* options) { delete options; }
 
 prinax_status prinax_options_set_components(prinax_options* options, int64_t count) {
     return change(options, [&](Options& o) {
-        if (count < 0) fail(Fault::argument, "components is ", count, ", but cannot be negative");
+        if (count < 0)
+            fail(Fault::argument, Reason::out_of_range, Argument("components"), " is ", count,
+                 ", but cannot be negative");
         o.components = count;
         o.fraction = 0;
         o.rule = nullptr;
@@ -84,7 +91,8 @@ prinax_status prinax_options_set_components(prinax_options* options, int64_t cou
 prinax_status prinax_options_set_fraction(prinax_options* options, double fraction) {
     return change(options, [&](Options& o) {
         if (!(fraction > 0 && fraction <= 1))
-            fail(Fault::argument, "fraction is ", fraction, ", but must be above 0 and at most 1");
+            fail(Fault::argument, Reason::out_of_range, Argument("fraction"), " is ", fraction,
+                 ", but must be above 0 and at most 1");
         o.components = 0;
         o.fraction = fraction;
         o.rule = nullptr;
@@ -135,7 +143,8 @@ prinax_status prinax_options_set_row_weights(prinax_options* options, const doub
                                              int64_t length) {
     return change(options, [&](Options& o) {
         if (length < 0 || length > longest_vector)
-            fail(Fault::argument, "the list of row weights has length ", length);
+            fail(Fault::argument, Reason::shape, Argument("row_weights", "the list of row weights"),
+                 " has length ", length);
         if (length > 0) required(weights, "weights");
         options->row_weights = RowWeights::of({weights, static_cast<std::size_t>(length)});
         o.row_weights = length > 0 ? &options->row_weights : nullptr;
@@ -148,7 +157,7 @@ prinax_status prinax_options_set_column_weights(prinax_options* options, const d
         options->column_weights =
             length == 0
                 ? std::vector<double>()
-                : checked_vector(weights, length, "the column weight",
+                : checked_vector(weights, length, {"column_weights", "the column weight"},
                                  "0, or positive, finite and not subnormal",
                                  [](double v) { return v == 0 || (v > 0 && std::isnormal(v)); });
         o.column_weights = options->column_weights;
@@ -158,7 +167,8 @@ prinax_status prinax_options_set_column_weights(prinax_options* options, const d
 prinax_status prinax_options_set_missing(prinax_options* options, prinax_missing rule) {
     return change(options, [&](Options& o) {
         if (!is_missing_rule(rule))
-            fail(Fault::argument, "missing is ", rule, ", which names no rule");
+            fail(Fault::argument, Reason::out_of_range, Argument("missing"), " is ", rule,
+                 ", which names no rule");
         o.missing = static_cast<Missing>(rule);
     });
 }
@@ -169,7 +179,9 @@ prinax_status prinax_options_set_fill_value(prinax_options* options, double valu
 
 prinax_status prinax_options_set_iterations(prinax_options* options, int32_t count) {
     return change(options, [&](Options& o) {
-        if (count < 1) fail(Fault::argument, "iterations is ", count, ", but must be at least 1");
+        if (count < 1)
+            fail(Fault::argument, Reason::out_of_range, Argument("iterations"), " is ", count,
+                 ", but must be at least 1");
         o.iterations = count;
     });
 }
@@ -177,7 +189,8 @@ prinax_status prinax_options_set_iterations(prinax_options* options, int32_t cou
 prinax_status prinax_options_set_ddof(prinax_options* options, double ddof) {
     return change(options, [&](Options& o) {
         if (!(ddof >= 0 && std::isfinite(ddof)))
-            fail(Fault::argument, "ddof is ", ddof, ", but must be finite and not negative");
+            fail(Fault::argument, Reason::out_of_range, Argument("ddof"), " is ", ddof,
+                 ", but must be finite and not negative");
         o.ddof = ddof;
     });
 }
@@ -195,8 +208,20 @@ prinax_status prinax_options_set_threads(prinax_options* options, int32_t thread
 
 prinax_status prinax_options_set_route(prinax_options* options, prinax_route route) {
     return change(options, [&](Options& o) {
-        if (!is_route(route)) fail(Fault::argument, "route is ", route, ", which names no route");
+        if (!is_route(route))
+            fail(Fault::argument, Reason::out_of_range, Argument("route"), " is ", route,
+                 ", which names no route");
         o.route = static_cast<Route>(route);
+    });
+}
+
+prinax_status prinax_options_set_eigensolver(prinax_options* options,
+                                             prinax_eigensolver eigensolver) {
+    return change(options, [&](Options& o) {
+        if (!is_eigensolver(eigensolver))
+            fail(Fault::argument, Reason::out_of_range, Argument("eigensolver"), " is ",
+                 eigensolver, ", which names no eigensolver");
+        o.eigensolver = static_cast<Eigensolver>(eigensolver);
     });
 }
 
@@ -204,11 +229,13 @@ prinax_status prinax_options_set_column_names(prinax_options* options, const cha
                                               int64_t count) {
     return change(options, [&](Options& o) {
         if (count < 0 || count > longest_vector)
-            fail(Fault::argument, "the count of names is ", count,
-                 ", but must be 0 or the number of columns");
+            fail(Fault::argument, Reason::shape, Argument("column_names", "the count of names"),
+                 " is ", count, ", but must be 0 or the number of columns");
         if (count > 0) required(names, "names");
         for (Index j = 0; j < count; ++j)
-            if (!names[j]) fail(Fault::argument, "the name of column ", Position{j}, " is null");
+            if (!names[j])
+                fail(Fault::argument, Reason::null_pointer, Argument("column_names", "the name"),
+                     " of column ", at_column(j), " is null");
         o.names =
             count > 0 ? std::make_shared<std::vector<std::string>>(names, names + count) : nullptr;
     });

@@ -19,13 +19,13 @@ static_assert(sizeof(Stored) <= sizeof(prinax_view::reserved));
 
 } // namespace
 
-Reader checked_reader(const prinax_view& view, const char* name) {
+Reader checked_reader(const prinax_view& view, Argument name) {
     check_type_and_size(view, name);
     Stored stored{};
     std::memcpy(&stored, view.reserved, sizeof stored);
-    if (!stored.read) fail(Fault::argument, name, " has a null reader");
+    if (!stored.read) fail(Fault::argument, Reason::null_pointer, name, " has a null reader");
     if (stored.order != PRINAX_ROW_MAJOR && stored.order != PRINAX_COLUMN_MAJOR)
-        fail(Fault::argument, name, " has the unknown order ", stored.order);
+        fail(Fault::argument, Reason::out_of_range, name, " has the unknown order ", stored.order);
     return {stored.read, stored.context, stored.order == PRINAX_ROW_MAJOR};
 }
 
@@ -35,11 +35,12 @@ View Reader::operator()(Index row, Index column, const MutableView& buffer) cons
                        buffer.columns, buffer.row_stride, buffer.column_stride);
     if (const std::int32_t status = call_back(read, context, row, column, &block))
         fail(Fault::io, "the reader failed with ", status, " on the block of ", buffer.rows, " x ",
-             buffer.columns, " at row ", Position{row}, ", column ", Position{column});
-    const View given = input_view(&block, "the reader's block");
+             buffer.columns, " at row ", at_row(row), ", column ", at_column(column));
+    const View given = input_view(&block, {"block", "the reader's block"});
     if (given.rows != buffer.rows || given.columns != buffer.columns)
-        fail(Fault::argument, "the reader's block has shape ", given.rows, " x ", given.columns,
-             ", but must be ", buffer.rows, " x ", buffer.columns);
+        fail(Fault::argument, Reason::shape, Argument("block", "the reader's block"), " has shape ",
+             given.rows, " x ", given.columns, ", but must be ", buffer.rows, " x ",
+             buffer.columns);
     if (given.type != buffer.type)
         fail(Fault::argument, "the reader's block has the element type ", block.type,
              ", but its view says ", static_cast<int>(buffer.type));

@@ -3,6 +3,7 @@
 
 #include <prinax.h>
 
+#include "base/error.hpp"
 #include "base/view.hpp"
 
 namespace prinax::capi {
@@ -16,6 +17,6 @@ struct Reader {
     View operator()(Index row, Index column, const MutableView& buffer) const;
 };
 
-Reader checked_reader(const prinax_view& view, const char* name);
+Reader checked_reader(const prinax_view& view, Argument name);
 
 } // namespace prinax::capi

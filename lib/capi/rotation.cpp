@@ -33,8 +33,8 @@ prinax_status prinax_transform_rotated(const prinax_model* model, const prinax_v
         const View turn = input_view(rotation, "rotation");
         const Index k = m.results().components();
         if (turn.rows != turn.columns || turn.rows < 1 || turn.rows > k)
-            fail(Fault::argument, "rotation has shape ", turn.rows, " x ", turn.columns,
-                 ", but must be square, of order 1 to ", k);
+            fail(Fault::argument, Reason::shape, Argument("rotation"), " has shape ", turn.rows,
+                 " x ", turn.columns, ", but must be square, of order 1 to ", k);
         const MutableView out = input.output(scores, "scores", rows.rows(), turn.columns);
         check_apart(out, "scores", turn);
         transform_rotated(m, rows, turn, out);

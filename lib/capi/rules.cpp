@@ -13,7 +13,9 @@ Rule rule_named(prinax_rule rule) {
     case PRINAX_RULE_MLE: return minka_rule;
     case PRINAX_RULE_PARALLEL: return horn_rule;
     case PRINAX_RULE_GAVISH_DONOHO: return gavish_donoho_rule;
-    default: fail(Fault::argument, "rule is ", rule, ", which is not a PRINAX_RULE value");
+    default:
+        fail(Fault::argument, Reason::out_of_range, Argument("rule"), " is ", rule,
+             ", which is not a PRINAX_RULE value");
     }
 }
 

@@ -59,8 +59,8 @@ prinax_status save_buffer(const Handle* handle, void* buffer, Index size) {
         const auto& fields = fields_of(handle);
         std::uint8_t* next = &required(static_cast<std::uint8_t*>(buffer), "buffer");
         if (size < saved_size(fields))
-            fail(Fault::argument, "size is ", size, ", but the ", Stored<Handle>::name, " takes ",
-                 saved_size(fields), " bytes");
+            fail(Fault::argument, Reason::out_of_range, Argument("size"), " is ", size,
+                 ", but the ", Stored<Handle>::name, " takes ", saved_size(fields), " bytes");
         save(fields, [&](std::span<const std::uint8_t> bytes) {
             next = std::ranges::copy(bytes, next).out;
         });
@@ -72,7 +72,9 @@ prinax_status load_buffer(const void* buffer, Index size, Handle** handle) {
     return guarded([&] {
         auto& result = required(handle, Stored<Handle>::name);
         const auto* const start = static_cast<const std::uint8_t*>(buffer);
-        if (size < 0) fail(Fault::argument, "size is ", size, ", but cannot be negative");
+        if (size < 0)
+            fail(Fault::argument, Reason::out_of_range, Argument("size"), " is ", size,
+                 ", but cannot be negative");
         if (size > 0) required(start, "buffer");
         const auto read = [&](Index offset, std::span<std::uint8_t> bytes) {
             std::copy_n(start + offset, bytes.size(), bytes.begin());

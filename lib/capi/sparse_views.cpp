@@ -30,21 +30,25 @@ void fill(prinax_view* view, Kind kind, const void* values, prinax_type type, In
 
 const char* line_word(const SparseView& x) { return x.by_rows ? "row " : "column "; }
 
-void check_offsets(const SparseView& x, const char* name, Index entries) {
+Position line_position(const SparseView& x, Index line) {
+    return x.by_rows ? at_row(line) : at_column(line);
+}
+
+void check_offsets(const SparseView& x, Argument name, Index entries) {
     SparseView raw = x;
     raw.base = 0;
     if (raw.start(0) != x.base)
-        fail(Fault::argument, name, " has offsets that start at ", raw.start(0), ", not at ",
-             x.base);
+        fail(Fault::argument, Reason::out_of_range, name, " has offsets that start at ",
+             raw.start(0), ", not at ", x.base);
     for (Index line = 0; line < x.lines(); ++line)
         if (raw.start(line + 1) < raw.start(line) || x.start(line + 1) > entries)
-            fail(Fault::argument, name, " has offsets ", raw.start(line), " and ",
-                 raw.start(line + 1), " for ", line_word(x), Position{line},
+            fail(Fault::argument, Reason::out_of_range, name, " has offsets ", raw.start(line),
+                 " and ", raw.start(line + 1), " for ", line_word(x), line_position(x, line),
                  ", but they must not fall, or pass its ", entries, " entries");
 }
 
 // Returns whether each line's indices strictly rise.
-bool check_indices(const SparseView& x, const char* name, int threads) {
+bool check_indices(const SparseView& x, Argument name, int threads) {
     std::atomic<bool> canonical = true, in_range = true;
     const Index last = x.line_length() - 1 + x.base;
     const int parts = threads_for(8 * static_cast<double>(x.entries()), threads);
@@ -66,23 +70,25 @@ bool check_indices(const SparseView& x, const char* name, int threads) {
         for (Index line = 0; !in_range && line < x.lines(); ++line)
             for (Index e = x.start(line); e < x.start(line + 1); ++e)
                 if (outside(indices[e]))
-                    fail(Fault::argument, name, " has the index ", indices[e], " in ", line_word(x),
-                         Position{line}, ", outside ", x.base, " to ", last);
+                    fail(Fault::argument, Reason::out_of_range, name, " has the index ", indices[e],
+                         " in ", line_word(x), line_position(x, line), ", outside ", x.base, " to ",
+                         last);
     });
     return canonical;
 }
 
 } // namespace
 
-SparseView sparse_view(const prinax_view& view, const char* name, int threads) {
+SparseView sparse_view(const prinax_view& view, Argument name, int threads) {
     check_type_and_size(view, name);
     Structure s{};
     std::memcpy(&s, view.reserved, sizeof s);
     if (s.index_type != PRINAX_INT32 && s.index_type != PRINAX_INT64)
-        fail(Fault::argument, name, " has index type ", s.index_type,
+        fail(Fault::argument, Reason::out_of_range, name, " has index type ", s.index_type,
              ", but it must be PRINAX_INT32 or PRINAX_INT64");
     if (s.index_base != 0 && s.index_base != 1)
-        fail(Fault::argument, name, " has index base ", s.index_base, ", but it must be 0 or 1");
+        fail(Fault::argument, Reason::out_of_range, name, " has index base ", s.index_base,
+             ", but it must be 0 or 1");
     if (s.entries < 0 || s.entries > most_elements)
         fail(Fault::argument, name, " has ", s.entries, " entries, but must have from 0 to 2^48");
 

@@ -3,10 +3,11 @@
 
 #include <prinax.h>
 
+#include "base/error.hpp"
 #include "base/sparse_view.hpp"
 
 namespace prinax::capi {
 
-SparseView sparse_view(const prinax_view& view, const char* name, int threads);
+SparseView sparse_view(const prinax_view& view, Argument name, int threads);
 
 } // namespace prinax::capi

@@ -27,8 +27,8 @@ prinax_status guarded(const Body& body) noexcept {
 }
 
 template <class T>
-T& required(T* pointer, const char* name) {
-    if (!pointer) fail(Fault::argument, name, " is null");
+T& required(T* pointer, Argument name) {
+    if (!pointer) fail(Fault::argument, Reason::null_pointer, name, " is null");
     return *pointer;
 }
 

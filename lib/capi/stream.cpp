@@ -10,7 +10,9 @@ prinax_status prinax_stream_create(int64_t columns, const prinax_options* option
                                    prinax_stream** stream) {
     return guarded([&] {
         auto& result = required(stream, "stream");
-        if (columns < 1) fail(Fault::argument, "columns is ", columns, ", but must be at least 1");
+        if (columns < 1)
+            fail(Fault::argument, Reason::out_of_range, Argument("columns"), " is ", columns,
+                 ", but must be at least 1");
         const Options& chosen = options_or_defaults(options);
         check_stream_options(chosen, columns);
         result = new prinax_stream{Stream({columns, Buffer<double>(chosen.column_weights)})};
@@ -31,8 +33,8 @@ prinax_status prinax_stream_push(prinax_stream* stream, const prinax_view* x, co
         Input input(x, "x", team);
         Source& batch = input.source();
         if (batch.columns() != open.state().columns)
-            fail(Fault::argument, "x has ", batch.columns(), " columns, but the stream has ",
-                 open.state().columns);
+            fail(Fault::argument, Reason::shape, Argument("x"), " has ", batch.columns(),
+                 " columns, but the stream has ", open.state().columns);
         open.push(batch, {weights, weights ? static_cast<std::size_t>(batch.rows()) : 0});
     });
 }

@@ -9,13 +9,6 @@
 namespace prinax::capi {
 namespace {
 
-constexpr bool same(Type type, prinax_type code) { return static_cast<int>(type) == code; }
-static_assert(same(Type::float64, PRINAX_FLOAT64) && same(Type::float32, PRINAX_FLOAT32) &&
-              same(Type::int8, PRINAX_INT8) && same(Type::uint8, PRINAX_UINT8) &&
-              same(Type::int16, PRINAX_INT16) && same(Type::uint16, PRINAX_UINT16) &&
-              same(Type::int32, PRINAX_INT32) && same(Type::float16, PRINAX_FLOAT16) &&
-              same(Type::bfloat16, PRINAX_BFLOAT16));
-
 bool product_within_limit(Index a, Index b) {
     Index product = 0;
     return !__builtin_mul_overflow(a, b, &product) && product <= most_elements &&
@@ -81,35 +74,37 @@ void fill(prinax_view* view, Kind kind, const void* data, prinax_type type, Inde
 
 } // namespace
 
-void check_type_and_size(const prinax_view& v, const char* name) {
-    if (v.type == PRINAX_INT64)
-        fail(Fault::argument, name, " has the element type int64, which is for indices only");
-    if (!is_type(v.type)) fail(Fault::argument, name, " has the unknown element type ", v.type);
+void check_type_and_size(const prinax_view& v, Argument name) {
+    if (!is_type(v.type))
+        fail(Fault::argument, Reason::out_of_range, name, " has the unknown element type ", v.type);
     if (v.rows < 0 || v.columns < 0)
-        fail(Fault::argument, name, " has a negative size: ", v.rows, " x ", v.columns);
+        fail(Fault::argument, Reason::shape, name, " has a negative size: ", v.rows, " x ",
+             v.columns);
     if (v.rows > most_elements || v.columns > most_elements ||
         !(is_sparse(v) || product_within_limit(v.rows, v.columns)))
-        fail(Fault::argument, name, " is too large: ", v.rows, " x ", v.columns,
+        fail(Fault::argument, Reason::shape, name, " is too large: ", v.rows, " x ", v.columns,
              " is more than 2^48 elements");
 }
 
-void check_array(const void* array, Index alignment, const char* name, const char* part) {
-    if (!array) fail(Fault::argument, name, " has a null ", part, " pointer");
+void check_array(const void* array, Index alignment, Argument name, const char* part) {
+    if (!array) fail(Fault::argument, Reason::null_pointer, name, " has a null ", part, " pointer");
     if ((reinterpret_cast<std::intptr_t>(array) & (alignment - 1)) != 0)
         fail(Fault::argument, name, " has ", part, " that are not aligned to ", alignment,
              " bytes");
 }
 
-void check_apart(const View& output, const char* name, const View& input) {
+void check_apart(const View& output, Argument name, const View& input) {
     if (!is_empty(output) && !is_empty(input) && overlap(output, input))
         fail(Fault::argument, name, " overlaps the input");
 }
 
-View input_view(const prinax_view* view, const char* name) {
+View input_view(const prinax_view* view, Argument name) {
     const prinax_view& v = required(view, name);
     if (is_sparse(v)) fail(Fault::argument, name, " is sparse, but must be dense in this call");
     if (v.kind == reader)
         fail(Fault::argument, name, " is a reader, but must be a dense array in this call");
+    if (v.kind == joined)
+        fail(Fault::argument, name, " is joined, but must be one dense array in this call");
     if (v.kind != dense_input && v.kind != dense_output)
         fail(Fault::argument, name, " was not filled by a prinax_view constructor");
     check_type_and_size(v, name);
@@ -128,14 +123,14 @@ View input_view(const prinax_view* view, const char* name) {
     return result;
 }
 
-MutableView output_view(const prinax_view* view, const char* name, Index rows, Index columns,
+MutableView output_view(const prinax_view* view, Argument name, Index rows, Index columns,
                         const View& input) {
     const View v = input_view(view, name);
     if (view->kind != dense_output)
         fail(Fault::argument, name, " is not writable: fill it with prinax_view_output");
     if (v.rows != rows || v.columns != columns)
-        fail(Fault::argument, name, " has shape ", v.rows, " x ", v.columns, ", but must be ", rows,
-             " x ", columns);
+        fail(Fault::argument, Reason::shape, name, " has shape ", v.rows, " x ", v.columns,
+             ", but must be ", rows, " x ", columns);
     if (v.type != Type::float64 && v.type != Type::float32)
         fail(Fault::argument, name, " must be float64 or float32");
     if (!is_empty(v) && repeats_elements(v))

@@ -3,27 +3,28 @@
 
 #include <prinax.h>
 
+#include "base/error.hpp"
 #include "base/view.hpp"
 
 namespace prinax::capi {
 
 // Unlikely values, so that a view that no constructor filled is noticed.
-enum Kind : std::int32_t { dense_input = 0x70780001, dense_output, csr, csc, reader };
+enum Kind : std::int32_t { dense_input = 0x70780001, dense_output, csr, csc, reader, joined };
 
 inline bool is_sparse(const prinax_view& view) { return view.kind == csr || view.kind == csc; }
 
 // The most elements in a matrix, and the farthest that one may lie from the first.
 constexpr Index most_elements = Index{1} << 48;
 
-void check_type_and_size(const prinax_view& view, const char* name);
-void check_array(const void* array, Index alignment, const char* name, const char* part);
-void check_apart(const View& output, const char* name, const View& input);
+void check_type_and_size(const prinax_view& view, Argument name);
+void check_array(const void* array, Index alignment, Argument name, const char* part);
+void check_apart(const View& output, Argument name, const View& input);
 
 // Dense views only.
-View input_view(const prinax_view* view, const char* name);
+View input_view(const prinax_view* view, Argument name);
 
 // `input`, if any, is what the call reads while it writes.
-MutableView output_view(const prinax_view* view, const char* name, Index rows, Index columns,
+MutableView output_view(const prinax_view* view, Argument name, Index rows, Index columns,
                         const View& input = {});
 
 } // namespace prinax::capi

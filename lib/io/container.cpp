@@ -70,7 +70,7 @@ ContainerReader::ContainerReader(const ByteSource& source, Content content)
 
     version_ = read<std::uint32_t>();
     if (version_ > format_version)
-        fail(Fault::format, name, " has format version ", version_,
+        fail(Fault::format, Reason::newer_format, name, " has format version ", version_,
              ", and this prinax reads up to version ", format_version, ": it is newer, or damaged");
     const auto stored_content = read<Content>();
     const auto size = read<Index>();

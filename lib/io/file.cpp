@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void fail_system(const char* action, const std::string& path, int code = errno) {
-    fail(Fault::io, "cannot ", action, " '", path, "': ", std::generic_category().message(code));
+    fail(Fault::io, "cannot ", action, " '", path, "': ", SystemError{code});
 }
 
 class Descriptor {

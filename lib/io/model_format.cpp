@@ -12,7 +12,7 @@ constexpr Buffer<double> Results::* column_arrays[] = {
 constexpr Buffer<double> Results::* component_arrays[] = {&Results::singular_values,
                                                           &Results::variances, &Results::ratios};
 
-constexpr Index scalar_bytes = 7 * 8 + 6 * 4 + 9 * 8;
+constexpr Index scalar_bytes = 7 * 8 + 8 * 4 + 9 * 8;
 
 // Each name ends with a zero byte.
 Index name_bytes(const Results& results) {
@@ -43,6 +43,30 @@ ColumnNames read_names(ContainerReader& reader, Index bytes, Index p) {
     for (const char* name = text.begin(); name != text.end(); name += names->back().size() + 1)
         names->emplace_back(name);
     return names;
+}
+
+Adjustment read_adjustment(ContainerReader& reader) {
+    const auto code = reader.read<std::int32_t>();
+    reader.require(is_adjustment(code), "it names an unknown centring or scaling");
+    return static_cast<Adjustment>(code);
+}
+
+// Version 1 kept the centre and the scales, but not where they came from. The values tell, unless
+// the caller gave the very values that a fit would find.
+void infer_adjustments(Results& r) {
+    bool means = true, zeros = true, ones = true, deviations = true;
+    for (Index j = 0; j < r.columns(); ++j) {
+        const bool unscaled = r.constant_columns[j] != 0 || r.column_weights[j] == 0;
+        const double deviation = unscaled ? 1 : std::sqrt(r.column_variances[j]);
+        const bool variance_lost = !unscaled && !std::isnormal(r.column_variances[j]);
+        means = means && r.center[j] == r.means[j];
+        zeros = zeros && r.center[j] == 0;
+        ones = ones && r.scales[j] == 1;
+        deviations =
+            deviations && (variance_lost || std::abs(r.scales[j] - deviation) <= 1e-14 * deviation);
+    }
+    r.centering = means ? Adjustment::fitted : zeros ? Adjustment::none : Adjustment::given;
+    r.scaling = ones ? Adjustment::none : deviations ? Adjustment::fitted : Adjustment::given;
 }
 
 // A checksum does not stop a file that another program wrote wrongly.
@@ -89,6 +113,8 @@ void save(const Results& results, ByteSink sink) {
                                results.total_weight, results.tail.sum, results.tail.second,
                                results.tail.third, results.fill_value, results.unit_weight})
         writer.write(value);
+    for (const Adjustment adjustment : {results.centering, results.scaling})
+        writer.write(static_cast<std::int32_t>(adjustment));
     for (const auto array : column_arrays) writer.write((results.*array).data(), p);
     for (const auto array : component_arrays) writer.write((results.*array).data(), k);
     writer.write(results.axes.data(), p * k);
@@ -116,7 +142,11 @@ Results load_results(const ByteSource& source) {
          {&results.ddof, &results.total_variance, &results.noise_variance, &results.total_weight,
           &results.tail.sum, &results.tail.second, &results.tail.third, &results.fill_value})
         *value = reader.read<double>();
-    if (reader.version() >= 2) results.unit_weight = reader.read<double>();
+    if (reader.version() >= 2) {
+        results.unit_weight = reader.read<double>();
+        results.centering = read_adjustment(reader);
+        results.scaling = read_adjustment(reader);
+    }
 
     const Index bytes = reader.remaining(), whole = results.whole_columns;
     reader.require((results.slice ? p >= 0 && results.first_column >= 0 && whole >= p &&
@@ -142,6 +172,7 @@ Results load_results(const ByteSource& source) {
     results.null_components = read_array<std::uint8_t>(reader, k);
     results.names = read_names(reader, names, p);
     reader.require(plausible(results), "it holds values that no fit gives");
+    if (reader.version() == 1) infer_adjustments(results);
     return results;
 }
 

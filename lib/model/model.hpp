@@ -25,6 +25,8 @@ struct Results {
     Route route = Route::automatic;
     int passes = 0;
     bool whiten = false;
+    Adjustment centering = Adjustment::none;
+    Adjustment scaling = Adjustment::none;
     double ddof = 0;
     Missing missing = Missing::error;
     double fill_value = 0;

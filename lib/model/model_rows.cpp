@@ -180,7 +180,7 @@ void excuse_row(const RowWeights& fitted, Index row, const MutableView& scores) 
 }
 
 void fail_output_overflow(const char* name, const View& output) {
-    fail(Fault::data, "a value of ", name, " overflows ",
+    fail(Fault::data, Reason::overflow, "a value of ", name, " overflows ",
          output.type == Type::float32 ? "float32" : "float64");
 }
 

@@ -16,10 +16,19 @@ namespace prinax {
 // Numbered as in the C API.
 enum class Route { automatic, covariance, gram, svd, krylov };
 enum class Missing { error, drop, impute };
+enum class Adjustment { none, fitted, given };
 
 constexpr bool is_route(int code) { return code >= 0 && code <= static_cast<int>(Route::krylov); }
 constexpr bool is_missing_rule(int code) {
     return code >= 0 && code <= static_cast<int>(Missing::impute);
+}
+
+constexpr bool is_adjustment(int code) {
+    return code >= 0 && code <= static_cast<int>(Adjustment::given);
+}
+
+constexpr Adjustment adjustment(bool fitted, bool given) {
+    return fitted ? Adjustment::fitted : given ? Adjustment::given : Adjustment::none;
 }
 
 using ColumnNames = std::shared_ptr<const std::vector<std::string>>;
@@ -49,6 +58,8 @@ struct Options {
     std::span<const double> center; // if not on the mean; empty for zeros
     bool unit_variance = false;
     std::span<const double> scale; // if not to unit variance; empty for ones
+    // Whether some rank gave such a vector. A rank that has no columns cannot give one itself.
+    bool group_has_center = false, group_has_scale = false;
     const RowWeights* row_weights = nullptr;
     std::span<const double> column_weights; // empty for ones
     Missing missing = Missing::error;
@@ -61,6 +72,13 @@ struct Options {
     Eigensolver eigensolver = Eigensolver::automatic;
     ColumnNames names;
     ProgressCallback progress;
+
+    Adjustment centering() const {
+        return adjustment(center_on_mean, !center.empty() || group_has_center);
+    }
+    Adjustment scaling() const {
+        return adjustment(unit_variance, !scale.empty() || group_has_scale);
+    }
 
     double column_weight(Index j) const {
         return column_weights.empty() ? 1 : column_weights[static_cast<std::size_t>(j)];

@@ -5,6 +5,7 @@
  * other ranks cannot be told of it. */
 #include <prinax_mpi.h>
 #include <stdio.h>
+#include <string.h>
 
 static int32_t reduce(void* context, double* values, int64_t count, MPI_Op operation) {
     MPI_Comm comm = *(MPI_Comm*)context;
@@ -91,13 +92,19 @@ static prinax_status meet(MPI_Comm* comm, prinax_status status, const char* sent
 
     struct {
         prinax_status status;
+        prinax_error_fields fields;
         char sentence[1024];
-    } failure = {status, ""};
+    } failure = {status, {PRINAX_REASON_OTHER, 0, -1, -1, ""}, ""};
     if (first == group->rank)
         snprintf(failure.sentence, sizeof failure.sentence, "rank %d: %s", first,
                  sentence ? sentence : "a local step failed");
+    if (sentence && strcmp(sentence, prinax_last_error()) == 0)
+        failure.fields = *prinax_last_error_fields();
     code = MPI_Bcast(&failure, (int)sizeof failure, MPI_BYTE, first, *comm);
-    return code == MPI_SUCCESS ? fail(failure.status, failure.sentence) : fail_in_mpi(code);
+    if (code != MPI_SUCCESS) return fail_in_mpi(code);
+    prinax_set_last_error(failure.sentence);
+    prinax_set_last_error_fields(&failure.fields);
+    return failure.status;
 }
 
 prinax_status prinax_mpi_agree(MPI_Comm comm, prinax_status status, const char* sentence) {

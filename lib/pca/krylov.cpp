@@ -200,8 +200,8 @@ std::optional<Verdict> Search::run_stage() {
         if (lanczos.full()) lanczos.restart(ritz);
     }
     if (std::isinf(budget_))
-        fail(Fault::solver, "the Krylov route did not converge in ", most_steps,
-             " passes, and no other route fits in memory");
+        fail(Fault::solver, Reason::no_convergence, "the Krylov route did not converge in ",
+             most_steps, " passes, and no other route fits in memory");
     return {};
 }
 

@@ -81,8 +81,8 @@ Results make_results(Decomposition& found, Standardisation standard, const Censu
         return standard.total > 0 ? std::min(1.0, squares / standard.total) : 0;
     };
     if (!std::isfinite(variance(standard.total)))
-        fail(Fault::data,
-             "the variances overflow float64: scale the columns, or divide the data by a constant");
+        fail(Fault::data, Reason::overflow, "the variances overflow float64: ",
+             Advice{"scale the columns, or divide the data by a constant"});
 
     if (known < k) {
         complete_basis(found.axes, known, standard.coordinates, available_threads(options.threads),
@@ -109,6 +109,8 @@ Results make_results(Decomposition& found, Standardisation standard, const Censu
     results.route = found.route;
     results.passes = passes;
     results.whiten = options.whiten;
+    results.centering = options.centering();
+    results.scaling = options.scaling();
     results.ddof = options.ddof;
     results.names = options.names;
     results.total_variance = variance(standard.total);

@@ -59,38 +59,45 @@ void Selection::treat_gaps() {
 void require_enough(const Census& census, const Options& options) {
     const Index n = census.rows;
     const auto rows = static_cast<double>(n);
-    if (census.place.whole_rows == 0) fail(Fault::argument, "x has no rows");
-    if (census.place.whole_columns == 0) fail(Fault::argument, "x has no columns");
+    if (census.place.whole_rows == 0)
+        fail(Fault::argument, Reason::shape, Argument("x"), " has no rows");
+    if (census.place.whole_columns == 0)
+        fail(Fault::argument, Reason::shape, Argument("x"), " has no columns");
     if (census.dropped_rows > 0 && rows <= options.ddof &&
         (n == 0 || census.divisor(options.ddof) <= 0))
-        fail(Fault::data, "x has too few rows without a gap: ", n, ", after dropping ",
-             census.dropped_rows,
-             "; set missing to impute, or mask the columns that have the gaps");
-    if (n == 0) fail(Fault::argument, "x has no rows of any weight: every weight is zero");
+        fail(Fault::data, Reason::too_many_gaps, Argument("x"),
+             " has too few rows without a gap: ", n, ", after dropping ", census.dropped_rows, "; ",
+             Advice{"set missing to impute, or mask the columns that have the gaps"});
+    if (n == 0)
+        fail(Fault::argument, Reason::shape, Argument("x"),
+             " has no rows of any weight: every weight is zero");
     if (census.columns == 0)
-        fail(Fault::argument, "x has no columns to fit: each is masked, or has no values");
+        fail(Fault::argument, Reason::shape, Argument("x"),
+             " has no columns to fit: each is masked, or has no values");
     if (census.weight == rows) {
         if (rows <= options.ddof)
-            fail(Fault::argument, "x has too few rows: ", n, n == 1 ? " row" : " rows",
-                 " with ddof = ", options.ddof, " leaves no degree of freedom");
+            fail(Fault::argument, Reason::too_few_rows, "the matrix has too few rows: ", n,
+                 n == 1 ? " row" : " rows", " with ", Argument("ddof"), " = ", options.ddof,
+                 " leaves no degree of freedom");
         return;
     }
     if (census.weight < least_total_weight || census.weight > most_total_weight)
         fail(Fault::argument, "the row weights sum to ", census.weight, ", outside ",
              least_total_weight, " to ", most_total_weight, ": multiply them by a constant");
     if (census.divisor(options.ddof) <= weight_rounding * census.weight)
-        fail(Fault::argument, "the row weights amount to ", census.independent_rows(),
-             " independent rows, so ddof = ", options.ddof,
-             " leaves no degree of freedom: set ddof to 0, or spread the weight over more rows");
+        fail(Fault::argument, Reason::too_few_rows, "the row weights amount to ",
+             census.independent_rows(), " independent rows, so ", Argument("ddof"), " = ",
+             options.ddof, " leaves no degree of freedom: ",
+             Advice{"set ddof to 0, or spread the weight over more rows"});
 }
 
 void require_components(const Census& census, const Options& options) {
     const bool all =
         census.rows == census.place.whole_rows && census.columns == census.place.whole_columns;
     if (options.components > census.most_components())
-        fail(Fault::argument, "components is ", options.components, ", but x, being ", census.rows,
-             " x ", census.columns, all ? "" : " without what is left out", ", has at most ",
-             census.most_components());
+        fail(Fault::argument, Reason::too_many_components, Argument("components"), " is ",
+             options.components, ", but the matrix, being ", census.rows, " x ", census.columns,
+             all ? "" : " without what is left out", ", has at most ", census.most_components());
 }
 
 } // namespace prinax

@@ -23,8 +23,8 @@ struct Placement {
     // The group, if the data are split this way.
     Group* over(Split way) const { return split == way ? group : nullptr; }
 
-    Position row(Index i) const { return {first_row + i}; }
-    Position column(Index j) const { return {first_column + j}; }
+    Position row(Index i) const { return at_row(first_row + i); }
+    Position column(Index j) const { return at_column(first_column + j); }
 };
 
 // How many rows of the unit weight make up the total. Equal weights give a whole number, whatever

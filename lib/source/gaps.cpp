@@ -18,12 +18,9 @@ double rounded(double value, int digits, int least_exponent, int greatest_expone
 }
 
 double as_stored(double value, Type type) {
-    switch (type) {
-    case Type::float32: return rounded(value, 24, -125, 128);
-    case Type::float16: return rounded(value, 11, -13, 16);
-    case Type::bfloat16: return rounded(value, 8, -125, 128);
-    default: return value;
-    }
+    if (!is_short_float(type)) return value;
+    const auto [digits, least_exponent, greatest_exponent] = format_in(type);
+    return rounded(value, digits, least_exponent, greatest_exponent);
 }
 
 // For each element that is a gap, adds its column's factor to its row's count and its row's factor
@@ -107,8 +104,9 @@ void require_no_gap(BlockSource& source, const GapTest& is_gap) {
     if (std::isnan(found->value))
         source.fail_not_finite("x", found->value, found->row, found->column, cure_for_gaps);
     const Placement& place = source.census().place;
-    fail(Fault::data, "x holds the fill value, ", found->value, ", at row ", place.row(found->row),
-         ", column ", place.column(found->column), cure_for_gaps);
+    fail(Fault::data, Reason::gap, Argument("x"), " holds the fill value, ", found->value,
+         ", at row ", place.row(found->row), ", column ", place.column(found->column),
+         cure_for_gaps);
 }
 
 } // namespace prinax

@@ -55,7 +55,8 @@ RowWeights RowWeights::of(std::span<const double> weights) {
     if (!(total <= most_total_weight)) {
         for (Index i = 0; i < roots.size(); ++i)
             if (!(values[i] >= 0 && std::isfinite(values[i])))
-                fail(Fault::argument, "the weight of row ", Position{i}, " is ", values[i],
+                fail(Fault::argument, Reason::out_of_range, Argument("row_weights", "the weight"),
+                     " of row ", at_row(i), " is ", values[i],
                      ", but must be finite and not negative");
         fail(Fault::argument, "the row weights sum to more than ", most_total_weight,
              ": divide them by a constant");

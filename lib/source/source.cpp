@@ -52,13 +52,13 @@ void Source::require_finite_spreads(const Columns& columns) {
 
 void Source::fail_not_finite(const char* name, double value, Index row, Index column,
                              const char* cure) const {
-    fail(Fault::data, name, std::isnan(value) ? " holds NaN" : " holds Inf", " at row ",
-         census_.place.row(row), ", column ", census_.place.column(column),
-         std::isnan(value) ? cure : "");
+    fail(Fault::data, std::isnan(value) ? Reason::gap : Reason::infinite, Argument(name),
+         std::isnan(value) ? " holds NaN" : " holds Inf", " at row ", census_.place.row(row),
+         ", column ", census_.place.column(column), std::isnan(value) ? cure : "");
 }
 
 void fail_variance_overflow(Position column) {
-    fail(Fault::data, "the variance of column ", column,
+    fail(Fault::data, Reason::overflow, "the variance of column ", column,
          " overflows float64: divide the data by a constant");
 }
 

@@ -14,9 +14,7 @@ namespace {
 
 // The relative rounding error of the matrix's elements.
 double roundoff(Type type) {
-    return type == Type::float16    ? 0x1p-11
-           : type == Type::bfloat16 ? 0x1p-8
-                                    : contract_for(type).unit;
+    return std::ldexp(1.0, -format_in(is_integer(type) ? Type::float64 : type).digits);
 }
 
 // A correlation may be out by this much: the matrix may have been summed in float32, or printed.
@@ -35,13 +33,14 @@ Correlations read_correlations(const View& matrix, const Options& options, int t
     const auto element = [&](Index i, Index j) {
         if (options.column_weight(i) == 0 || options.column_weight(j) == 0) return 0.0;
         if (!std::isfinite(r(i, j)))
-            fail(Fault::data, "covariance holds ", std::isnan(r(i, j)) ? "NaN" : "Inf", " at row ",
-                 Position{i}, ", column ", Position{j});
+            fail(Fault::data, std::isnan(r(i, j)) ? Reason::gap : Reason::infinite,
+                 Argument("covariance"), " holds ", std::isnan(r(i, j)) ? "NaN" : "Inf", " at row ",
+                 at_row(i), ", column ", at_column(j));
         return r(i, j);
     };
     for (Index j = 0; j < p; ++j) {
         if (element(j, j) < 0)
-            fail(Fault::data, "covariance is not positive semidefinite: column ", Position{j},
+            fail(Fault::data, "covariance is not positive semidefinite: column ", at_column(j),
                  " has the variance ", r(j, j));
         found.deviations[j] = std::sqrt(element(j, j));
         r(j, j) = found.deviations[j] > 0 ? 1 : 0;
@@ -50,7 +49,7 @@ Correlations read_correlations(const View& matrix, const Options& options, int t
                          most = found.deviations[i] * found.deviations[j];
             if (std::abs(above - below) > tolerance(matrix.type) * most)
                 fail(Fault::data, "covariance is not symmetric: it holds ", above, " at row ",
-                     Position{i}, ", column ", Position{j}, ", but ", below, " opposite");
+                     at_row(i), ", column ", at_column(j), ", but ", below, " opposite");
             if (std::abs(above) > (1 + tolerance(matrix.type)) * most)
                 fail(Fault::data, "covariance is not positive semidefinite: columns ", Position{i},
                      " and ", Position{j}, " have a correlation beyond 1");

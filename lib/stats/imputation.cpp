@@ -136,9 +136,9 @@ void Imputation::fix_units(const Model& first) {
 Estimate Imputation::improve(const Estimate* from) {
     if (from) {
         if (iterations_++ == options_.iterations)
-            fail(Fault::solver, "imputation did not converge in ", options_.iterations,
-                 options_.iterations == 1 ? " iteration" : " iterations",
-                 ": allow more iterations, or keep fewer components");
+            fail(Fault::solver, Reason::no_convergence, "imputation did not converge in ",
+                 options_.iterations, options_.iterations == 1 ? " iteration" : " iterations", ": ",
+                 Advice{"allow more iterations, or keep fewer components"});
         change_ = refill(*from);
     }
     const Model model(fit(Type::float64));
@@ -225,8 +225,9 @@ double Imputation::refill(const Estimate& estimate) {
 Results fit_with_gaps(BlockSource& source, const Options& options) {
     const Index most = source.census().components();
     if (options.components == 0 || options.components >= most)
-        fail(Fault::argument, "x has gaps, and imputing them needs components to be a count below ",
-             most, ": with all the components, any values would fit");
+        fail(Fault::argument, Reason::too_many_components,
+             "the data have gaps, and imputing them needs ", Argument("components"),
+             " to be a count below ", most, ": with all the components, any values would fit");
     Imputation imputation(source, options);
     const auto converged = [&] { return imputation.change() <= tolerance; };
     Estimate start = imputation.improve(nullptr);

@@ -23,16 +23,16 @@ struct Sample {
                                 results.null_components.begin() + used, 0)),
           freedom(results.independent_rows()), divisor(results.independent_rows() - results.ddof),
           inflation(1) {
-        if (!std::ranges::equal(results.center, results.means)) return;
+        if (results.centering != Adjustment::fitted) return;
         freedom -= 1;
         inflation += 1 / results.independent_rows();
     }
 
     void require_freedom(Index needed, const char* statistic, const Results& results) const {
         if (freedom < static_cast<double>(needed))
-            fail(Fault::argument, "the limit of ", statistic, " on ", components,
-                 " components needs more than the model's ", results.independent_rows(),
-                 " independent rows: use fewer components");
+            fail(Fault::argument, Reason::too_many_components, "the limit of ", statistic, " on ",
+                 components, " components needs more than the model's ", results.independent_rows(),
+                 " independent rows: ", Advice{"use fewer components"});
     }
 };
 
@@ -121,7 +121,8 @@ double q_limit(const Model& model, double confidence, Index components) {
                           theta.third * growth * widening * widening + c / (v * v * v)};
     const double limit = sum * (sample.inflation * sample.divisor / v *
                                 weighted_chi_squared_quantile(confidence, fresh));
-    if (!std::isfinite(limit)) fail(Fault::data, "the limit of Q overflows float64");
+    if (!std::isfinite(limit))
+        fail(Fault::data, Reason::overflow, "the limit of Q overflows float64");
     return limit;
 }
 

@@ -44,7 +44,7 @@ void correlations(const Model& model, const MutableView& out) {
 void variance_errors(const Model& model, double samples, double* errors) {
     const Results& results = model.results();
     if (!std::isfinite(results.variances[0] * std::sqrt(2 / samples)))
-        fail(Fault::data, "the error of a variance overflows float64");
+        fail(Fault::data, Reason::overflow, "the error of a variance overflows float64");
     for (Index j = 0; j < results.components(); ++j)
         errors[j] = results.variances[j] * std::sqrt(2 / samples);
 }

@@ -43,8 +43,9 @@ void require_complete_rows(const Model& model, const View& x, int threads) {
         std::ranges::count(gaps.in_row, 0.0) == x.rows)
         return;
     if (const auto gap = source.find_first(is_gap))
-        fail(Fault::data, "x has a gap at row ", Position{gap->row}, ", column ",
-             Position{gap->column}, ", but the log-likelihood is for rows without gaps");
+        fail(Fault::data, Reason::gap, Argument("x"), " has a gap at row ", at_row(gap->row),
+             ", column ", at_column(gap->column),
+             ", but the log-likelihood is for rows without gaps");
 }
 
 // Writes D (V diag(along - across) V' + across I) D, where D = diag(factors).

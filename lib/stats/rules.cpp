@@ -28,7 +28,7 @@ constexpr Index largest_extra_order = 2048;
 double degrees_of_freedom(const Scree& scree, const Options& options) {
     const double freedom = scree.rows - (options.center_on_mean ? 1 : 0);
     if (freedom < 1 || scree.rows < static_cast<double>(scree.variances.size()))
-        fail(Fault::argument,
+        fail(Fault::argument, Reason::unsuited_rule,
              "a rule for the number of components needs more independent rows than ", scree.rows,
              ": give the number of components");
     return freedom;
@@ -69,8 +69,10 @@ Index minka_rule(const Scree& scree, const Options& options) {
     degrees_of_freedom(scree, options);
     const double n = scree.rows, log_n = std::log(n);
     if (n < static_cast<double>(scree.columns))
-        fail(Fault::argument, "Minka's rule needs at least as many rows as columns, but x has ", n,
-             " rows and ", scree.columns, " columns: use parallel analysis or Gavish-Donoho");
+        fail(Fault::argument, Reason::unsuited_rule,
+             "Minka's rule needs at least as many rows as columns, but ", Argument("x"), " has ", n,
+             " rows and ", scree.columns,
+             " columns: ", Advice{"use parallel analysis or Gavish-Donoho"});
     const Index d = std::ssize(scree.variances);
     // Past the rank there is no noise, and the evidence is infinite.
     if (const Index rank = count_above(scree.variances, 0); rank < d) return rank;
@@ -112,13 +114,16 @@ Index horn_rule(const Scree& scree, const Options& options) {
     const double freedom = std::floor(degrees_of_freedom(scree, options));
     if (scree.columns < 2) return 1;
     if (scree.column_variances.empty())
-        fail(Fault::argument, "parallel analysis needs every column's variance, so the columns "
-                              "cannot be split: use Gavish-Donoho");
+        fail(Fault::argument, Reason::unsuited_rule,
+             "parallel analysis needs every column's variance, so the columns "
+             "cannot be split: ",
+             Advice{"use Gavish-Donoho"});
     NoiseSpectra noise(scree.column_variances, freedom, options.seed);
     const Index order = noise.order(), count = std::min(order, std::ssize(scree.variances));
     if (order > count + largest_extra_order)
-        fail(Fault::argument, "parallel analysis of ", scree.rows, " weighted rows and ",
-             scree.columns, " columns is too large: use Gavish-Donoho");
+        fail(Fault::argument, Reason::unsuited_rule, "parallel analysis of ", scree.rows,
+             " weighted rows and ", scree.columns,
+             " columns is too large: ", Advice{"use Gavish-Donoho"});
 
     const Index replicates =
         std::clamp(numbers_to_draw / order / scree.columns, fewest_replicates, most_replicates);

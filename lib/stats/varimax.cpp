@@ -104,7 +104,7 @@ void settle(Plane& plane, const Buffer<Index>& live, int threads) {
         }
         if (!turned) return;
     }
-    fail(Fault::solver, "varimax did not converge in ", most_sweeps,
+    fail(Fault::solver, Reason::no_convergence, "varimax did not converge in ", most_sweeps,
          " sweeps: rotate fewer components");
 }
 

@@ -61,11 +61,11 @@ void require_countable(Index rows, Index more) {
     if (auto* const blocks = dynamic_cast<BlockSource*>(&batch))
         if (const auto found = blocks->find_first(
                 [](double value) { return std::abs(value) > Stream::largest_value; }))
-            fail(Fault::data, "the batch holds ", found->value, " at row ", Position{found->row},
-                 ", column ", Position{found->column}, ", a magnitude above ",
-                 Stream::largest_value, ": divide the data by a constant");
-    fail(Fault::data, "the batch holds a magnitude above ", Stream::largest_value,
-         ": divide the data by a constant");
+            fail(Fault::data, Reason::overflow, Argument("x", "the batch"), " holds ", found->value,
+                 " at row ", at_row(found->row), ", column ", at_column(found->column),
+                 ", a magnitude above ", Stream::largest_value, ": divide the data by a constant");
+    fail(Fault::data, Reason::overflow, Argument("x", "the batch"), " holds a magnitude above ",
+         Stream::largest_value, ": divide the data by a constant");
 }
 
 } // namespace
@@ -227,7 +227,7 @@ Model Stream::solve(Options options, int threads, Group* group) const {
     if (options.column_weights.empty()) options.column_weights = state_.column_weights.span();
     for (const Index j : masked_)
         if (options.column_weight(j) != 0)
-            fail(Fault::argument, "column ", Position{j}, " has weight ", options.column_weight(j),
+            fail(Fault::argument, "column ", at_column(j), " has weight ", options.column_weight(j),
                  ", but the stream masks it");
     const auto fit_part = [&](Source& part) {
         if (group) part.place(place_part(part, Split::rows, *group));

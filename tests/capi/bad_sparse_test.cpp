@@ -82,9 +82,9 @@ TEST(BadSparse, TheIndexTypeTheBaseTheValueTypeAndTheShapeAreChecked) {
         expect_malformed(x.view(), {"index base " + std::to_string(base)});
     }
     Sparse x = good;
-    View wide = x.view();
-    wide.type = PRINAX_INT64;
-    expect_malformed(wide, {"int64"});
+    View unknown = x.view();
+    unknown.type = 99;
+    expect_malformed(unknown, {"type 99"});
     x.rows = -1;
     expect_malformed(x.view(), {"negative size"});
     EXPECT_TRUE(refused(try_fit(Sparse(Matrix(0, 3)).view()), PRINAX_ERROR_ARGUMENT, {"no rows"}));

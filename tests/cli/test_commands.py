@@ -83,10 +83,11 @@ def test_imputation_recovers_a_value_that_the_other_columns_determine():
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["-k", "4"], "-k is 4, but the table, being 4 x 3"),
+        (["-k", "4"], "-k is 4, but the matrix, being 4 x 3"),
         (["-k", "0"], "-k is '0'"),
         (["-k", "1.5"], "-k is '1.5'"),
-        (["--ddof", "4"], "with --ddof 4"),
+        (["--ddof", "4"], "with --ddof = 4"),
+        (["--eigensolver", "qr"], "auto lapack"),
         (["--missing", "impute"], "-k 2"),
         (["--missing", "guess"], "error drop impute"),
         (["--encoding", "klingon"], "--encoding 'klingon'"),
@@ -94,6 +95,14 @@ def test_imputation_recovers_a_value_that_the_other_columns_determine():
 )
 def test_a_wrong_option_is_named_by_its_flag(flags, message):
     assert message in refusal(table(), *flags)
+
+
+def test_advice_names_the_flags():
+    assert "use --scale" in refusal(table([[1e200 * x for x in row] for row in B]))
+
+
+def test_lapacks_eigensolver_gives_the_same_answer():
+    assert_is_b(fit(table(), "--eigensolver", "lapack"))
 
 
 def test_scores_keep_their_labels_and_a_dropped_row_keeps_its_place():

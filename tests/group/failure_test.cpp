@@ -138,7 +138,7 @@ TEST(GroupFailure, AWrongShapeIsShared) {
 }
 
 TEST(GroupFailure, AWrongTypeIsShared) {
-    expect_bad_argument([](Part& part) { part.x->type = PRINAX_INT64; }, {"type"});
+    expect_bad_argument([](Part& part) { part.x->type = 99; }, {"type"});
     expect_bad_argument([](Part& part) { part.x->type = 99; }, {"type"});
 }
 
@@ -229,6 +229,22 @@ TEST(GroupFailure, TheGroupWorksAfterAFailure) {
                                  EXPECT_EQ(spoiled(rank).status, PRINAX_ERROR_DATA);
                                  return fitting(job)(rank);
                              })));
+    }
+}
+
+TEST(GroupFailure, EveryRankGetsTheFieldsOfTheWholeMatrix) {
+    Job job{ordinary_data(9, 6), PRINAX_SPLIT_ROWS};
+    job.x(7, 5) = NAN;
+    for (const prinax_split split : both_splits) {
+        job.split = split;
+        const Work work = fitting(job);
+        on_ranks(job.size(), [&](const Rank& rank) {
+            Outcome outcome = work(rank);
+            const prinax_error_fields& fields = *prinax_last_error_fields();
+            EXPECT_EQ(std::tuple(fields.reason, fields.row, fields.column),
+                      std::tuple(PRINAX_REASON_GAP, 7, 5));
+            return outcome;
+        });
     }
 }
 

@@ -10,7 +10,7 @@ namespace tests {
 namespace {
 
 constexpr Size length_at = 16, columns_at = 32, components_at = 40, names_at = 48;
-constexpr Size whole_columns_at = 64, first_column_at = 72, slice_at = 100, arrays_at = 168;
+constexpr Size whole_columns_at = 64, first_column_at = 72, slice_at = 100, arrays_at = 184;
 constexpr Size column_arrays = 7, component_arrays = 3;
 
 Size size_at(const Bytes& bytes, Size offset) {

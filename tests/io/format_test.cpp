@@ -64,7 +64,7 @@ TEST(Format, TheBytesAreLaidOutAsDocumented) {
             for (Size i = 0; i < count; ++i) append(8, {bits_of(array[i])});
     };
     append(4, {2, 1});
-    append(8, {180 + 57 * p + 25 * k + 8 * k * p + names, 9, p, k, names, 0, p, 0});
+    append(8, {188 + 57 * p + 25 * k + 8 * k * p + names, 9, p, k, names, 0, p, 0});
     append(4, {PRINAX_FLOAT32, PRINAX_ROUTE_SVD, 2, 1, PRINAX_MISSING_ERROR, 0});
     append(8, {bits_of(0.5), bits_of(prinax_model_total_variance(m)),
                bits_of(prinax_model_noise_variance(m)), bits_of(9)});
@@ -76,6 +76,7 @@ TEST(Format, TheBytesAreLaidOutAsDocumented) {
         append(8, {bits});
     }
     append(8, {bits_of(prinax_model_fill_value(m)), bits_of(1)});
+    append(4, {PRINAX_ADJUSTMENT_FITTED, PRINAX_ADJUSTMENT_FITTED});
     append_all(p, {prinax_model_means(m), prinax_model_center(m)});
     for (Size j = 0; j < p; ++j) {
         // No call reads the centre's low part, which is below its last place.
@@ -174,12 +175,15 @@ TEST(Format, AForgedHeaderWithAValidChecksumIsRefused) {
 }
 
 TEST(Format, ForgedValuesWithAValidChecksumAreRefused) {
-    constexpr Size p = 4, k = 2, flags = 176 + 8 * (7 * p + 3 * k + k * p), names = flags + p + k;
-    constexpr Size fill_value = 160;
-    for (Size offset = 104; offset < flags; offset += offset + 8 == fill_value ? 16 : 8)
-        EXPECT_TRUE(unloadable(forged(offset, 8, bits_of(NAN)), {"no fit gives"})) << offset;
+    constexpr Size p = 4, k = 2, flags = 184 + 8 * (7 * p + 3 * k + k * p), names = flags + p + k;
+    constexpr Size fill_value = 160, adjustments = 176;
+    for (Size offset = 104; offset < flags; offset += 8) {
+        if (offset == fill_value) continue;
+        const char* const words = offset == adjustments ? "unknown centring" : "no fit gives";
+        EXPECT_TRUE(unloadable(forged(offset, 8, bits_of(NAN)), {words})) << offset;
+    }
     EXPECT_TRUE(unloadable(forged(104, 8, bits_of(9)), {"no fit gives"}));          // ddof = n
-    EXPECT_TRUE(unloadable(forged(176 + 24 * p, 8, bits_of(0)), {"no fit gives"})); // a scale
+    EXPECT_TRUE(unloadable(forged(184 + 24 * p, 8, bits_of(0)), {"no fit gives"})); // a scale
     EXPECT_TRUE(unloadable(forged(flags, 1, 2), {"no fit gives"}));
     EXPECT_TRUE(unloadable(forged(names, 1, 0), {"a name for each column"}));
     EXPECT_TRUE(unloadable(forged(names + 10, 1, 'x'), {"a name for each column"}));

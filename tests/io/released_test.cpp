@@ -1,7 +1,9 @@
-// The files in released/ were saved in format version 1, and every later version must open them.
+// The files in released/ were saved in the format version that ends their names. Every later
+// version must open them.
 // Never write them again: add new ones.
 #include <cmath>
 
+#include "io/forging.hpp"
 #include "support/contract.hpp"
 #include "support/data.hpp"
 #include "support/stream.hpp"
@@ -36,6 +38,8 @@ TEST(Released, AModelOpensAndIsRight) {
     EXPECT_TRUE(oracle.accepts(loaded, settings, &scores));
     EXPECT_STREQ(prinax_model_column_name(loaded, 4), "land");
     EXPECT_EQ(prinax_model_fill_value(loaded), -999);
+    EXPECT_EQ(prinax_model_centering(loaded), PRINAX_ADJUSTMENT_FITTED);
+    EXPECT_EQ(prinax_model_scaling(loaded), PRINAX_ADJUSTMENT_FITTED);
 }
 
 // It took two batches of 8192 copies of the rows, so it has a factor, a basis and a sum in that
@@ -58,6 +62,61 @@ TEST(Released, AStreamOpensResumesAndIsRight) {
         }
         push_repeatedly(stream, x, 0, 4, 8192, 8192);
     }
+}
+
+// The files of version 2 have the rows once, with weights whose squares sum to less than they do.
+const Settings version_2{.components = 2,
+                         .center = false,
+                         .scale_vector = {1, 2, 4, 8, 16},
+                         .row_weights = {0.125, 0.25, 0.125, 0.5},
+                         .column_weights = column_weights};
+
+TEST(Released, AModelAndAStreamOfVersion2OpenAndAreRight) {
+    prinax_model* loaded = nullptr;
+    require_ok(prinax_model_load(PRINAX_RELEASED "/model-2.prinax", &loaded));
+    prinax_stream* open = nullptr;
+    const Oracle oracle(released_rows(), Type::float64, version_2);
+    const Model model(loaded);
+    require_ok(prinax_stream_load(PRINAX_RELEASED "/stream-2.prinax", &open));
+    const Stream stream(open);
+    EXPECT_TRUE(oracle.accepts(loaded, version_2));
+    EXPECT_TRUE(oracle.accepts(solve(stream, version_2).get(), version_2));
+    EXPECT_EQ(prinax_model_centering(loaded), PRINAX_ADJUSTMENT_NONE);
+    EXPECT_EQ(prinax_model_scaling(loaded), PRINAX_ADJUSTMENT_GIVEN);
+}
+
+// The bytes that version 1 wrote for the same model.
+Bytes in_version_1(Bytes bytes) {
+    bytes.erase(bytes.begin() + 168, bytes.begin() + 184);
+    put(bytes, 8, 4, 1);
+    put(bytes, 16, 8, bytes.size());
+    return with_valid_checksum(bytes);
+}
+
+TEST(Released, AModelOfVersion1LearnsHowItWasCentredAndScaled) {
+    const Matrix x = with_constant_column(released_rows(), 1, 5);
+    const std::vector<double> given{1, 2, 3, 4, 5}, none;
+    for (const prinax_adjustment centering : {0, 1, 2})
+        for (const prinax_adjustment scaling : {0, 1, 2}) {
+            const Model fitted =
+                fit(x, {.center = centering == PRINAX_ADJUSTMENT_FITTED,
+                        .center_vector = centering == PRINAX_ADJUSTMENT_GIVEN ? given : none,
+                        .scale = scaling == PRINAX_ADJUSTMENT_FITTED,
+                        .scale_vector = scaling == PRINAX_ADJUSTMENT_GIVEN ? given : none,
+                        .column_weights = column_weights});
+            const Bytes old = in_version_1(saved(fitted.get()));
+            prinax_model* loaded = nullptr;
+            require_ok(prinax_model_load_buffer(old.data(), std::ssize(old), &loaded));
+            const Model migrated(loaded);
+            EXPECT_EQ(prinax_model_centering(loaded), centering);
+            EXPECT_EQ(prinax_model_scaling(loaded), scaling);
+            EXPECT_EQ(saved(loaded), saved(fitted.get()));
+        }
+}
+
+TEST(Released, ACentreThatWasGivenIsNotTakenForTheMeansThatItEquals) {
+    const Model model = fit(b_stacked(), {.center_vector = {0, 0, 0}});
+    EXPECT_EQ(prinax_model_centering(model.get()), PRINAX_ADJUSTMENT_GIVEN);
 }
 
 } // namespace

@@ -113,6 +113,14 @@ TEST(Agree, GivesAllTheFailureOfTheFirstRankThatHasOne) {
     EXPECT_STREQ(prinax_last_error(), "rank 1: the disk is full");
 }
 
+TEST(Agree, SharesTheFieldsOfTheLastError) {
+    prinax_options* const none = nullptr;
+    const prinax_status own = world_rank() == 1 ? prinax_options_set_seed(none, 0) : PRINAX_OK;
+    EXPECT_EQ(prinax_mpi_agree(MPI_COMM_WORLD, own, prinax_last_error()), PRINAX_ERROR_ARGUMENT);
+    EXPECT_EQ(prinax_last_error_fields()->reason, PRINAX_REASON_NULL_POINTER);
+    EXPECT_STREQ(prinax_last_error_fields()->argument, "options");
+}
+
 TEST(Agree, TakesALongSentenceOrNone) {
     const std::string sentence(5000, 'a');
     for (const char* given : {sentence.c_str(), static_cast<const char*>(nullptr)})

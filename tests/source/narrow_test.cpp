@@ -27,7 +27,8 @@ TEST(Narrow, EveryTypeIsFittedInEveryLayout) {
 
 TEST(Narrow, ASmallSpreadAtTheEndOfTheRangeCostsNoAccuracy) {
     Random random(1);
-    for (const Type type : {Type::int8, Type::uint8, Type::int16, Type::uint16, Type::int32})
+    for (const Type type :
+         {Type::int8, Type::uint8, Type::int16, Type::uint16, Type::int32, Type::int64})
         for (const auto& [n, p] : {std::pair(2000, 9), {9, 300}}) {
             const Matrix x = tabulate(n, p, [&](Size, Size j) {
                 const Real step = random.chance(0.03) ? 1 : 0;

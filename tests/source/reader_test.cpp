@@ -221,7 +221,7 @@ TEST(Reader, ThatIsBadlyDescribedIsRefused) {
     const prinax_reader never = [](void*, int64_t, int64_t, prinax_view*) { return 1; };
     EXPECT_TRUE(
         bad_argument(try_reader(nullptr, PRINAX_FLOAT64, 4, 3, PRINAX_ROW_MAJOR), {"null"}));
-    EXPECT_TRUE(bad_argument(try_reader(never, PRINAX_INT64, 4, 3, PRINAX_ROW_MAJOR), {"type"}));
+    EXPECT_TRUE(bad_argument(try_reader(never, 99, 4, 3, PRINAX_ROW_MAJOR), {"type"}));
     EXPECT_TRUE(bad_argument(try_reader(never, PRINAX_FLOAT64, -4, 3, PRINAX_ROW_MAJOR), {"-4"}));
     EXPECT_TRUE(bad_argument(try_reader(never, PRINAX_FLOAT64, 4, 3, 0), {"order"}));
     EXPECT_TRUE(

@@ -25,6 +25,7 @@ auto with_type(Type type, const Visitor& visit) {
     case Type::uint8: return visit(std::uint8_t{});
     case Type::int16: return visit(std::int16_t{});
     case Type::int32: return visit(std::int32_t{});
+    case Type::int64: return visit(std::int64_t{});
     case Type::uint16:
     case Type::float16:
     case Type::bfloat16: return visit(std::uint16_t{});
@@ -71,8 +72,8 @@ std::array<Size, 2> strides(Layout layout, Size rows, Size columns) {
 } // namespace
 
 std::ostream& operator<<(std::ostream& out, Type type) {
-    constexpr std::array names{"float64", "float32", "int8",    "uint8",   "int16",
-                               "uint16",  "int32",   "float16", "bfloat16"};
+    constexpr std::array names{"float64", "float32", "int8",    "uint8",    "int16",
+                               "uint16",  "int32",   "float16", "bfloat16", "int64"};
     return out << names[static_cast<std::size_t>(type) - 1];
 }
 

@@ -26,13 +26,14 @@ enum class Type : std::uint8_t {
     uint16,
     int32,
     float16,
-    bfloat16
+    bfloat16,
+    int64
 };
 
 // Those that a call can both read and write, and those that it can only read.
 inline constexpr std::array all_types{Type::float64, Type::float32};
-inline constexpr std::array narrow_types{Type::int8,  Type::uint8,   Type::int16,   Type::uint16,
-                                         Type::int32, Type::float16, Type::bfloat16};
+inline constexpr std::array narrow_types{Type::int8,  Type::uint8, Type::int16,   Type::uint16,
+                                         Type::int32, Type::int64, Type::float16, Type::bfloat16};
 
 enum class Layout : std::uint8_t {
     c,

@@ -127,6 +127,7 @@ void Calls::add_options() {
     ADD(options_set_whiten, options_.get(), 1);
     ADD(options_set_threads, options_.get(), 2);
     ADD(options_set_route, options_.get(), PRINAX_ROUTE_GRAM);
+    ADD(options_set_eigensolver, options_.get(), PRINAX_EIGENSOLVER_LAPACK);
     ADD(options_set_column_names, options_.get(), in_.names.data(), 3);
     ADD(options_set_progress, options_.get(), nullptr, nullptr);
     for (Call& call : all_)

@@ -20,7 +20,7 @@ contains
     ! Sets the model to that of the observations in all ranks' streams, which stay open.
     subroutine solve(comm, stream, model, components, fraction, center, center_vector, scale, &
                      scale_vector, ddof, whiten, threads, route, column_names, rule, seed, &
-                     column_weights, progress, stat, errmsg)
+                     column_weights, progress, stat, errmsg, eigensolver)
         use, intrinsic :: iso_c_binding
         use mpi_f08, only: MPI_Comm
         use prinax_c, only: prinax_options_free
@@ -41,7 +41,8 @@ contains
         rows = stream_handle(stream, steps)
         options = new_options(steps, components, fraction, center, center_vector, scale, &
                               scale_vector, ddof, whiten, threads, route, column_names, rule, &
-                              seed, column_weights=column_weights, progress=progress)
+                              seed, column_weights=column_weights, progress=progress, &
+                              eigensolver=eigensolver)
         handle = c_null_ptr
         call share_failure(comm, steps)
         if (steps%ok()) &

@@ -27,7 +27,7 @@ contains
     subroutine fit(comm, split, model, x, components, fraction, center, center_vector, scale, &
                    scale_vector, ddof, whiten, threads, route, column_names, scores, dim, type, &
                    rule, seed, row_weights, column_weights, missing, fill_value, progress, stat, &
-                   errmsg)
+                   errmsg, eigensolver)
         type(MPI_Comm), intent(in) :: comm
         integer, intent(in) :: split
         type(prinax_model), intent(inout) :: model
@@ -51,7 +51,7 @@ contains
         options = new_options(steps, components, fraction, center, center_vector, scale, &
                               scale_vector, ddof, whiten, threads, route, column_names, rule, &
                               seed, row_weights, column_weights, missing, fill_value, &
-                              progress=progress, extents=shape(x))
+                              progress=progress, extents=shape(x), eigensolver=eigensolver)
         handle = c_null_ptr
         call share_failure(comm, steps)
         if (steps%ok()) &

@@ -54,6 +54,12 @@ module prinax_mpi_int32_to_real64
 #include "prinax_mpi_calls.inc"
 end module
 
+module prinax_mpi_int64_to_real64
+    use prinax_real64_outputs
+#define INPUT integer(c_int64_t), dimension(:, :)
+#include "prinax_mpi_calls.inc"
+end module
+
 module prinax_mpi_sparse_to_real64
     use prinax_real64_outputs
 #define INPUT type(prinax_sparse)
@@ -87,6 +93,13 @@ module prinax_mpi_int32_to_real32
 #include "prinax_mpi_calls.inc"
 end module
 
+module prinax_mpi_int64_to_real32
+    use prinax_real32_outputs
+#define INPUT integer(c_int64_t), dimension(:, :)
+#define SECOND_KIND
+#include "prinax_mpi_calls.inc"
+end module
+
 module prinax_mpi_sparse_to_real32
     use prinax_real32_outputs
 #define INPUT type(prinax_sparse)
@@ -111,11 +124,13 @@ module prinax_mpi_generics
     use prinax_mpi_int8_to_real64
     use prinax_mpi_int16_to_real64
     use prinax_mpi_int32_to_real64
+    use prinax_mpi_int64_to_real64
     use prinax_mpi_sparse_to_real64
     use prinax_mpi_reader_to_real64
     use prinax_mpi_int8_to_real32
     use prinax_mpi_int16_to_real32
     use prinax_mpi_int32_to_real32
+    use prinax_mpi_int64_to_real32
     use prinax_mpi_sparse_to_real32
     use prinax_mpi_reader_to_real32
 end module

@@ -33,6 +33,7 @@ contains
         type(outcome), intent(inout) :: steps
         type(outcome) :: shared
         if (steps%ok()) return
+        call steps%publish()
         call shared%check(prinax_mpi_agree_f(comm%MPI_VAL, steps%status, c_string(steps%sentence)))
         steps = shared
     end subroutine

@@ -1,5 +1,5 @@
 program narrow
-    use, intrinsic :: iso_fortran_env, only: int8, int16, int32
+    use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64
     use cases
     implicit none
     type(prinax_model) :: model
@@ -22,6 +22,8 @@ contains
         call expect(near(real(short_scores, real64), transpose(b_scores), 1e-5), "real32 scores")
         call prinax_fit(model, int(b, int16), scores=scores)
         call expect(model%type == prinax_int16 .and. near(scores, b_scores), "int16 fits")
+        call prinax_fit(model, int(b, int64))
+        call expect_b(model, "int64 fits")
         call prinax_fit(model, int(b, int32))
         call expect_b(model, "int32 fits")
         call expect(model%type == prinax_int32, "the model knows int32")

@@ -68,6 +68,10 @@ contains
         call expect(near(scores, b_scores), "a transform can leave whitening out")
         call prinax_fit(model, b, route=prinax_route_svd)
         call expect(model%route == prinax_route_svd, "route")
+        call prinax_fit(model, b, eigensolver=prinax_eigensolver_lapack)
+        call expect_b(model, "LAPACK's eigensolver")
+        call expect(model%centering == prinax_adjustment_fitted .and. &
+                    model%scaling == prinax_adjustment_none, "centering and scaling")
         call prinax_covariance(transpose(b), matrix, ddof=0, dim=2)
         call expect(near(matrix, matmul(transpose(b), b)/4), "covariance")
     end subroutine

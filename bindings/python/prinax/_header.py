@@ -1,6 +1,6 @@
 """prinax.h, name for name. scripts/declare writes this file: edit the header instead."""
 
-from ctypes import POINTER, Structure, c_char_p, c_double, c_int32, c_int64, c_void_p
+from ctypes import POINTER, Structure, c_char, c_char_p, c_double, c_int32, c_int64, c_void_p
 from enum import IntEnum
 from typing import Any
 
@@ -16,6 +16,23 @@ class Status(IntEnum):
     ERROR_FORMAT = 7
     ERROR_INTERNAL = 8
     ERROR_CANCELLED = 9
+
+
+class Reason(IntEnum):
+    OTHER = 0
+    NULL_POINTER = 1
+    OUT_OF_RANGE = 2
+    SHAPE = 3
+    GAP = 4
+    INFINITE = 5
+    OVERFLOW = 6
+    TOO_FEW_ROWS = 7
+    TOO_MANY_GAPS = 8
+    TOO_MANY_COMPONENTS = 9
+    UNSUITED_RULE = 10
+    NO_CONVERGENCE = 11
+    SYSTEM = 12
+    NEWER_FORMAT = 13
 
 
 class Type(IntEnum):
@@ -56,6 +73,17 @@ class Route(IntEnum):
     KRYLOV = 4
 
 
+class Eigensolver(IntEnum):
+    AUTO = 0
+    LAPACK = 1
+
+
+class Adjustment(IntEnum):
+    NONE = 0
+    FITTED = 1
+    GIVEN = 2
+
+
 class Whitening(IntEnum):
     AS_FITTED = 0
     NO = 1
@@ -72,6 +100,16 @@ class Share(IntEnum):
 class Split(IntEnum):
     ROWS = 1
     COLUMNS = 2
+
+
+class ErrorFields(Structure):
+    _fields_ = (
+        ("reason", c_int32),
+        ("system_error", c_int32),
+        ("row", c_int64),
+        ("column", c_int64),
+        ("argument", c_char * 32),
+    )
 
 
 class View(Structure):
@@ -95,7 +133,10 @@ class Fallible(c_int32):
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "prinax_last_error": (c_char_p,),
     "prinax_last_error_one_based": (c_char_p,),
+    "prinax_last_error_fields": (POINTER(ErrorFields),),
+    "prinax_last_error_reworded": (None, c_char_p, c_char_p, c_void_p, c_int64),
     "prinax_set_last_error": (None, c_char_p),
+    "prinax_set_last_error_fields": (None, POINTER(ErrorFields)),
     "prinax_binding_lock": (None,),
     "prinax_binding_unlock": (None,),
     "prinax_version": (c_char_p,),
@@ -148,6 +189,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
         c_int64,
         c_int32,
     ),
+    "prinax_view_joined": (None, POINTER(View), POINTER(View), c_int32, c_int64, c_int64, c_int64),
     "prinax_view_output": (
         None,
         POINTER(View),
@@ -177,6 +219,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "prinax_options_set_whiten": (Fallible, c_void_p, c_int32),
     "prinax_options_set_threads": (Fallible, c_void_p, c_int32),
     "prinax_options_set_route": (Fallible, c_void_p, c_int32),
+    "prinax_options_set_eigensolver": (Fallible, c_void_p, c_int32),
     "prinax_options_set_column_names": (Fallible, c_void_p, POINTER(c_char_p), c_int64),
     "prinax_options_set_progress": (Fallible, c_void_p, c_void_p, c_void_p),
     "prinax_fit": (Fallible, POINTER(View), c_void_p, POINTER(c_void_p), POINTER(View)),
@@ -231,6 +274,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "prinax_model_ddof": (c_double, c_void_p),
     "prinax_model_missing": (c_int32, c_void_p),
     "prinax_model_fill_value": (c_double, c_void_p),
+    "prinax_model_centering": (c_int32, c_void_p),
+    "prinax_model_scaling": (c_int32, c_void_p),
     "prinax_model_total_variance": (c_double, c_void_p),
     "prinax_model_noise_variance": (c_double, c_void_p),
     "prinax_model_axes": (c_void_p, c_void_p),

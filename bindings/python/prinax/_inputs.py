@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 from sklearn.utils import check_array
 
+from prinax._frames import columns_of
 from prinax._reader import Reader, Sliceable, is_sliceable, reader_of
 from prinax._types import ELEMENT_TYPES, INDEX_TYPES, element_type, readable, readable_type
 
@@ -49,7 +50,7 @@ def as_matrix(data: Any) -> Matrix:
         return _compressed(data)
     if isinstance(data, Reader):
         return data
-    return reader_of(data) if _needs_reader(data) else _dense(data)
+    return reader_of(data) if _needs_reader(data) else columns_of(data) or _dense(data)
 
 
 def as_array(name: str, data: ArrayLike) -> NDArray[Any]:

@@ -1,40 +1,43 @@
 """The shared library, whose calls raise when they fail. Every call releases the GIL."""
 
-import errno
 import os
-from collections.abc import Callable
 from ctypes import CDLL, byref, c_char_p
 from importlib.resources import files
 from typing import Any
 
-from prinax._header import SIGNATURES, Fallible, Status
-
-
-def _file_error(sentence: str) -> OSError:
-    """FileNotFoundError or its like, known by the system's reason that ends the sentence."""
-    for code in errno.errorcode:
-        if sentence.endswith(f": {os.strerror(code)}"):
-            return OSError(code, sentence)
-    return OSError(sentence)
-
-
-def _value_error(sentence: str) -> ValueError:
-    """Adds the words that scikit-learn's estimator checks look for in these two errors."""
-    if " holds Inf " in sentence:
-        return ValueError(f"{sentence} (an infinite value)")
-    if " too few rows: 1 row " in sentence:
-        return ValueError(f"{sentence} (n_samples=1)")
-    return ValueError(sentence)
-
+from prinax._header import SIGNATURES, Fallible, Reason, Status
 
 # Any other status is a RuntimeError.
-_EXCEPTIONS: dict[int, Callable[[str], Exception]] = {
-    Status.ERROR_ARGUMENT: _value_error,
-    Status.ERROR_DATA: _value_error,
+_EXCEPTIONS: dict[int, type[Exception]] = {
+    Status.ERROR_ARGUMENT: ValueError,
+    Status.ERROR_DATA: ValueError,
     Status.ERROR_MEMORY: MemoryError,
-    Status.ERROR_IO: _file_error,
+    Status.ERROR_IO: OSError,
     Status.ERROR_FORMAT: ValueError,
 }
+
+# scikit-learn's estimator checks look for "inf" and "one sample" in these two errors.
+_NOTES: dict[int, str] = {
+    Reason.INFINITE: " (an infinite value)",
+    Reason.TOO_FEW_ROWS: " (a variance needs more than one sample)",
+}
+
+
+def _last_error(status: int) -> Exception:
+    """The library's last error as a built-in exception, with its fields as attributes."""
+    fields = lib.prinax_last_error_fields().contents
+    sentence = os.fsdecode(lib.prinax_last_error()) + _NOTES.get(fields.reason, "")
+    if fields.system_error:
+        error: Exception = OSError(fields.system_error, sentence)  # FileNotFoundError or its like
+    else:
+        error = _EXCEPTIONS.get(status, RuntimeError)(sentence)
+    vars(error).update(
+        reason=Reason(fields.reason).name.lower(),
+        argument=fields.argument.decode() or None,
+        row=fields.row if fields.row >= 0 else None,
+        column=fields.column if fields.column >= 0 else None,
+    )
+    return error
 
 
 def _raise_on_failure(status: Any, _function: Any, arguments: tuple[object, ...]) -> Any:
@@ -44,7 +47,7 @@ def _raise_on_failure(status: Any, _function: Any, arguments: tuple[object, ...]
     for argument in arguments:
         if callback := getattr(argument, "callback", None):
             callback.raise_failure()
-    raise _EXCEPTIONS.get(status.value, RuntimeError)(os.fsdecode(lib.prinax_last_error()))
+    raise _last_error(status.value)
 
 
 def _load() -> CDLL:

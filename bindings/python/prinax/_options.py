@@ -11,7 +11,7 @@ import numpy as np
 
 from prinax import _arguments as arguments
 from prinax._callback import Callback
-from prinax._header import Missing, Route, Rule
+from prinax._header import Eigensolver, Missing, Route, Rule
 from prinax._library import lib
 
 Progress = Callable[[int, float], object]
@@ -23,6 +23,7 @@ def _words(enum: type[IntEnum]) -> tuple[str, ...]:
 
 
 ROUTES, MISSING, _RULES = _words(Route), _words(Missing), _words(Rule)
+_EIGENSOLVERS = _words(Eigensolver)
 
 # The route on which each svd_solver starts.
 _SOLVERS = {
@@ -82,6 +83,10 @@ class Options(c_void_p):
     def set_route(self, svd_solver: str) -> None:
         if arguments.choice("svd_solver", svd_solver, _SOLVER_NAMES):
             lib.prinax_options_set_route(self, ROUTES.index(_SOLVERS[svd_solver]))
+
+    def set_eigensolver(self, eigensolver: object) -> None:
+        if code := arguments.choice("eigensolver", eigensolver, _EIGENSOLVERS):
+            lib.prinax_options_set_eigensolver(self, code)
 
     def set_threads(self, n_threads: object) -> None:
         if n_threads is not None:

@@ -21,12 +21,15 @@ model_parameters = attrgetter(
     "missing",
     "fill_value",
     "svd_solver",
+    "eigensolver",
     "random_state",
 )
 
 
 class Parameters(BaseEstimator):
     """`PCA` describes each."""
+
+    eigensolver = "auto"  # for an estimator that was pickled before it had this parameter
 
     def __init__(
         self,
@@ -41,6 +44,7 @@ class Parameters(BaseEstimator):
         fill_value: float | None = None,
         iterations: int = 1000,
         svd_solver: str = "auto",
+        eigensolver: str = "auto",
         n_threads: int | None = None,
         progress: Progress | None = None,
         copy: bool = True,
@@ -60,6 +64,7 @@ class Parameters(BaseEstimator):
         self.fill_value = fill_value
         self.iterations = iterations
         self.svd_solver = svd_solver
+        self.eigensolver = eigensolver
         self.n_threads = n_threads
         self.progress = progress
         self.copy = copy
@@ -75,6 +80,7 @@ class Parameters(BaseEstimator):
         options.set_components(self.n_components, self.random_state)
         options.set_whiten(self.whiten)
         options.set_route(self.svd_solver)
+        options.set_eigensolver(self.eigensolver)
         options.set_threads(self.n_threads)
         options.set_column_weights(self.feature_weight, shape[1])
         options.set_gaps(self.missing, self.fill_value, self.iterations)

@@ -86,6 +86,10 @@ class PCA(
         equally accurate, because the fit moves to another route when it must, and it leaves the
         Krylov route when a direct one is cheaper. `route_` tells which gave the result.
 
+    eigensolver : {"auto", "lapack"}, default="auto"
+        What finds the eigenvectors of the covariance or Gram matrix: prinax's own solver, or
+        LAPACK's dsyevr. Both are equally accurate.
+
     n_threads : int or None, default=None
         The most threads that prinax's kernels use. None takes OpenMP's default.
 

@@ -11,7 +11,7 @@ Floats = NDArray[np.floating[Any]]
 
 # The types that the library reads in place. Others become the first.
 ELEMENT_TYPES: dict[np.dtype[Any], int] = {
-    **{np.dtype(t.name.lower()): t for t in Type if t not in (Type.BFLOAT16, Type.INT64)},
+    **{np.dtype(t.name.lower()): t for t in Type if t is not Type.BFLOAT16},
     np.dtype(np.bool_): Type.UINT8,
 }
 INDEX_TYPES: dict[np.dtype[Any], int] = {

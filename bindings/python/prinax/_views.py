@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prinax._callback import Callback
+from prinax._frames import Columns
 from prinax._header import Order, View
 from prinax._inputs import Compressed, Matrix
 from prinax._library import lib
@@ -28,6 +29,8 @@ def as_output(out: Floats | None, shape: tuple[int, int], x: Matrix) -> Floats:
 def input_view(x: Matrix) -> View:
     if isinstance(x, np.ndarray):
         return _dense_view(lib.prinax_view_dense, x)
+    if isinstance(x, Columns):
+        return _joined_view(x)
     return _sparse_view(x) if isinstance(x, Compressed) else _reader_view(x)
 
 
@@ -62,7 +65,14 @@ def _sparse_view(x: Compressed) -> View:
     return _view(constructor, x, x.values.ctypes.data, *structure)
 
 
-def _view(constructor: Any, matrix: Matrix, address: int, *layout: object) -> View:
+def _joined_view(x: Columns) -> View:
+    parts = (View * len(x.arrays))(*(input_view(array[:, np.newaxis]) for array in x.arrays))
+    view = _view(lib.prinax_view_joined, x, parts, len(parts))
+    view.parts = parts
+    return view
+
+
+def _view(constructor: Any, matrix: Matrix, address: object, *layout: object) -> View:
     view = View()
     constructor(view, address, element_type(matrix.dtype), *matrix.shape, *layout)
     view.owner = matrix  # the memory must outlive the view

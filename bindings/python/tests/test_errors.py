@@ -15,8 +15,22 @@ def test_a_value_that_is_not_finite_is_located(value, word):
     pca, x = PCA(2).fit(B), B.copy()
     x[2, 1] = value
     for call in (PCA().fit, pca.transform, pca.project, pca.score, covariance):
-        with pytest.raises(ValueError, match=f"x holds {word} at row 2, column 1"):
+        with pytest.raises(ValueError, match=f"x holds {word} at row 2, column 1") as caught:
             call(x)
+        error, reason = caught.value, "gap" if word == "NaN" else "infinite"
+        assert (error.reason, error.argument, error.row, error.column) == (reason, "x", 2, 1)
+
+
+def test_a_system_error_keeps_its_errno(tmp_path):
+    with pytest.raises(FileNotFoundError) as caught:
+        PCA.load(tmp_path / "absent")
+    assert (caught.value.reason, caught.value.row) == ("system", None)
+
+
+def test_the_eigensolver_is_a_choice():
+    assert_close(PCA(eigensolver="lapack").fit_transform(B), SCORES)
+    with pytest.raises(ValueError, match="eigensolver"):
+        PCA(eigensolver="qr").fit(B)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +60,7 @@ def test_bad_data_are_refused_and_the_earlier_fit_stays(x, sentence):
 @pytest.mark.parametrize(
     ("name", "value", "sentence"),
     [
-        ("n_components", 4, "components is 4, but x, being 4 x 3, has at most 3"),
+        ("n_components", 4, "components is 4, but the matrix, being 4 x 3, has at most 3"),
         ("n_components", 2**40, "has at most 3"),
         ("n_components", 2**64 + 1, "positive 64-bit integer"),
         ("n_components", 0, "n_components is 0"),

@@ -107,3 +107,41 @@ def test_ml_dtypes_is_not_needed():
         "import prinax; prinax.PCA().fit([[0, 1], [2, 5]])"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_int64_is_read_in_place():
+    x = (decaying(20_000, 30) * 2**40).astype(np.int64)
+    assert peak_bytes(lambda: PCA(3).fit(x)) < x.nbytes / 10
+    assert_close(PCA(3).fit_transform(x) / 2**40, PCA(3).fit_transform(x / 2**40))
+
+
+def test_nanosecond_timestamps_that_span_an_hour_meet_the_contract():
+    offsets = np.random.default_rng(0).integers(0, 3600 * 10**9, (500, 3))
+    exact = np.linalg.svd(offsets - offsets.mean(axis=0), compute_uv=False)
+    fitted = PCA().fit(offsets + 1_800_000_000 * 10**9)
+    np.testing.assert_allclose(fitted.singular_values_, exact, rtol=1e-9)
+
+
+def separate_columns(x, dtypes):
+    columns = {f"c{j}": column.astype(dtypes[j % len(dtypes)]) for j, column in enumerate(x.T)}
+    return pd.DataFrame(columns, copy=False)
+
+
+@pytest.mark.parametrize(
+    "dtypes", [["f8"], ["f4"], ["i8", "i2"], ["f8", "i1", "f4", "?"], ["f4", "i1"], ["f8", "u4"]]
+)
+def test_a_long_frame_of_separate_columns_gives_what_its_array_does(dtypes):
+    frame = separate_columns(np.random.default_rng(0).integers(0, 100, (20_000, 8)) % 71, dtypes)
+    x = frame.to_numpy(np.result_type(*dtypes))
+    ours, expected = PCA(3).fit(frame), PCA(3).fit(x)
+    assert ours.feature_names_in_.tolist() == list(frame)
+    for method in ("transform", "project", "q_residuals"):
+        result, wanted = getattr(ours, method)(frame), getattr(expected, method)(x)
+        assert result.dtype == wanted.dtype
+        np.testing.assert_allclose(result, wanted, atol=1e3 * np.finfo(wanted.dtype).eps ** 0.6)
+
+
+def test_a_long_frame_of_separate_columns_is_not_copied():
+    x = decaying(50_000, 20)
+    frame = separate_columns(x, ["f8"])
+    assert peak_bytes(lambda: PCA(3).fit(frame)) < x.nbytes / 10

@@ -8,8 +8,8 @@ mod sealed {
     pub trait Sealed {}
 }
 
-/// What an input may hold: `f64`, `f32`, `i8`, `u8`, `i16`, `u16`, `i32`, [`Float16`] or
-/// [`BFloat16`].
+/// What an input may hold: `f64`, `f32`, `i8`, `u8`, `i16`, `u16`, `i32`, `i64`, [`Float16`] or
+/// [`BFloat16`]. An `i64` is read as the nearest `f64`.
 pub trait Element: sealed::Sealed + Copy + Send + Sync + 'static {
     /// The library's name for this type.
     const TYPE: Type;
@@ -86,6 +86,7 @@ elements! {
     Int16 = PRINAX_INT16: i16 => f64,
     UInt16 = PRINAX_UINT16: u16 => f64,
     Int32 = PRINAX_INT32: i32 => f64,
+    Int64 = PRINAX_INT64: i64 => f64,
     Float16 = PRINAX_FLOAT16: Float16 => f32,
     BFloat16 = PRINAX_BFLOAT16: BFloat16 => f32,
 }

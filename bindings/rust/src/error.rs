@@ -36,27 +36,136 @@ pub enum Status {
     Cancelled,
 }
 
+/// What went wrong, more exactly than a [`Status`] says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// None of the others.
+    #[default]
+    Other,
+    /// A null pointer.
+    NullPointer,
+    /// A value that the argument cannot take.
+    OutOfRange,
+    /// A size or length that does not suit the call.
+    Shape,
+    /// NaN or the fill value, with no rule for gaps.
+    Gap,
+    /// Inf in the data.
+    Infinite,
+    /// A result too large for its type.
+    Overflow,
+    /// No degree of freedom is left.
+    TooFewRows,
+    /// Too few rows are left once those with gaps go.
+    TooManyGaps,
+    /// More components than the data or the model allow.
+    TooManyComponents,
+    /// This rule cannot choose k for these data.
+    UnsuitedRule,
+    /// An iteration did not end.
+    NoConvergence,
+    /// A system call failed.
+    System,
+    /// Saved by a later version, unless damaged.
+    NewerFormat,
+}
+
+impl Reason {
+    fn from_c(code: sys::prinax_reason) -> Self {
+        match code {
+            sys::PRINAX_REASON_NULL_POINTER => Self::NullPointer,
+            sys::PRINAX_REASON_OUT_OF_RANGE => Self::OutOfRange,
+            sys::PRINAX_REASON_SHAPE => Self::Shape,
+            sys::PRINAX_REASON_GAP => Self::Gap,
+            sys::PRINAX_REASON_INFINITE => Self::Infinite,
+            sys::PRINAX_REASON_OVERFLOW => Self::Overflow,
+            sys::PRINAX_REASON_TOO_FEW_ROWS => Self::TooFewRows,
+            sys::PRINAX_REASON_TOO_MANY_GAPS => Self::TooManyGaps,
+            sys::PRINAX_REASON_TOO_MANY_COMPONENTS => Self::TooManyComponents,
+            sys::PRINAX_REASON_UNSUITED_RULE => Self::UnsuitedRule,
+            sys::PRINAX_REASON_NO_CONVERGENCE => Self::NoConvergence,
+            sys::PRINAX_REASON_SYSTEM => Self::System,
+            sys::PRINAX_REASON_NEWER_FORMAT => Self::NewerFormat,
+            _ => Self::Other,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Fields {
+    reason: Reason,
+    argument: String,
+    row: Option<usize>,
+    column: Option<usize>,
+    errno: i32,
+}
+
+impl Fields {
+    fn of_last_error() -> Self {
+        // SAFETY: the fields are valid until this thread's next fallible call, and a zero byte
+        // ends the argument.
+        let (fields, argument) = unsafe {
+            let fields = &*sys::prinax_last_error_fields();
+            (fields, CStr::from_ptr(fields.argument.as_ptr()))
+        };
+        Self {
+            reason: Reason::from_c(fields.reason),
+            argument: argument.to_string_lossy().into_owned(),
+            row: fields.row.try_into().ok(),
+            column: fields.column.try_into().ok(),
+            errno: fields.system_error,
+        }
+    }
+}
+
 /// A failure. It displays as the library's sentence, in which rows and columns count from 0.
 /// If a reader failed, its error is the `source`.
 #[derive(Clone, Debug)]
 pub struct Error {
     status: Status,
     sentence: String,
+    fields: Box<Fields>,
     cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 impl Error {
     pub(crate) fn new(status: Status, sentence: String) -> Self {
-        Self { status, sentence, cause: None }
+        Self { status, sentence, fields: Box::default(), cause: None }
     }
 
-    pub(crate) fn argument(sentence: String) -> Self {
+    pub(crate) fn bad_argument(sentence: String) -> Self {
         Self::new(Status::Argument, sentence)
     }
 
     /// The kind of failure.
     pub fn status(&self) -> Status {
         self.status
+    }
+
+    /// What went wrong.
+    pub fn reason(&self) -> Reason {
+        self.fields.reason
+    }
+
+    /// The argument or option at fault, as `prinax.h` names it.
+    pub fn argument(&self) -> Option<&str> {
+        Some(self.fields.argument.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// The row at fault, counted from 0.
+    pub fn row(&self) -> Option<usize> {
+        self.fields.row
+    }
+
+    /// The column at fault, counted from 0.
+    pub fn column(&self) -> Option<usize> {
+        self.fields.column
+    }
+
+    /// The `errno` of a failed system call.
+    pub fn raw_os_error(&self) -> Option<i32> {
+        Some(self.fields.errno).filter(|&code| code != 0)
     }
 }
 
@@ -101,20 +210,24 @@ fn failure(code: sys::prinax_status) -> Error {
         sys::PRINAX_ERROR_CANCELLED => Status::Cancelled,
         _ => Status::Internal,
     };
+    let fields = Box::new(Fields::of_last_error());
     if let Some(cause) = callback::resume() {
         return Error {
             status,
             sentence: format!("the reader failed: {cause}"),
+            fields,
             cause: Some(cause.into()),
         };
     }
     // SAFETY: the text is valid until this thread's next fallible call.
     let sentence = unsafe { CStr::from_ptr(sys::prinax_last_error()) };
-    Error::new(status, sentence.to_string_lossy().into_owned())
+    Error { status, sentence: sentence.to_string_lossy().into_owned(), fields, cause: None }
 }
 
 pub(crate) fn c_integer<T>(value: impl TryInto<T> + Copy + fmt::Display, name: &str) -> Result<T> {
-    value.try_into().map_err(|_| Error::argument(format!("{name} is {value}, which is too large")))
+    value
+        .try_into()
+        .map_err(|_| Error::bad_argument(format!("{name} is {value}, which is too large")))
 }
 
 /// A vector for a C call that reads `length` values, or takes null for none.
@@ -122,9 +235,10 @@ pub(crate) fn one_each(values: Option<&[f64]>, length: usize, name: &str) -> Res
     match values {
         None => Ok(ptr::null()),
         Some(values) if values.len() == length => Ok(values.as_ptr()),
-        Some(values) => {
-            Err(Error::argument(format!("{name} has {} values, but needs {length}", values.len())))
-        }
+        Some(values) => Err(Error::bad_argument(format!(
+            "{name} has {} values, but needs {length}",
+            values.len()
+        ))),
     }
 }
 
@@ -133,5 +247,5 @@ pub(crate) fn c_path(path: &Path) -> Result<CString> {
 }
 
 pub(crate) fn c_string(text: &[u8], name: &str) -> Result<CString> {
-    CString::new(text).map_err(|_| Error::argument(format!("{name} holds a NUL character")))
+    CString::new(text).map_err(|_| Error::bad_argument(format!("{name} holds a NUL character")))
 }

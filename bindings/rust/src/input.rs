@@ -83,12 +83,12 @@ impl<'a, T: Element> Input<'a, T> {
         let (lines, word) = if by_rows { (rows, "rows") } else { (columns, "columns") };
         if indices.len() != values.len() {
             let (indices, values) = (indices.len(), values.len());
-            return Err(Error::argument(format!(
+            return Err(Error::bad_argument(format!(
                 "there are {indices} indices for {values} values"
             )));
         }
         if lines.checked_add(1) != Some(offsets.len()) {
-            return Err(Error::argument(format!(
+            return Err(Error::bad_argument(format!(
                 "there are {} offsets for {lines} {word}, which need one each and one more",
                 offsets.len()
             )));

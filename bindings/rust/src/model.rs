@@ -4,7 +4,7 @@ use std::{fmt, slice};
 use crate::element::{Real, Type};
 use crate::error::{check, Result};
 use crate::matrix::Matrix;
-use crate::options::{Missing, Route};
+use crate::options::{Adjustment, Missing, Route};
 use crate::saving::saved_handle;
 use crate::sys;
 use crate::view::Output;
@@ -225,6 +225,16 @@ impl Model {
     /// The type of the fitted data.
     pub fn element_type(&self) -> Type {
         Type::from_c(self.read(sys::prinax_model_type))
+    }
+
+    /// Where the centre came from.
+    pub fn centering(&self) -> Adjustment {
+        Adjustment::from_c(self.read(sys::prinax_model_centering))
+    }
+
+    /// Where the scales came from.
+    pub fn scaling(&self) -> Adjustment {
+        Adjustment::from_c(self.read(sys::prinax_model_scaling))
     }
 
     /// The route that gave the result.

@@ -24,6 +24,39 @@ pub enum Route {
     Krylov = sys::PRINAX_ROUTE_KRYLOV,
 }
 
+/// What finds the eigenvectors of X'X or XX'. Both are equally accurate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(i32)]
+pub enum Eigensolver {
+    /// The library's own, on its kernels and threads.
+    Auto = sys::PRINAX_EIGENSOLVER_AUTO,
+    /// LAPACK's `dsyevr`, on the BLAS's threads.
+    Lapack = sys::PRINAX_EIGENSOLVER_LAPACK,
+}
+
+/// Where a model's centre or its scales came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Adjustment {
+    /// The columns were left as they are.
+    None,
+    /// The columns' own means, or their standard deviations.
+    Fitted,
+    /// The caller's vector.
+    Given,
+}
+
+impl Adjustment {
+    pub(crate) fn from_c(code: sys::prinax_adjustment) -> Self {
+        match code {
+            sys::PRINAX_ADJUSTMENT_FITTED => Self::Fitted,
+            sys::PRINAX_ADJUSTMENT_GIVEN => Self::Given,
+            _ => Self::None,
+        }
+    }
+}
+
 /// A way to choose k from the whole spectrum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -94,6 +127,7 @@ pub struct Options {
     whiten: bool,
     threads: usize,
     route: Route,
+    eigensolver: Eigensolver,
     column_names: Vec<String>,
     progress: Option<Arc<Progress>>,
 }
@@ -114,6 +148,7 @@ impl Default for Options {
             whiten: false,
             threads: 0,
             route: Route::Auto,
+            eigensolver: Eigensolver::Auto,
             column_names: Vec::new(),
             progress: None,
         }
@@ -213,6 +248,11 @@ impl Options {
         Self { route, ..self }
     }
 
+    /// What finds the eigenvectors.
+    pub fn eigensolver(self, eigensolver: Eigensolver) -> Self {
+        Self { eigensolver, ..self }
+    }
+
     /// A name for each column, for the model to keep and save.
     pub fn column_names(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { column_names: names.into_iter().map(Into::into).collect(), ..self }
@@ -274,6 +314,8 @@ impl Options {
             check(sys::prinax_options_set_whiten(c, i32::from(self.whiten)))?;
             check(sys::prinax_options_set_threads(c, c_integer(self.threads, "threads")?))?;
             check(sys::prinax_options_set_route(c, self.route as sys::prinax_route))?;
+            let eigensolver = self.eigensolver as sys::prinax_eigensolver;
+            check(sys::prinax_options_set_eigensolver(c, eigensolver))?;
             check(sys::prinax_options_set_column_names(c, names.as_ptr(), names.len() as i64))?;
             if let Some(progress) = &handle.progress {
                 let context = Arc::as_ptr(progress) as *mut c_void;

@@ -15,6 +15,22 @@ pub const PRINAX_ERROR_FORMAT: prinax_status = 7;
 pub const PRINAX_ERROR_INTERNAL: prinax_status = 8;
 pub const PRINAX_ERROR_CANCELLED: prinax_status = 9;
 
+pub type prinax_reason = i32;
+pub const PRINAX_REASON_OTHER: prinax_reason = 0;
+pub const PRINAX_REASON_NULL_POINTER: prinax_reason = 1;
+pub const PRINAX_REASON_OUT_OF_RANGE: prinax_reason = 2;
+pub const PRINAX_REASON_SHAPE: prinax_reason = 3;
+pub const PRINAX_REASON_GAP: prinax_reason = 4;
+pub const PRINAX_REASON_INFINITE: prinax_reason = 5;
+pub const PRINAX_REASON_OVERFLOW: prinax_reason = 6;
+pub const PRINAX_REASON_TOO_FEW_ROWS: prinax_reason = 7;
+pub const PRINAX_REASON_TOO_MANY_GAPS: prinax_reason = 8;
+pub const PRINAX_REASON_TOO_MANY_COMPONENTS: prinax_reason = 9;
+pub const PRINAX_REASON_UNSUITED_RULE: prinax_reason = 10;
+pub const PRINAX_REASON_NO_CONVERGENCE: prinax_reason = 11;
+pub const PRINAX_REASON_SYSTEM: prinax_reason = 12;
+pub const PRINAX_REASON_NEWER_FORMAT: prinax_reason = 13;
+
 pub type prinax_type = i32;
 pub const PRINAX_FLOAT64: prinax_type = 1;
 pub const PRINAX_FLOAT32: prinax_type = 2;
@@ -48,6 +64,15 @@ pub const PRINAX_ROUTE_GRAM: prinax_route = 2;
 pub const PRINAX_ROUTE_SVD: prinax_route = 3;
 pub const PRINAX_ROUTE_KRYLOV: prinax_route = 4;
 
+pub type prinax_eigensolver = i32;
+pub const PRINAX_EIGENSOLVER_AUTO: prinax_eigensolver = 0;
+pub const PRINAX_EIGENSOLVER_LAPACK: prinax_eigensolver = 1;
+
+pub type prinax_adjustment = i32;
+pub const PRINAX_ADJUSTMENT_NONE: prinax_adjustment = 0;
+pub const PRINAX_ADJUSTMENT_FITTED: prinax_adjustment = 1;
+pub const PRINAX_ADJUSTMENT_GIVEN: prinax_adjustment = 2;
+
 pub type prinax_whitening = i32;
 pub const PRINAX_WHITEN_AS_FITTED: prinax_whitening = 0;
 pub const PRINAX_WHITEN_NO: prinax_whitening = 1;
@@ -66,6 +91,16 @@ pub const PRINAX_SPLIT_COLUMNS: prinax_split = 2;
 pub type prinax_reader = unsafe extern "C" fn(context: *mut c_void, row: i64, column: i64, block: *mut prinax_view) -> i32;
 
 pub type prinax_progress = unsafe extern "C" fn(context: *mut c_void, pass: i32, done: f64) -> i32;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct prinax_error_fields {
+    pub reason: prinax_reason,
+    pub system_error: i32,
+    pub row: i64,
+    pub column: i64,
+    pub argument: [c_char; 32],
+}
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -103,7 +138,10 @@ pub struct prinax_stream {
 extern "C" {
     pub fn prinax_last_error() -> *const c_char;
     pub fn prinax_last_error_one_based() -> *const c_char;
+    pub fn prinax_last_error_fields() -> *const prinax_error_fields;
+    pub fn prinax_last_error_reworded(argument: *const c_char, advice: *const c_char, text: *mut c_char, size: i64);
     pub fn prinax_set_last_error(sentence: *const c_char);
+    pub fn prinax_set_last_error_fields(fields: *const prinax_error_fields);
     pub fn prinax_binding_lock();
     pub fn prinax_binding_unlock();
     pub fn prinax_version() -> *const c_char;
@@ -114,6 +152,7 @@ extern "C" {
     pub fn prinax_view_csr(view: *mut prinax_view, values: *const c_void, element_type: prinax_type, rows: i64, columns: i64, entries: i64, indices: *const c_void, offsets: *const c_void, index_type: prinax_type, index_base: i32);
     pub fn prinax_view_csc(view: *mut prinax_view, values: *const c_void, element_type: prinax_type, rows: i64, columns: i64, entries: i64, indices: *const c_void, offsets: *const c_void, index_type: prinax_type, index_base: i32);
     pub fn prinax_view_reader(view: *mut prinax_view, read: prinax_reader, context: *mut c_void, element_type: prinax_type, rows: i64, columns: i64, order: prinax_order);
+    pub fn prinax_view_joined(view: *mut prinax_view, parts: *const prinax_view, element_type: prinax_type, rows: i64, columns: i64, count: i64);
     pub fn prinax_view_output(view: *mut prinax_view, data: *mut c_void, element_type: prinax_type, rows: i64, columns: i64, row_stride: i64, column_stride: i64);
     pub fn prinax_options_create(options: *mut *mut prinax_options) -> prinax_status;
     pub fn prinax_options_free(options: *mut prinax_options);
@@ -134,6 +173,7 @@ extern "C" {
     pub fn prinax_options_set_whiten(options: *mut prinax_options, enabled: i32) -> prinax_status;
     pub fn prinax_options_set_threads(options: *mut prinax_options, threads: i32) -> prinax_status;
     pub fn prinax_options_set_route(options: *mut prinax_options, route: prinax_route) -> prinax_status;
+    pub fn prinax_options_set_eigensolver(options: *mut prinax_options, eigensolver: prinax_eigensolver) -> prinax_status;
     pub fn prinax_options_set_column_names(options: *mut prinax_options, names: *const *const c_char, count: i64) -> prinax_status;
     pub fn prinax_options_set_progress(options: *mut prinax_options, report: prinax_progress, context: *mut c_void) -> prinax_status;
     pub fn prinax_fit(x: *const prinax_view, options: *const prinax_options, model: *mut *mut prinax_model, scores: *const prinax_view) -> prinax_status;
@@ -164,6 +204,8 @@ extern "C" {
     pub fn prinax_model_ddof(model: *const prinax_model) -> f64;
     pub fn prinax_model_missing(model: *const prinax_model) -> prinax_missing;
     pub fn prinax_model_fill_value(model: *const prinax_model) -> f64;
+    pub fn prinax_model_centering(model: *const prinax_model) -> prinax_adjustment;
+    pub fn prinax_model_scaling(model: *const prinax_model) -> prinax_adjustment;
     pub fn prinax_model_total_variance(model: *const prinax_model) -> f64;
     pub fn prinax_model_noise_variance(model: *const prinax_model) -> f64;
     pub fn prinax_model_axes(model: *const prinax_model) -> *const f64;

@@ -34,7 +34,7 @@ impl Layout {
             lowest >= 0 && highest < length as i128
         };
         if !inside {
-            return Err(Error::argument(format!(
+            return Err(Error::bad_argument(format!(
                 "a {rows} x {columns} matrix from index {first} with strides {strides:?} \
                  does not fit in {length} values"
             )));
@@ -47,7 +47,7 @@ pub(crate) fn check_length(length: usize, rows: usize, columns: usize) -> Result
     if rows.checked_mul(columns) == Some(length) {
         return Ok(());
     }
-    Err(Error::argument(format!(
+    Err(Error::bad_argument(format!(
         "{length} values do not make a matrix of shape {rows} x {columns}"
     )))
 }

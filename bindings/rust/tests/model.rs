@@ -1,5 +1,5 @@
 use crate::*;
-use prinax::{fit, Options, Route, Workspace};
+use prinax::{fit, Adjustment, Eigensolver, Options, Reason, Route, Workspace};
 use std::{env, fs, process, thread};
 
 #[test]
@@ -140,5 +140,25 @@ fn the_library_describes_itself() -> Result<()> {
     assert_eq!(prinax::version(), env!("CARGO_PKG_VERSION"));
     assert!(["avx512", "avx2", "neon", "scalar"].contains(&prinax::kernel_set()?));
     assert!(!prinax::blas().is_empty() && prinax::default_threads() >= 1);
+    Ok(())
+}
+
+#[test]
+fn a_model_records_how_it_was_centred_and_scaled() -> Result<()> {
+    let model = Options::new().eigensolver(Eigensolver::Lapack).fit(b())?;
+    assert_b(&model);
+    assert_eq!((model.centering(), model.scaling()), (Adjustment::Fitted, Adjustment::None));
+    Ok(())
+}
+
+#[test]
+fn an_error_has_fields() -> Result<()> {
+    let mut x = B;
+    x[7] = f64::NAN;
+    let gap = fit(View::row_major(&x, 4, 3)?).unwrap_err();
+    assert_eq!((gap.reason(), gap.argument()), (Reason::Gap, Some("x")));
+    assert_eq!((gap.row(), gap.column(), gap.raw_os_error()), (Some(2), Some(1), None));
+    let errno = Model::load("no such folder/model").unwrap_err().raw_os_error().unwrap();
+    assert_eq!(std::io::Error::from_raw_os_error(errno).kind(), std::io::ErrorKind::NotFound);
     Ok(())
 }

@@ -25,6 +25,7 @@ fn integers_keep_their_width_and_sign() -> Result<()> {
     assert_every_call_reads(&B.map(|v| (v + 128.) as u8), Type::UInt8, 128.)?;
     assert_every_call_reads(&B.map(|v| (v - 300.) as i16), Type::Int16, -300.)?;
     assert_every_call_reads(&B.map(|v| (v + 32768.) as u16), Type::UInt16, 32768.)?;
+    assert_every_call_reads(&B.map(|v| (v - 5e9) as i64), Type::Int64, -5e9)?;
     assert_every_call_reads(&B.map(|v| (v - 40000.) as i32), Type::Int32, -40000.)
 }
 

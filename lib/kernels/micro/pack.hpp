@@ -127,8 +127,7 @@ template <class S, class From, Adjacent adjacent>
 [[gnu::noinline]] void pack_converted(const Operand<typename S::Element>& a,
                                       typename S::Element* panels, Index panel_stride,
                                       Lookahead& ahead) {
-    constexpr bool wide = std::is_same_v<From, double> || std::is_same_v<From, std::int32_t>;
-    using Staged = std::conditional_t<wide, double, float>;
+    using Staged = Widened<From>;
     constexpr bool down = adjacent == Adjacent::rows;
     constexpr Index width = S::panel_vectors * S::lanes;
     constexpr Index most_rows = down ? 192 : 48, most_depth = down ? 16 : 64,
