@@ -19,10 +19,9 @@ from .jobs import Job
 from .lane import Lane, LaneError, Runner, Settings
 from .native import Measurements, NativeJob
 from .options import AnyJob, choose_jobs, make_parser
-from .report import Conditions, Outcome, details, fill_markers, machine, sections
+from .report import PAGE, Conditions, Outcome, details, machine, sections, update_page
 
-PAGE = Path(__file__).resolve().parents[3] / "docs" / "performance.md"
-CHARTED_GROUPS = ("dense", "large", "own")
+CHARTED_GROUPS = ("dense", "large")
 MACHINE_GROUP = "dense"  # the docs describe the machine as it was for this group
 
 
@@ -108,25 +107,12 @@ def record(conditions: Conditions, outcomes: list[Outcome]) -> str:
     return json.dumps(strict({"conditions": asdict(conditions), "jobs": jobs}), indent=1) + "\n"
 
 
-def update_page(tables: dict[str, str], charts: dict[str, str]) -> None:
-    """Fills the markers that the page has, and writes the charts that it shows."""
-    page = PAGE.read_text("utf-8")
-    filled = [name for name in tables if f"<!-- race:{name} -->" in page]
-    shown = [name for name in charts if name in page]
-    for name in filled:
-        page = fill_markers(page, name, tables[name])
-    for name in shown:
-        PAGE.with_name(name).write_text(charts[name], "utf-8")
-    PAGE.write_text(page, "utf-8")
-    print(f"Updated in {PAGE}: {', '.join(filled + shown) or 'nothing'}")
-
-
 def main() -> int:
     parser = make_parser()
     options = parser.parse_intermixed_args()
     try:
         jobs = choose_jobs(options)
-    except (ValueError, OSError, EOFError) as error:
+    except ValueError as error:
         parser.error(str(error))
     if options.update_docs and not PAGE.exists():
         parser.error(f"--update-docs needs {PAGE}")
@@ -140,7 +126,7 @@ def main() -> int:
             fill_cache(job, cache)
     if options.prepare:
         return 0
-    settings = Settings(cache, options.threads, options.order or "K", options.repeats)
+    settings = Settings(cache, options.threads, options.order, options.repeats)
     conditions, outcomes = run(jobs, settings, options)
     publish(conditions, outcomes, options)
     # A missed target is a measurement; a wrong answer or an error from prinax is a failure.

@@ -45,9 +45,7 @@ def chart(outcomes: list[Outcome]) -> str:
     longest = math.ceil(max(max(each.ratio or 1, each.target or 1) for each in outcomes))
     scale = (RIGHT - LEFT) / longest
     bottom = TOP + ROW * len(outcomes)
-    height = bottom + 30
     parts = [
-        box(0, 0, WIDTH, height, "#ffffff"),
         text(16, 26, "Speed of prinax, as a multiple of the fastest peer that is right to 1%", 16),
         text(16, 46, "A black mark is the target. An orange bar falls short of it.", 12, FAINT),
     ]
@@ -56,6 +54,10 @@ def chart(outcomes: list[Outcome]) -> str:
         parts.append(text(LEFT + tick * scale, bottom + 16, f"{tick}x", 11, FAINT, "middle"))
     for row, outcome in enumerate(outcomes):
         parts += bar(outcome, TOP + ROW * row, scale)
+    return picture(parts, bottom + 30)
+
+
+def picture(parts: list[str], height: int) -> str:
     size = f'width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}"'
     opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif">'
-    return "\n".join([opening, *parts, "</svg>\n"])
+    return "\n".join([opening, box(0, 0, WIDTH, height, "#ffffff"), *parts, "</svg>\n"])

@@ -6,9 +6,11 @@ from __future__ import annotations
 
 import ctypes
 import os
+import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,7 +24,10 @@ from .jobs import Job
 
 
 class Library(ABC):
-    """The constructor loads the library; `fit`, `fit_batches` and `transform` are what is timed."""
+    """The constructor loads the library; `fit`, `fit_batches` and `transform` are what is timed.
+
+    A k that is a float is the fraction of the variance to keep, which only some libraries take.
+    """
 
     title: str
     model: Any
@@ -36,7 +41,7 @@ class Library(ABC):
         """Its version and kernels."""
 
     @abstractmethod
-    def fit(self, x: Matrix, k: int) -> None: ...
+    def fit(self, x: Matrix, k: float) -> None: ...
 
     def fit_batches(self, batches: list[Array], k: int) -> None:
         raise NotImplementedError(f"{self.title} takes no batches")
@@ -67,7 +72,7 @@ class Prinax(Library):
         kernels = self.package.kernel_set()
         return f"{self.package.__version__} ({kernels}), on {blas_in('/libopenblas')}"
 
-    def fit(self, x: Matrix, k: int) -> None:
+    def fit(self, x: Matrix, k: float) -> None:
         self.model = self.package.PCA(k, svd_solver=self.solver, n_threads=self.threads).fit(x)
 
     def fit_batches(self, batches: list[Array], k: int) -> None:
@@ -83,7 +88,7 @@ class ScikitLearn(Library):
     def describe(self) -> str:
         return f"{version('scikit-learn')}, on {blas_in('numpy')}"
 
-    def fit(self, x: Matrix, k: int) -> None:
+    def fit(self, x: Matrix, k: float) -> None:
         self.model = sklearn.decomposition.PCA(k, svd_solver=self.solver, random_state=0)
         self.model.fit(as_floats(x))
 
@@ -117,7 +122,7 @@ class OneDal(Library):
         kernels = {self.AVX2: "avx2", 6: "avx512"}.get(self.cpu, f"CPU type {self.cpu}")
         return f"scikit-learn-intelex {version('scikit-learn-intelex')} ({kernels}), on its own MKL"
 
-    def fit(self, x: Matrix, k: int) -> None:
+    def fit(self, x: Matrix, k: float) -> None:
         self.model = self.estimator(k, svd_solver=self.solver, n_jobs=self.threads)
         self.model.fit(as_floats(x))
 
@@ -134,7 +139,7 @@ class Aocl(Library):
     def describe(self) -> str:
         return f"{version('aoclda')}, on {blas_in('aoclda')}"
 
-    def fit(self, x: Matrix, k: int) -> None:
+    def fit(self, x: Matrix, k: float) -> None:
         self.model = self.estimator(k, solver=self.solver).fit(as_floats(x))
 
     def answer(self) -> tuple[Array, Array]:
@@ -159,7 +164,7 @@ class Faiss(Library):
         kernels = self.package.SIMDConfig.get_level_name().lower()
         return f"{version('faiss-cpu')} ({kernels}), on {blas_in('faiss')}"
 
-    def fit(self, x: Matrix, k: int) -> None:
+    def fit(self, x: Matrix, k: float) -> None:
         n, p = x.shape
         self.model = self.package.PCAMatrix(p, k)
         if self.solver == "all rows":
@@ -185,25 +190,31 @@ def product(a: Array, b: Array) -> Array:
 
 
 class ByHand(Library):
-    """Centre a copy, then syrk on the shorter side, then LAPACK's eigensolver."""
+    """Centre a copy, then syrk on the shorter side, then LAPACK's eigensolver.
+
+    The solver names the driver, "evr" or "evd", and may ask for the arithmetic "in float64".
+    """
 
     title = "by hand"
 
     def describe(self) -> str:
         return f"SciPy {version('scipy')}, on {blas_in('scipy.libs')}"
 
-    def fit(self, x: Matrix, k: int) -> None:
+    def fit(self, x: Matrix, k: float) -> None:
         n, p = x.shape
         m = min(n, p)
-        centred = as_floats(x)
+        centred = x.astype(np.float64) if "float64" in self.solver else as_floats(x)
         gemv, syrk = scipy.linalg.get_blas_funcs(("gemv", "syrk"), (centred,))
         by_rows = centred.flags.c_contiguous
         stored = centred.T if by_rows else centred
         self.means = gemv(1 / n, stored, np.ones(n, centred.dtype), trans=not by_rows)
         centred = np.subtract(centred, self.means, out=None if centred is x else centred)
         gram = syrk(1, centred.T if by_rows else centred, trans=by_rows == (n < p), lower=True)
-        driver = {"subset_by_index": (m - k, m - 1)} if 4 * k < m else {"driver": "evd"}
+        subset = self.solver == "evr" or (self.solver == "auto" and 4 * k < m)
+        driver = {"subset_by_index": (m - k, m - 1)} if subset else {"driver": "evd"}
         squares, vectors = scipy.linalg.eigh(gram, overwrite_a=True, check_finite=False, **driver)
+        if isinstance(k, float):
+            k = 1 + int(np.searchsorted(np.cumsum(squares[::-1]), k * squares.sum()))
         axes = np.ascontiguousarray(vectors.T[::-1][:k])
         if n < p:
             axes = product(axes, centred)
@@ -225,7 +236,7 @@ class Svds(ByHand):
 
     title = "SciPy svds"
 
-    def fit(self, x: Matrix, k: int) -> None:
+    def fit(self, x: Matrix, k: float) -> None:
         x = as_floats(x)
         self.means = means = np.asarray(x.mean(axis=0))
         centred = scipy.sparse.linalg.LinearOperator(
@@ -286,6 +297,17 @@ class Accumulation(ByHand):
 class Contender:
     library: type[Library]
     solver: str = "auto"
+    package: Path | None = None  # a folder to import from first
+    blas: Path | None = None  # a folder whose OpenBLAS takes the place of the one that was linked
+
+    def load(self, threads: int) -> Library:
+        if self.package:
+            sys.path.insert(0, str(self.package))
+        if self.blas:
+            # The dynamic linker takes a loaded library for any later one of the same name.
+            for name in ("libopenblas.so.0", "libblas.so.3", "liblapack.so.3"):
+                ctypes.CDLL(str(self.blas / name))
+        return self.library(self.solver, threads)
 
     @property
     def name(self) -> str:
@@ -330,7 +352,7 @@ def peers(job: Job) -> list[Contender]:
     if KRYLOV_SHARE * job.k <= min(n, p):
         entered += [Contender(ScikitLearn, "randomized"), *iterative]
     # A full SVD costs several covariances, so it can win only where they are wrong.
-    if job.data.file or job.data.spectrum != "decaying":
+    if job.data.spectrum != "decaying":
         entered += [Contender(OneDal, "full"), Contender(Aocl, "gesdd")]
         entered.append(Contender(ScikitLearn, "full"))
     return entered

@@ -4,7 +4,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +16,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Matrix = Any  # an Array, or a SciPy CSR array
-Order = Literal["C", "F", "K"]  # K keeps the file's own
+Order = Literal["C", "F"]
 
 BLOCK_ELEMENTS = 1 << 21  # bounds the temporaries of a pass over the data
 
@@ -39,7 +38,7 @@ MARKER_SHARE = 0.3  # of a sparse row's entries fall in its cluster's own column
 
 @dataclass(frozen=True)
 class Dataset:
-    """An n x p matrix: a recipe, or the user's own file."""
+    """The recipe of an n x p matrix."""
 
     n: int
     p: int
@@ -47,7 +46,6 @@ class Dataset:
     spectrum: str = "decaying"
     odd_columns: str = ""  # "constant" or "collinear"
     row_entries: int = 0  # if not 0, the data are sparse counts
-    file: Path | None = None
 
     @property
     def sparse(self) -> bool:
@@ -56,23 +54,8 @@ class Dataset:
     @property
     def key(self) -> str:
         """Names the cache's files."""
-        if self.file:
-            status = self.file.stat()
-            identity = f"{self.file.resolve()} {status.st_size} {status.st_mtime_ns}"
-            return f"file-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
         kind = f"counts{self.row_entries}" if self.sparse else self.spectrum
         return "-".join(filter(None, [f"{self.n}x{self.p}", self.dtype, kind, self.odd_columns]))
-
-
-def from_file(file: Path) -> Dataset:
-    x = np.load(file, mmap_mode="r")
-    if not isinstance(x, np.ndarray) or x.ndim != 2 or x.dtype.kind not in "fiu":
-        raise ValueError(f"{file} does not hold one two-dimensional array of real numbers")
-    if x.shape[0] < 2 or x.shape[1] < 1:
-        raise ValueError(f"{file} is {x.shape[0]} x {x.shape[1]}; a fit needs at least 2 x 1")
-    if not all(np.isfinite(x[rows]).all() for rows in row_blocks(*x.shape)):
-        raise ValueError(f"{file} holds NaN or Inf")
-    return Dataset(x.shape[0], x.shape[1], x.dtype.name, file=file)
 
 
 def row_blocks(n: int, p: int, least_rows: int = 1) -> list[slice]:
@@ -137,8 +120,6 @@ def write_once(path: Path, write: Callable[[BinaryIO], None]) -> Path:
 
 def locate(data: Dataset, cache: Path) -> Path:
     """The file that holds the data, generated if need be."""
-    if data.file:
-        return data.file
     rng = np.random.default_rng([data.n, data.p])
     if data.sparse:
         return write_once(
@@ -150,7 +131,7 @@ def locate(data: Dataset, cache: Path) -> Path:
     )
 
 
-def load(data: Dataset, cache: Path, order: Order = "K") -> Matrix:
+def load(data: Dataset, cache: Path, order: Order = "C") -> Matrix:
     """Reads the data into ordinary memory. Fortran order makes sparse data CSC."""
     if data.sparse:
         x = scipy.sparse.load_npz(locate(data, cache))

@@ -53,7 +53,8 @@ def loaded_library(name: str) -> ctypes.CDLL:
 def blas_in(folder: str) -> str:
     """The version and kernel of the loaded BLAS whose path holds this text."""
     return ", ".join(
-        f"{pool['internal_api']} {pool['version']} ({pool.get('architecture')})"
+        f"{pool['internal_api']} {pool['version']} "
+        f"({pool.get('architecture')}, {pool.get('threading_layer')})"
         for pool in threadpoolctl.threadpool_info()
         if pool["user_api"] == "blas" and folder in pool["filepath"]
     )

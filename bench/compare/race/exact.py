@@ -29,7 +29,9 @@ class Centred:
         self.sparse = scipy.sparse.issparse(x)
         self.origin = np.asarray(x.sum(axis=0, dtype=np.float64)) / self.n
         self.offset = np.zeros(self.p)
-        if not self.sparse:
+        if not self.sparse and self.n < self.p:
+            self.offset = np.hstack([slab.mean(axis=0) for _, slab in self.slabs()])
+        elif not self.sparse:
             self.offset = np.sum([block.sum(axis=0) for block in self.blocks()], axis=0) / self.n
 
     def rows(self, rows: slice) -> Array:
@@ -40,12 +42,23 @@ class Centred:
     def blocks(self) -> Iterator[Array]:
         return (self.rows(rows) for rows in row_blocks(self.n, self.p, least_rows=2 * self.p))
 
+    def slabs(self) -> Iterator[tuple[slice, Array]]:
+        """Some whole columns at a time, for wide data."""
+        for columns in row_blocks(self.p, self.n, least_rows=2 * self.n):
+            slab = self.x[:, columns] - self.origin[columns]
+            slab -= self.offset[columns]
+            yield columns, slab
+
     def apply(self, v: Array) -> tuple[Array, Array]:
         """The norms of the columns of X V, and X'X V."""
         if self.sparse:
             scores = self.x @ v
             scores -= self.origin @ v
             product = self.x.T @ scores - np.outer(self.origin, scores.sum(axis=0))
+            return np.linalg.norm(scores, axis=0), product
+        if self.n < self.p:
+            scores = sum(slab @ v[columns] for columns, slab in self.slabs())
+            product = np.vstack([slab.T @ scores for _, slab in self.slabs()])
             return np.linalg.norm(scores, axis=0), product
         squares, product = np.zeros(v.shape[1]), np.zeros(v.shape)
         for block in self.blocks():
@@ -57,8 +70,7 @@ class Centred:
     def gram(self) -> Array:
         """The smaller of X'X and XX'."""
         if self.n < self.p:
-            whole = self.rows(slice(None))
-            return np.asarray(whole @ whole.T)
+            return np.asarray(sum(slab @ slab.T for _, slab in self.slabs()))
         return np.asarray(sum(block.T @ block for block in self.blocks()))
 
     def factor(self) -> Array:

@@ -22,11 +22,37 @@ class Verdict:
 
     @property
     def broken(self) -> list[str]:
-        return [name for name, share in self.clauses.items() if not share <= 1]
+        return broken(self.clauses)
 
 
 def worst(errors: Array, bounds: Array | float) -> float:
     return float(np.max(np.abs(errors) / np.maximum(bounds, np.finfo(float).tiny), initial=0))
+
+
+def broken(clauses: dict[str, float]) -> list[str]:
+    return [name for name, share in clauses.items() if not share <= 1]
+
+
+def contract_for(dtype: str) -> tuple[float, float]:
+    """tau, and the unit roundoff."""
+    return (1e-4, 2.0**-24) if dtype in ("float32", "float16") else (1e-9, 2.0**-53)
+
+
+def contract_shares(
+    x: Centred, dtype: str, values: Array, computed_variances: Array, axes: Array
+) -> dict[str, float]:
+    """The clauses of docs/accuracy.md, given the exact singular values, the largest first."""
+    tau, unit = contract_for(dtype)
+    variances = values**2 / (x.n - 1)
+    norms, product = x.apply(axes.T)
+    residuals = np.linalg.norm(product / (x.n - 1) - axes.T * variances, axis=0)
+    computed = np.sqrt(computed_variances * (x.n - 1))
+    return {
+        "values": worst(computed - values, tau * values + RESOLUTION * values[0]),
+        "residuals": worst(residuals, tau * variances + 100 * unit * variances[0]),
+        "norms": worst(norms - values, tau * values + 1000 * unit * values[0]),
+        "orthogonality": worst(axes @ axes.T - np.eye(len(values)), tau),
+    }
 
 
 class Judge:
@@ -35,8 +61,8 @@ class Judge:
         self.x = Centred(load(data, cache))
         self.values = exact.singular_values
         self.variances = self.values**2 / (data.n - 1)
-        narrow = data.dtype in ("float32", "float16")
-        self.tau, self.unit = (1e-4, 2.0**-24) if narrow else (1e-9, 2.0**-53)
+        self.dtype = data.dtype
+        _, self.unit = contract_for(data.dtype)
         column_norm = self.values[0] + np.sqrt(data.n) * exact.largest_mean
         self.significant = self.values > RESOLUTION * self.values[0] + self.unit * column_norm
 
@@ -45,24 +71,14 @@ class Judge:
             return Verdict(np.inf, {"the number of components": np.inf})
         errors = answer.variances - self.variances
         error = worst(errors[self.significant], self.variances[self.significant])
-        clauses = self.contract(answer) if whole_contract else {"variances": error / PEER_TOLERANCE}
+        clauses = {"variances": error / PEER_TOLERANCE}
+        if whole_contract:
+            clauses = contract_shares(
+                self.x, self.dtype, self.values, answer.variances, answer.axes
+            )
         if answer.scores is not None:
             clauses["scores"] = self.scores(answer.scores, answer.axes, whole_contract)
         return Verdict(error, clauses)
-
-    def contract(self, answer: Answer) -> dict[str, float]:
-        """The clauses of docs/accuracy.md."""
-        tau, unit, values, variances = self.tau, self.unit, self.values, self.variances
-        axes = answer.axes.T
-        norms, product = self.x.apply(axes)
-        residuals = np.linalg.norm(product / (self.x.n - 1) - axes * variances, axis=0)
-        computed = np.sqrt(answer.variances * (self.x.n - 1))
-        return {
-            "values": worst(computed - values, tau * values + RESOLUTION * values[0]),
-            "residuals": worst(residuals, tau * variances + 100 * unit * variances[0]),
-            "norms": worst(norms - values, tau * values + 1000 * unit * values[0]),
-            "orthogonality": worst(axes.T @ axes - np.eye(len(values)), tau),
-        }
 
     def scores(self, scores: Array, axes: Array, whole_contract: bool) -> float:
         centred = self.x.rows(sampled_rows(self.x.n))

@@ -18,11 +18,13 @@ import numpy as np
 import scipy.sparse
 
 from .contenders import Contender, Library
-from .datasets import Array, Dataset, Order, load
+from .datasets import Array, Dataset, Matrix, Order, load
 from .jobs import Job
 
 TURN_SECONDS = 0.15  # a turn repeats the call until it has taken this long
 SCORE_ROWS = 2000  # about this many rows of a transform are checked
+SAMPLED_AXES = 8
+WARM_UP_SHAPE = (1200, 160)  # large enough that every library starts its threads
 
 # Processes are forked from a server that has imported scikit-learn and run nothing.
 PROCESSES = multiprocessing.get_context("forkserver")
@@ -52,6 +54,11 @@ def sampled_rows(n: int) -> slice:
     return slice(0, n, max(1, n // SCORE_ROWS))
 
 
+def sampled_axes(k: int) -> Array:
+    """The first and the last, and some between them."""
+    return np.unique(np.linspace(0, k - 1, SAMPLED_AXES).round().astype(int))
+
+
 def status_bytes(field: str) -> int:
     words = Path("/proc/self/status").read_text().split()
     return 1024 * int(words[words.index(field) + 1])
@@ -70,14 +77,18 @@ def wait_until_idle() -> None:
 class Runner:
     """The lane's own side. The race calls its methods by name."""
 
+    def __init__(self, x: Matrix) -> None:
+        self.x = x
+        self.job: Job | None = None  # None for a plain fit of x
+        self.scores: Array | None = None
+
     def start(self, contender: Contender, threads: int) -> str:
-        self.library: Library = contender.library(contender.solver, threads)
+        self.library: Library = contender.load(threads)
         return self.library.describe()
 
     def load(self, job: Job, data: Dataset, settings: Settings) -> None:
         self.job = job
         self.x = load(data, settings.cache, settings.order)
-        self.scores: Array | None = None
         if job.transform:
             self.library.fit(self.x, job.k)
         elif job.batch_rows:
@@ -85,19 +96,25 @@ class Runner:
             self.batches = [self.x[first : first + job.batch_rows] for first in starts]
             self.library.fit_batches(self.batches[:2], job.k)
         else:
-            # Pays for lazy imports and thread pools, which are no part of a fit.
-            sample = np.random.default_rng(0).integers(100, size=(400, 40)).astype(self.x.dtype)
-            self.library.fit(scipy.sparse.csr_array(sample) if data.sparse else sample, 2)
+            self.warm_up(job.k)
+
+    def warm_up(self, k: float) -> None:
+        """Pays for lazy imports and thread pools, which are no part of a fit that keeps k."""
+        self.k = k
+        sample = np.random.default_rng(0).integers(100, size=WARM_UP_SHAPE).astype(self.x.dtype)
+        self.library.fit(
+            scipy.sparse.csr_array(sample) if scipy.sparse.issparse(self.x) else sample, 2
+        )
 
     def call(self) -> float:
         self.scores = None
         start = time.perf_counter()
-        if self.job.transform:
+        if self.job and self.job.transform:
             self.scores = self.library.transform(self.x)
-        elif self.job.batch_rows:
+        elif self.job and self.job.batch_rows:
             self.library.fit_batches(self.batches, self.job.k)
         else:
-            self.library.fit(self.x, self.job.k)
+            self.library.fit(self.x, self.k)
         return time.perf_counter() - start
 
     def first_call(self) -> tuple[float, int]:
@@ -112,6 +129,13 @@ class Runner:
         rows = sampled_rows(self.x.shape[0])
         return Answer(variances, axes, None if self.scores is None else self.scores[rows])
 
+    def brief_answer(self, with_axes: bool) -> Answer:
+        """All the variances, but only the sampled axes, or none: they can be as large as x."""
+        variances, axes = self.library.answer()
+        sample = axes[sampled_axes(len(axes)) if with_axes else []]
+        wait_until_idle()
+        return Answer(np.array(variances, np.float64), np.array(sample, np.float64), None)
+
     def turn(self) -> list[float]:
         times = [self.call()]
         while sum(times) < TURN_SECONDS and len(times) < 100:
@@ -120,9 +144,9 @@ class Runner:
         return times
 
 
-def serve(connection: Connection) -> None:
+def serve(connection: Connection, x: Matrix) -> None:
     warnings.simplefilter("ignore")
-    runner = Runner()
+    runner = Runner(x)
     while True:
         try:
             method, arguments = connection.recv()
@@ -137,9 +161,11 @@ def serve(connection: Connection) -> None:
 class Lane:
     """The race's side."""
 
-    def __init__(self) -> None:
+    def __init__(self, x: Array | None = None) -> None:
+        """Given the data, the lane is a fork of this process, and shares them."""
         self.connection, theirs = PROCESSES.Pipe()
-        self.process = PROCESSES.Process(target=serve, args=(theirs,), daemon=True)
+        make = PROCESSES.Process if x is None else multiprocessing.get_context("fork").Process
+        self.process = make(target=serve, args=(theirs, x), daemon=True)
         self.process.start()
         theirs.close()
 

@@ -75,10 +75,7 @@ class Measurements:
 
         Iterative routes and integer arithmetic have no such simple bound.
         """
-        if (
-            job.group not in ("dense", "stream", "own")
-            or job.data.dtype not in self.flops_per_second
-        ):
+        if job.group not in ("dense", "stream") or job.data.dtype not in self.flops_per_second:
             return None
         n, p = job.data.n, job.data.p
         flops = n * p * (2 * job.k if job.transform else min(n, p) + 1)

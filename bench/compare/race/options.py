@@ -3,23 +3,15 @@
 from __future__ import annotations
 
 import argparse
-import os
 from dataclasses import replace
 from pathlib import Path
 
-from .datasets import from_file
+from .flags import add_shared_flags, positive
 from .jobs import JOBS, Job
 from .native import NATIVE_JOBS, NativeJob
 
 AnyJob = Job | NativeJob
 KNOWN: list[AnyJob] = [*JOBS, *NATIVE_JOBS]
-DEFAULT_GROUPS = ["dense", "cliffs", "stream"]
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
-    return int(text)
 
 
 def shape(text: str) -> tuple[int, int]:
@@ -34,25 +26,14 @@ def make_parser() -> argparse.ArgumentParser:
         prog="bench/compare/run BUILD_DIR", description="Races prinax against its peers."
     )
     add = parser.add_argument
-    add(
-        "jobs",
-        nargs="*",
-        metavar="JOB",
-        help=f"jobs, groups or 'all' (default: {' '.join(DEFAULT_GROUPS)})",
-    )
-    add("--list", action="store_true", help="list the chosen jobs (default: all), and stop")
-    add("--file", type=Path, help="race on this .npy file, whose rows are observations")
-    add("-k", type=positive, help="components to keep (default: the job's own; all for a file)")
+    add("jobs", nargs="+", metavar="JOB", help="jobs, groups or 'all'")
+    add("-k", type=positive, help="components to keep (default: the job's own)")
     add("--shape", type=shape, metavar="NxP", help="run the chosen jobs at this shape")
-    add("--order", choices=["C", "F"], help="C or Fortran order (default: C, or the file's own)")
-    add("--threads", type=positive, default=len(os.sched_getaffinity(0)), help="(default: all)")
-    add("--avx2", action="store_true", help="hold everyone to AVX2; the target is then to be ahead")
+    add("--order", choices=["C", "F"], default="C", help="C or Fortran order (default: C)")
     add("--repeats", type=positive, default=5, help="turns for each contender (default: 5)")
     add("--prepare", action="store_true", help="cache the data and exact answers, and stop")
-    add("--output", type=Path, help="the folder for results (default: build/compare/results)")
-    add("--update-docs", action="store_true", help="put whole groups in docs/performance.md")
     add("--bench", type=Path, required=True, help=argparse.SUPPRESS)
-    add("--work", type=Path, required=True, help=argparse.SUPPRESS)
+    add_shared_flags(parser)
     return parser
 
 
@@ -62,21 +43,16 @@ def require_whole_groups(chosen: list[AnyJob], options: argparse.Namespace) -> N
     left_out = [job.name for job in KNOWN if job.group in groups and job not in chosen]
     if left_out:
         raise ValueError(f"--update-docs needs whole groups, and would lose {', '.join(left_out)}")
-    if options.shape or options.k or options.file:
-        raise ValueError("--update-docs goes without --shape, -k and --file")
+    if options.shape or options.k:
+        raise ValueError("--update-docs goes without --shape and -k")
 
 
 def choose_jobs(options: argparse.Namespace) -> list[AnyJob]:
-    """Raises ValueError or OSError if the options make no sense."""
-    if options.file:
-        if options.jobs or options.shape:
-            raise ValueError("--file takes the place of jobs and of --shape")
-        chosen: list[AnyJob] = [Job("own", "own", options.file.name, from_file(options.file))]
-    else:
-        names = set(options.jobs or (["all"] if options.list else DEFAULT_GROUPS))
-        if unknown := names - {"all"} - {name for job in KNOWN for name in (job.name, job.group)}:
-            raise ValueError(f"no job or group is called {', '.join(sorted(unknown))}; see --list")
-        chosen = [job for job in KNOWN if names & {"all", job.name, job.group}]
+    """Raises ValueError if the options make no sense."""
+    names = set(options.jobs)
+    if unknown := names - {"all"} - {name for job in KNOWN for name in (job.name, job.group)}:
+        raise ValueError(f"no job or group is called {', '.join(sorted(unknown))}; see all --list")
+    chosen = [job for job in KNOWN if names & {"all", job.name, job.group}]
     if options.update_docs:
         require_whole_groups(chosen, options)
     jobs = [job for job in chosen if isinstance(job, Job)]

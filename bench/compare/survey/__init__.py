@@ -1,0 +1,1 @@
+"""The survey: prinax against its peers on jobs drawn at random."""
