@@ -25,17 +25,15 @@ class Columns(Reader):
 
 def columns_of(data: Any) -> Columns | None:
     """None unless the data are a long frame of numbers that no single array can describe."""
-    is_frame = hasattr(data, "dtypes") and hasattr(data, "columns") and hasattr(data, "head")
-    if not is_frame or len(data) < _FEWEST_ROWS or len(data.columns) < 2:
+    is_polars = hasattr(data, "iter_columns")
+    is_pandas = hasattr(data, "iloc") and hasattr(data, "columns")
+    if not (is_polars or is_pandas) or len(data) < _FEWEST_ROWS or len(data.columns) < 2:
         return None
-    if hasattr(data, "iter_columns"):
-        series = data.iter_columns()
-    elif hasattr(data, "iloc"):
-        series = (column for _, column in data.items())
-    else:
-        return None
+    series = data.iter_columns() if is_polars else (column for _, column in data.items())
     arrays = [np.asarray(next(series))]
-    if np.may_share_memory(np.asarray(data.head(2)), arrays[0]):
+    # A frame that is one array gives its first rows without a copy.
+    first_rows = np.asarray(data.head(2) if is_polars else data.iloc[:2])
+    if np.may_share_memory(first_rows, arrays[0]):
         return None
     arrays += map(np.asarray, series)
     if any(array.dtype.kind not in "biuf" or array.ndim != 1 for array in arrays):

@@ -4,11 +4,14 @@ import sys
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from cases import assert_close, assert_meets_the_contract, decaying, peak_bytes
 from ml_dtypes import bfloat16
 
 from prinax import PCA, covariance
+from prinax._frames import Columns
+from prinax._inputs import as_matrix
 
 INTEGERS = [np.int8, np.uint8, np.int16, np.uint16, np.int32]
 SHORT_FLOATS = [np.float16, bfloat16]
@@ -139,6 +142,21 @@ def test_a_long_frame_of_separate_columns_gives_what_its_array_does(dtypes):
         result, wanted = getattr(ours, method)(frame), getattr(expected, method)(x)
         assert result.dtype == wanted.dtype
         np.testing.assert_allclose(result, wanted, atol=1e3 * np.finfo(wanted.dtype).eps ** 0.6)
+
+
+def test_a_long_frame_of_polars_is_read_by_columns_and_its_nulls_are_gaps():
+    x = decaying(20_000, 6)
+    frame = pl.DataFrame({f"c{j}": column for j, column in enumerate(x.T)})
+    assert isinstance(as_matrix(frame), Columns)
+    assert_close(PCA(3).fit_transform(frame), PCA(3).fit_transform(x))
+    frame[7, "c2"] = None
+    with pytest.raises(ValueError, match="NaN at row 7, column 2"):
+        PCA(3).fit(frame)
+
+
+def test_a_long_frame_that_is_one_array_is_read_as_that_array():
+    x = decaying(20_000, 6)
+    assert np.shares_memory(as_matrix(pd.DataFrame(x, copy=False)), x)
 
 
 def test_a_long_frame_of_separate_columns_is_not_copied():
