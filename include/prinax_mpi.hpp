@@ -17,8 +17,8 @@ namespace prinax::inline v0 {
 
 namespace detail {
 
-// Runs the local steps that come before a collective call. If they throw, the failure is shared in
-// that call's place.
+// Runs the local steps that come before a collective call. If a step throws, this rank tells the
+// others of the failure instead of making that call, so that none waits for ever.
 template <class Steps>
 auto prepared(MPI_Comm comm, const Steps& steps) {
     prinax_status status = PRINAX_ERROR_ARGUMENT;

@@ -56,7 +56,8 @@ contains
         end if
     end function
 
-    ! Makes the runs along the first dimension as long as they can be.
+    ! Merges dimensions that lie end to end in memory, so that each run along the first dimension is
+    ! as long as it can be.
     pure subroutine join_dimensions(field)
         type(layout), intent(inout) :: field
         integer :: d
@@ -92,7 +93,7 @@ contains
         read_field = 0
     end function
 
-    ! Elements move as integers, so that no value can raise an exception.
+    ! Elements are copied as integers, so that a signalling NaN raises no floating-point exception.
     subroutine copy_run(field, from, length, to)
         type(layout), intent(in) :: field
         integer(c_intptr_t), intent(in) :: from, length, to

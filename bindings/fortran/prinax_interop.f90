@@ -74,7 +74,7 @@ contains
         last_fields = fields
     end function
 
-    ! Of the call on this thread that has just set stat to an error.
+    ! The facts of the call on this thread that has just set stat to an error.
     type(prinax_failure) function prinax_last_failure() result(failure)
         type(prinax_error_fields), target :: fields
         fields = last_fields()

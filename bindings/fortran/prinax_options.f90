@@ -8,7 +8,7 @@ module prinax_options
     public :: prinax_progress, new_options, per_column
 
     abstract interface
-        ! Hears what share of a pass over the data is done, and says whether to go on.
+        ! Is given the share of a pass over the data that is done, and returns whether to go on.
         logical function prinax_progress(pass, done)
             import
             integer, intent(in) :: pass

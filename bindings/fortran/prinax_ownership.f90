@@ -91,7 +91,7 @@ contains
         self%deed(1)%edition = place%edition
     end subroutine
 
-    ! Parts the variable from its copies.
+    ! Raises the slot's edition, so that copies of the variable no longer pass for its value.
     subroutine note_change(self)
         class(owned_handle), intent(inout) :: self
         if (.not. c_associated(self%get())) return

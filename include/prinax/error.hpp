@@ -1,4 +1,4 @@
-// Status codes as exceptions, and the way of exceptions around the C calls.
+// Turns status codes into exceptions, and carries a callback's exception past the C call.
 #ifndef PRINAX_ERROR_HPP
 #define PRINAX_ERROR_HPP
 

@@ -17,7 +17,7 @@ inline Model fit(const Input& x, const Options& options = {},
     });
 }
 
-// Fits from the covariance or correlation matrix of this many rows. No means are taken as zeros.
+// Fits from the covariance or correlation matrix of this many rows. Empty `means` stand for zeros.
 inline Model fit_covariance(const View& covariance, std::span<const double> means, Index rows,
                             const Options& options = {}) {
     return Model::made_by([&](prinax_model** model) {

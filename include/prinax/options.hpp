@@ -48,8 +48,8 @@ enum class Missing : std::uint8_t {
     impute = PRINAX_MISSING_IMPUTE
 };
 
-// Hears what share of a pass is done, and says whether to go on. What it throws comes out of the
-// fit.
+// Is given the share of a pass that is done, and returns whether to go on. An exception that it
+// throws comes out of the fit.
 using Progress = std::function<bool(int pass, double done)>;
 
 // How to fit. Name the fields that you set: {.components = 2, .scale = true}.

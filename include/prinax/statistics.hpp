@@ -16,7 +16,7 @@ struct Diagnosis {
     double q = 0;
 };
 
-// The same for r rows, with their r x c scores.
+// The T-squared and Q of r rows, with their r x c scores.
 template <Real T = double>
 struct Diagnostics {
     Matrix<T> scores;
@@ -24,7 +24,7 @@ struct Diagnostics {
     std::vector<T> q;
 };
 
-// The caller's matrices for any of those: r x c, r x 1 and r x 1.
+// Where to write any of the r x c scores, the r x 1 T-squared and the r x 1 Q.
 struct DiagnosticOutputs {
     std::optional<Output> scores = std::nullopt;
     std::optional<Output> t2 = std::nullopt;

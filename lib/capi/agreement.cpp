@@ -9,7 +9,7 @@
 namespace prinax::capi {
 namespace {
 
-constexpr double no_say = std::numeric_limits<double>::quiet_NaN();
+constexpr double any_value = std::numeric_limits<double>::quiet_NaN();
 
 template <class T>
 void add(Crc32& checksum, std::span<const T> values) {
@@ -50,10 +50,10 @@ void agree(Group& group, std::span<Setting> settings) {
 Options agreed(Group& group, Options options, Split split, Index own_columns) {
     const bool shared_columns = split == Split::rows;
     const auto if_any_column = [&](bool flag) {
-        return shared_columns || own_columns > 0 ? flag : no_say;
+        return shared_columns || own_columns > 0 ? flag : any_value;
     };
     const auto if_shared = [&](const auto& values) {
-        return shared_columns ? fingerprint(values) : no_say;
+        return shared_columns ? fingerprint(values) : any_value;
     };
     const auto bits_of = [](const auto& value) {
         Crc32 checksum;
@@ -63,8 +63,8 @@ Options agreed(Group& group, Options options, Split split, Index own_columns) {
     std::array<Setting, 20> settings{{
         {"center", if_any_column(options.center_on_mean)},
         {"scale", if_any_column(options.unit_variance)},
-        {"center", options.center.empty() ? no_say : 1},
-        {"scale", options.scale.empty() ? no_say : 1},
+        {"center", options.center.empty() ? any_value : 1},
+        {"scale", options.scale.empty() ? any_value : 1},
         {"split", static_cast<double>(split)},
         {"components", static_cast<double>(options.components)},
         {"fraction", options.fraction},
@@ -81,7 +81,7 @@ Options agreed(Group& group, Options options, Split split, Index own_columns) {
         {"column weights", if_shared(options.column_weights)},
         {"column names", if_shared(options.names)},
         {"row weights", shared_columns
-                            ? no_say
+                            ? any_value
                             : fingerprint(options.row_weights ? options.row_weights->roots.span()
                                                               : std::span<const double>())},
     }};

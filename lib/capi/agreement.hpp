@@ -9,17 +9,18 @@ namespace prinax::capi {
 
 struct Setting {
     const char* name;
-    double value; // NaN where this rank has no say
+    double value; // NaN if this rank accepts whatever the others give
 };
 
-// Collective. Throws Fault::argument, naming the first setting that differs. Afterwards each has
-// the agreed value.
+// Collective. Throws Fault::argument, naming the first setting that differs. Afterwards each
+// setting holds the value of the ranks that gave one.
 void agree(Group& group, std::span<Setting> settings);
 
-// Stands for an array in a Setting.
+// A checksum, by which a Setting compares a whole array.
 double fingerprint(std::span<const double> values);
 
-// Collective. The options, which a rank with no columns of its own takes in part from the others.
+// Collective. Checks that the ranks' options agree, and returns them. A rank with no columns cannot
+// give vectors, so it takes its way of centring and scaling from the others.
 Options agreed(Group& group, Options options, Split split, Index own_columns);
 
 } // namespace prinax::capi

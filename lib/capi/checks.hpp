@@ -6,10 +6,10 @@
 
 namespace prinax::capi {
 
-// Those that have a value for each column.
+// Checks the length of each option that has a value for each column.
 void check_column_vectors(const Options& options, Index columns);
 
-// Those too, and the rows' weights.
+// Checks the lengths of the columns' options and of the rows' weights.
 void check_vectors(const Options& options, const Source& x);
 
 // `call` ends a sentence: "is not available in ...".

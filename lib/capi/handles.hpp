@@ -7,7 +7,7 @@
 
 struct prinax_options {
     prinax::Options options;
-    std::vector<double> center, scale, column_weights; // what the options see
+    std::vector<double> center, scale, column_weights; // the storage behind the spans in `options`
     prinax::RowWeights row_weights;
 };
 

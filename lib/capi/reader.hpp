@@ -13,7 +13,8 @@ struct Reader {
     void* context;
     bool by_rows;
 
-    // A BlockReader. Throws Fault::io if the callback fails, or Fault::argument if it errs.
+    // A BlockReader. Throws Fault::io if the callback fails, or Fault::argument if its block has
+    // the wrong shape or type.
     View operator()(Index row, Index column, const MutableView& buffer) const;
 };
 

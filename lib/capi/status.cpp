@@ -27,7 +27,7 @@ static_assert(static_cast<int>(Reason::newer_format) == PRINAX_REASON_NEWER_FORM
               sizeof(ErrorFields) == sizeof(prinax_error_fields) &&
               offsetof(ErrorFields, argument) == offsetof(prinax_error_fields, argument));
 
-// A destructor would have to run when a thread ends, which may be after dlclose. This has none.
+// A Report has no destructor, which would have to run when a thread ends, perhaps after dlclose.
 thread_local Report last_error;
 
 } // namespace
@@ -82,7 +82,7 @@ void prinax_set_last_error_fields(const prinax_error_fields* fields) {
 }
 
 void prinax_set_last_error(const char* sentence) {
-    Report copy{}; // the sentence may be part of the last
+    Report copy{}; // `sentence` may point into last_error
     std::snprintf(copy.from_zero, sizeof copy.from_zero, "%s", sentence ? sentence : "");
     std::ranges::copy(copy.from_zero, copy.from_one);
     last_error = copy;

@@ -13,7 +13,8 @@ void clear_last_error() noexcept;
 // Records the exception being handled.
 prinax_status report_exception() noexcept;
 
-// The frame of every fallible entry point.
+// Runs the body of a fallible C function in the default floating-point mode, and returns its
+// status.
 template <class Body>
 prinax_status guarded(const Body& body) noexcept {
     const DefaultFloatEnvironment environment;

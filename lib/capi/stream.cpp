@@ -26,7 +26,7 @@ prinax_status prinax_stream_push(prinax_stream* stream, const prinax_view* x, co
     return guarded([&] {
         Stream& open = required(stream, "stream").stream;
         const int team = threads_within(threads);
-        // Making a source would take as long as one row's arithmetic.
+        // One dense row goes without a Source, which takes as long to make as the row takes to add.
         if (x && x->kind == dense_input && x->rows == 1 && x->columns == open.state().columns &&
             !weights && open.try_push(input_view(x, "x")))
             return;

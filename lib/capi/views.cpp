@@ -32,8 +32,9 @@ struct Footprint {
     }
 };
 
-// Sections of one array can interleave, so when the extents meet, look within a period of the
-// longer strides, and then of all strides.
+// Whether two views may share a byte. Sections of one array, such as its odd and its even columns,
+// have ranges of addresses that meet, yet share nothing. They are proved apart if, modulo some
+// period, their bytes fall in ranges that do not meet. The periods tried come from their strides.
 bool overlap(const View& a, const View& b) {
     const Footprint whole_a(a, 0), whole_b(b, 0);
     if (whole_a.start + whole_a.length <= whole_b.start ||

@@ -9,7 +9,8 @@ namespace prinax {
 
 class Crc32 {
 public:
-    // The bytes of a group do not wait for each other (Kounavis and Berry, 2005).
+    // Slicing: the table look-ups of several bytes are independent, and so overlap (Kounavis and
+    // Berry, 2005).
     void add(std::span<const std::uint8_t> bytes) {
         for (; bytes.size() >= group; bytes = bytes.subspan(group)) {
             std::uint32_t next = 0;

@@ -21,11 +21,13 @@ class Callback:
     def __init__(self, function: Callable[..., object], *argument_types: Any) -> None:
         self.function = function
         self.failure: BaseException | None = None
-        # Only the garbage collector frees a class, so ours must not keep the function's data alive.
+        # The class made below lives until the garbage collector runs. It reaches this object only
+        # weakly, so that the function, and any data that the function holds, are freed at once.
         server = _serve(weakref.proxy(self))
         next(server)
-        # ctypes makes a Call, whose built-in constructor keeps the arguments, and converts it to an
-        # integer, which sends it to the generator and calls the reply.
+        # ctypes calls this class as the callback, and BaseException's built-in constructor keeps
+        # the arguments. ctypes then converts the instance to an integer by __index__: that property
+        # sends the instance to the generator, whose reply is called for the result.
         call = type("Call", (BaseException,), {"__index__": property(server.send)})
         self.pointer = CFUNCTYPE(c_int32, c_void_p, *argument_types)(call)
 

@@ -14,7 +14,8 @@ from prinax._stream import Stream
 def names_of(X: Data) -> Names | None:
     if isinstance(X, np.ndarray):
         return None
-    # scikit-learn records the names on an estimator; ours must not change before the fit.
+    # scikit-learn records the names on an estimator; a spare one is used, since a fit that fails
+    # must leave the caller's estimator unchanged.
     recorder = BaseEstimator()
     validate_data(recorder, X, skip_check_array=True)
     return as_names(recorder.feature_names_in_) if hasattr(recorder, "feature_names_in_") else None
@@ -53,7 +54,7 @@ class Fitted(Parameters):
         try:
             return state.model(model_parameters(self), lambda: self._options(shape, names))
         except ValueError as error:
-            # This ValueError is an AttributeError too, which hasattr and dir need.
+            # NotFittedError is both a ValueError and the AttributeError that hasattr and dir need.
             raise NotFittedError(f"the rows so far give no model: {error}") from error
 
     def _model_whitening_as_set(self, purpose: str) -> Model:

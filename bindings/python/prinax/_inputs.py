@@ -89,7 +89,7 @@ def _compressed(data: Any) -> Compressed:
     by_rows = matrix.format == "csr"
     _check_lengths(matrix, lines=matrix.shape[0 if by_rows else 1])
     if matrix.dtype.kind == "b" and not matrix.has_canonical_format:
-        # In SciPy, True twice over is True, where the library would sum it to 2.
+        # SciPy sums duplicate entries of True to True, but the library would sum them to 2.
         matrix = matrix.copy()
         matrix.sum_duplicates()
 

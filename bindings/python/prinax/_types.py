@@ -9,7 +9,7 @@ from prinax._header import Type
 
 Floats = NDArray[np.floating[Any]]
 
-# The types that the library reads in place. Others become the first.
+# The types that the library reads in place. Any other is converted to float64.
 ELEMENT_TYPES: dict[np.dtype[Any], int] = {
     **{np.dtype(t.name.lower()): t for t in Type if t is not Type.BFLOAT16},
     np.dtype(np.bool_): Type.UINT8,

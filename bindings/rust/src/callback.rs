@@ -13,8 +13,8 @@ enum Interruption {
 }
 
 thread_local! {
-    // Callbacks run on the caller's thread. This is gone only while the thread ends, when the
-    // library's own error has to do.
+    // Callbacks run on the caller's thread. This thread-local is unreachable only while the thread
+    // ends. The caller then gets the library's own error instead of the callback's.
     static CARRIED: Cell<Option<Interruption>> = const { Cell::new(None) };
 }
 
