@@ -17,12 +17,16 @@ double roundoff(Type type) {
     return std::ldexp(1.0, -format_in(is_integer(type) ? Type::float64 : type).digits);
 }
 
-// A correlation may be out by this much: the matrix may have been summed in float32, or printed.
+// Two mirrored correlations may differ by this much: the matrix may have been summed in float32.
 double tolerance(Type type) { return std::max(1e-5, 4 * roundoff(type)); }
+
+// A matrix that was printed to two digits may have each correlation out by this much.
+constexpr double printing_error = 0.02;
 
 struct Correlations {
     Matrix upper;
     Buffer<double> deviations;
+    bool indefinite = false; // by more than the elements' type explains
 };
 
 Correlations read_correlations(const View& matrix, const Options& options, int threads) {
@@ -50,16 +54,24 @@ Correlations read_correlations(const View& matrix, const Options& options, int t
             if (std::abs(above - below) > tolerance(matrix.type) * most)
                 fail(Fault::data, "covariance is not symmetric: it holds ", above, " at row ",
                      at_row(i), ", column ", at_column(j), ", but ", below, " opposite");
-            if (std::abs(above) > (1 + tolerance(matrix.type)) * most)
+            if (std::abs(above) > (1 + printing_error) * most)
                 fail(Fault::data, "covariance is not positive semidefinite: columns ", Position{i},
                      " and ", Position{j}, " have a correlation beyond 1");
             r(i, j) = most > 0 ? (above / most + below / most) / 2 : 0;
         }
     }
-    // Judging the correlations gives a small column as much say as a large one.
-    if (!exceeds_diagonal(r.copy(), -tolerance(matrix.type) * std::sqrt(static_cast<double>(p)),
-                          threads))
-        fail(Fault::data, "covariance is not positive semidefinite: it has a negative eigenvalue");
+    // Judging the correlations gives a small column as much say as a large one. Independent errors
+    // of size e move an eigenvalue by about e sqrt(p).
+    const auto semidefinite_within = [&](double error) {
+        return exceeds_diagonal(r.copy(), -error * std::sqrt(static_cast<double>(p)), threads);
+    };
+    found.indefinite = !semidefinite_within(tolerance(matrix.type));
+    if (found.indefinite && !semidefinite_within(printing_error))
+        fail(Fault::data,
+             "covariance is not positive semidefinite: its correlations have the negative "
+             "eigenvalue ",
+             SymmetricEigen(std::move(r), threads).values()[p - 1],
+             ", which rounding cannot explain");
     return found;
 }
 
@@ -96,6 +108,20 @@ Index count_by_rule(Buffer<double> values, const Buffer<double>& squares, const 
     return std::clamp<Index>(options.rule(scree, options), 1, census.most_components());
 }
 
+// A negative eigenvalue shows that the matrix is out by at least its size, so only larger
+// eigenvalues can be told from 0.
+Index sound_components(const Buffer<double>& values) {
+    const double error = std::max(0.0, -values[values.size() - 1]);
+    return std::ranges::count_if(values, [&](double value) { return value > error; });
+}
+
+[[noreturn]] void fail_unsound(const Buffer<double>& values, double to_variance) {
+    fail(Fault::data, Reason::too_many_components,
+         "covariance is not positive semidefinite: it has the negative eigenvalue ",
+         values[values.size() - 1] * to_variance, ", and only the first ", sound_components(values),
+         " components are larger than that: ", Advice{"use fewer components"});
+}
+
 } // namespace
 
 Model fit_covariance(const View& matrix, const double* means, const Census& census,
@@ -125,6 +151,10 @@ Model fit_covariance(const View& matrix, const double* means, const Census& cens
         k = options.rule
                 ? count_by_rule(values.copy(), squares, matrix, standard, census, options, threads)
                 : choose_components(options, values.span(), census.most_components());
+        const Index sound = correlations.indefinite ? sound_components(values) : k;
+        if (options.rule) k = std::min(k, std::max<Index>(1, sound));
+        if (k > sound && sound < values.size())
+            fail_unsound(values, 1 / census.divisor(options.ddof) / standard.unit / standard.unit);
         const Index count = std::min(k, eigen.order());
         if (count < values.size() && values[count] > gram_error * values[0])
             tail = tail_of(values.span().subspan(static_cast<std::size_t>(count)));

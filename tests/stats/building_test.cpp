@@ -58,6 +58,21 @@ TEST(FromCovariance, GivesTheFitOfTheRowsUnderEveryOption) {
     }
 }
 
+// The eigenvalues are 1 and 1 +- 0.71 sqrt(2).
+TEST(FromCovariance, TakesARoundedMatrixIfTheKeptComponentsAreSound) {
+    const Matrix printed{{1, 0, 0.71}, {0, 1, 0.71}, {0.71, 0.71, 1}};
+    const Model model =
+        from_covariance(Array(printed), nullptr, 50, make_options({.components = 2}));
+    EXPECT_TRUE(near(row_of(prinax_model_variances(model.get()), 2),
+                     {{1 + 0.71L * std::sqrt(2.0L), 1}}, 1e-14));
+    EXPECT_EQ(try_covariance(printed, {.fraction = 0.99}), PRINAX_OK);
+    EXPECT_TRUE(
+        bad_data(try_covariance(times(printed, 100)), {"negative eigenvalue -0.409", "first 2"}));
+    EXPECT_TRUE(
+        bad_data(try_covariance({{1, 0, 0.9}, {0, 1, 0.9}, {0.9, 0.9, 1}}, {.components = 1}),
+                 {"negative eigenvalue -0.27"}));
+}
+
 TEST(FromCovariance, WhatTheMatrixCannotResolveIsNull) {
     const Matrix covariance = covariance_of(with_collinear_column(ordinary_data(30, 5), 4));
     const Options minka = make_options();
