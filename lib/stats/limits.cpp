@@ -1,6 +1,7 @@
 #include "stats/limits.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "base/error.hpp"
 #include "stats/quantiles.hpp"
@@ -82,6 +83,35 @@ double weighted_chi_squared_quantile(double confidence, const PowerSums& theta) 
                     theta.first + factor * (chi_squared_quantile(confidence, freedom) - freedom));
 }
 
+// The quantile of a variable with that sum's first three moments, and a mean of 1, that may be less
+// skewed than any such sum. It is then taken for a multiple of a Beta(a, b) variable.
+double bounded_quantile(double confidence, const PowerSums& theta) {
+    const double second = theta.second, lack = second * second - theta.third,
+                 room = second + 4 * theta.third - 2 * second * second;
+    if (second == 0) return 1;
+    if (lack <= 0) return weighted_chi_squared_quantile(confidence, theta);
+    // Estimated power sums may be those of no distribution: the skewness is then ignored.
+    if (room <= 0) return second * chi_squared_quantile(confidence, std::max(1.0, 1 / second));
+    const double a_plus_b = room / (2 * lack), a = 1 / (2 * second + (1 + 2 * second) / a_plus_b);
+    return a_plus_b / a *
+           beta_quantile(confidence, std::max(1.0, 2 * a), std::max(1.0, 2 * (a_plus_b - a)));
+}
+
+Index dimensions_of(const Model& model) {
+    return model.results().slice ? model.results().whole_columns : model.unmasked_columns();
+}
+
+double variance_past(const Results& results, Index used) {
+    return std::accumulate(results.variances.begin() + used, results.variances.end(),
+                           results.tail.sum);
+}
+
+double checked_q(double limit) {
+    if (!std::isfinite(limit))
+        fail(Fault::data, Reason::overflow, "the limit of Q overflows float64");
+    return limit;
+}
+
 } // namespace
 
 double t2_limit(const Model& model, double confidence, Index components) {
@@ -98,12 +128,11 @@ double t2_limit(const Model& model, double confidence, Index components) {
 // docs/statistics.md explains the terms.
 double q_limit(const Model& model, double confidence, Index components) {
     const Results& results = model.results();
-    const Index columns = results.slice ? results.whole_columns : model.unmasked_columns();
+    const Index columns = dimensions_of(model);
     if (components >= columns) return 0;
     const Sample sample(results, components);
     sample.require_freedom(sample.components + 1, "Q", results);
-    double sum = results.tail.sum;
-    for (Index j = components; j < results.components(); ++j) sum += results.variances[j];
+    const double sum = variance_past(results, components);
     if (sum == 0) return 0;
 
     const auto c = static_cast<double>(sample.components);
@@ -119,11 +148,38 @@ double q_limit(const Model& model, double confidence, Index components) {
     const double widening = growth * (1 + 1 / v);
     const PowerSums fresh{growth, theta.second * growth * widening + c / (v * v),
                           theta.third * growth * widening * widening + c / (v * v * v)};
-    const double limit = sum * (sample.inflation * sample.divisor / v *
-                                weighted_chi_squared_quantile(confidence, fresh));
-    if (!std::isfinite(limit))
-        fail(Fault::data, Reason::overflow, "the limit of Q overflows float64");
-    return limit;
+    return checked_q(sum * (sample.inflation * sample.divisor / v *
+                            weighted_chi_squared_quantile(confidence, fresh)));
+}
+
+// For normal data, a fitted row's whitened scores on all f components are uniform on a sphere, and
+// independent of the variances. T-squared is the squared length of their first c, and Q weights
+// the others' squares by their variances.
+double fitted_t2_limit(const Model& model, double confidence, Index components) {
+    const Results& results = model.results();
+    const Sample sample(results, components);
+    if (sample.components == 0) return 0;
+    sample.require_freedom(sample.components + 1, "T-squared", results);
+    const auto c = static_cast<double>(sample.components);
+    return sample.divisor * sample.freedom / results.independent_rows() *
+           beta_quantile(confidence, c, sample.freedom - c);
+}
+
+double fitted_q_limit(const Model& model, double confidence, Index components) {
+    const Results& results = model.results();
+    if (components >= dimensions_of(model)) return 0;
+    const Sample sample(results, components);
+    sample.require_freedom(sample.components + 1, "Q", results);
+    const double sum = variance_past(results, components), f = sample.freedom;
+    if (sum == 0) return 0;
+
+    // The exact moments of Q over its mean, as the power sums that would give them.
+    const PowerSums seen = left_out(results, components, sum);
+    const PowerSums theta{1, std::max(seen.second - 1 / f, 0.0) * f / (f + 2),
+                          (seen.third - 3 * seen.second / f + 2 / (f * f)) * f / (f + 2) * f /
+                              (f + 4)};
+    return checked_q(
+        sum * (sample.divisor / results.independent_rows() * bounded_quantile(confidence, theta)));
 }
 
 } // namespace prinax

@@ -75,4 +75,10 @@ double f_quantile(double probability, double numerator_freedom, double denominat
     return std::exp(quantile(probability, log_density, std::sqrt(1 / a + 1 / b)));
 }
 
+double beta_quantile(double probability, double own_freedom, double other_freedom) {
+    const double odds =
+        own_freedom / other_freedom * f_quantile(probability, own_freedom, other_freedom);
+    return odds / (1 + odds);
+}
+
 } // namespace prinax
