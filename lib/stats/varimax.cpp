@@ -27,8 +27,9 @@ class Plane {
 public:
     Plane(const Matrix& loadings, const Results& results, bool normalize);
 
-    // Turns two columns through Kaiser's best angle. Returns whether that was worth doing.
-    bool turn(Index a, Index b);
+    // Turns two columns through `relaxation` times Kaiser's best angle, unless the criterion's
+    // slope is at rounding level. Returns whether it did.
+    bool turn(Index a, Index b, double relaxation);
 
     Index variables() const { return variables_; }
     const double* rotation(Index j) const { return columns_.column(j) + padded_; }
@@ -56,7 +57,7 @@ Plane::Plane(const Matrix& loadings, const Results& results, bool normalize)
 }
 
 // With w = (x + i y)^2, the criterion varies as Re(exp(-4 i angle) sum (w - mean w)^2).
-bool Plane::turn(Index a, Index b) {
+bool Plane::turn(Index a, Index b, double relaxation) {
     double *const x = columns_.column(a), *const y = columns_.column(b);
     double sum_u = 0, sum_v = 0, sum_uu = 0, sum_vv = 0, sum_uv = 0;
     constexpr Index block = 256; // summing in two levels keeps rounding below the tolerance
@@ -84,22 +85,35 @@ bool Plane::turn(Index a, Index b) {
                  noise = tolerance * (sum_uu + sum_vv);
     if (std::abs(imaginary) <= noise && real >= -noise) return false;
     // From a minimum both ways are as good, and rounding must not choose.
-    const double angle = std::atan2(std::abs(imaginary) <= noise ? 0 : imaginary, real) / 4;
+    const double angle =
+        relaxation * std::atan2(std::abs(imaginary) <= noise ? 0 : imaginary, real) / 4;
     active_kernel_set().level2.rotate(x, y, columns_.rows(), std::cos(angle), std::sin(angle));
     return true;
+}
+
+// Plain sweeps choose the maximum and settle most data. Where they have not, they converge as
+// slowly as Gauss-Seidel, and over-relaxation is the cure. The criterion is a cosine of the angle,
+// so any factor below 2 still raises it.
+double relaxation_for(int sweep) {
+    constexpr double plain_sweeps = 10, ramp = 10, largest = 1.75;
+    return std::min(largest, 2 - 1 / (1 + std::max(0.0, sweep - plain_sweeps) / ramp));
 }
 
 // Sweeps until no pair turns. Pairs with the same sum of indices share no column, so turning them
 // together gives the bits that turning them in order would.
 void settle(Plane& plane, const Buffer<Index>& live, int threads) {
     const Index count = live.size();
-    threads = threads_for(static_cast<double>(32 * count * plane.variables()), threads);
+    const Index polling_interval = 1 + (Index{1} << 26) / ((count + 1) * plane.variables());
     for (int sweep = 0; sweep < most_sweeps; ++sweep) {
+        Progress::start_pass();
+        const double relaxation = relaxation_for(sweep);
         std::atomic<bool> turned = false;
         for (Index sum = 1; sum <= 2 * count - 3; ++sum) {
+            if (sum % polling_interval == 0) Progress::reach(sum, 2 * count);
             const Index first = std::max<Index>(0, sum - count + 1);
             parallel_for((sum + 1) / 2 - first, threads, [&](Index pair, int) {
-                if (plane.turn(live[first + pair], live[sum - first - pair])) turned = true;
+                if (plane.turn(live[first + pair], live[sum - first - pair], relaxation))
+                    turned = true;
             });
         }
         if (!turned) return;
@@ -136,7 +150,8 @@ Varimax varimax(const Model& model, Index components, bool normalize, int thread
     live.truncate(rank);
 
     Plane plane(loadings, results, normalize);
-    if (plane.variables() > 0) settle(plane, live, threads);
+    threads = threads_for(static_cast<double>(32 * rank * plane.variables()), threads);
+    if (plane.variables() > 0) with_team(threads, [&] { settle(plane, live, threads); });
 
     Buffer<double> variances(c, 0.0);
     for (Index j = 0; j < c; ++j)
