@@ -165,6 +165,10 @@ void add_scoring_options(CLI::App& app, TransformSettings& transform) {
            "--confidence", [&](double level) { transform.confidence = level; },
            "Add their limits at this level, such as 0.99")
         ->type_name("LEVEL");
+    app.add_flag("--fitted", transform.fitted, "The limits are for rows that were in the fit")
+        ->needs("--confidence");
+    app.add_flag("--impute", transform.impute, "Write the rows with their gaps filled, not scores")
+        ->excludes("--components", "--t2", "--q");
     app.add_option("-o,--scores", transform.scores, "Write here, not to standard output")
         ->type_name("FILE");
 }

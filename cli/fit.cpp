@@ -12,13 +12,13 @@
 namespace cli {
 namespace {
 
-// The scores of a batch, with NaN for the rows that the fit left out for their gaps.
+// The scores of a batch, with NaN for a row of weight 0 that has a gap and no rule for it.
 std::vector<double> score(const Result& result, Batch& batch, Index components) {
     const Index p = std::ssize(result.variables);
     const double* const column_weights = prinax_model_column_weights(result.model);
-    const bool imputed = prinax_model_missing(result.model) == PRINAX_MISSING_IMPUTE;
+    const bool fills_gaps = prinax_model_missing(result.model) != PRINAX_MISSING_ERROR;
     std::vector<Index> left_out;
-    for (Index at = 0; !imputed && at < std::ssize(batch.values); ++at)
+    for (Index at = 0; !fills_gaps && at < std::ssize(batch.values); ++at)
         if (std::isnan(batch.values[at]) && column_weights[at % p] > 0) {
             batch.values[at] = prinax_model_center(result.model)[at % p];
             left_out.push_back(at / p);

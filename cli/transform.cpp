@@ -43,8 +43,12 @@ public:
         if (settings.t2) names_.emplace_back("T2");
         if (settings.q) names_.emplace_back("Q");
         if (settings.confidence && !diagnoses()) fail("--confidence needs --t2 or --q");
-        if (settings.confidence && settings.t2) add_limit("T2_limit", prinax_model_t2_limit);
-        if (settings.confidence && settings.q) add_limit("Q_limit", prinax_model_q_limit);
+        if (settings.confidence && settings.t2)
+            add_limit("T2_limit",
+                      settings.fitted ? prinax_model_fitted_t2_limit : prinax_model_t2_limit);
+        if (settings.confidence && settings.q)
+            add_limit("Q_limit",
+                      settings.fitted ? prinax_model_fitted_q_limit : prinax_model_q_limit);
     }
 
     const Names& names() const { return names_; }
@@ -86,6 +90,15 @@ private:
     std::vector<double> limits_;
 };
 
+std::vector<double> completed(const prinax_model* model, const Batch& batch, int threads) {
+    const Index p = prinax_model_columns(model);
+    std::vector<double> values(batch.rows * p);
+    const prinax_view x = input_view(batch.values.data(), batch.rows, p),
+                      out = output_view(values.data(), batch.rows, p);
+    check(prinax_impute(model, &x, &out, threads));
+    return values;
+}
+
 } // namespace
 
 void transform(TransformSettings settings) {
@@ -95,13 +108,18 @@ void transform(TransformSettings settings) {
     const Model model = load(settings.model);
     const Scorer scorer(model.get(), settings);
     read_for(model.get(), settings.read);
+    if (settings.impute) settings.read.gaps.allowed = true;
 
     blaming(shown_name(settings.read.path), [&] {
         const auto source = open_source(settings.read);
-        Names header = source->columns().names_of(source->columns().labels);
-        header.insert(header.end(), scorer.names().begin(), scorer.names().end());
-        source->visit(scorer.diagnoses(), [&](const Batch& batch) {
-            const std::vector<double> values = scorer.score(batch);
+        const Columns& columns = source->columns();
+        const Names names = settings.impute ? columns.names_of(columns.variables) : scorer.names();
+        Names header = columns.names_of(columns.labels);
+        header.insert(header.end(), names.begin(), names.end());
+        source->visit(settings.impute || scorer.diagnoses(), [&](const Batch& batch) {
+            const std::vector<double> values =
+                settings.impute ? completed(model.get(), batch, settings.read.threads)
+                                : scorer.score(batch);
             if (!header.empty()) write_csv_header(output, std::exchange(header, {}));
             write_csv_rows(output, batch.rows, batch.labels, values);
         });

@@ -272,12 +272,12 @@ enum {
 };
 
 /* What a fit does about gaps in dense data or a reader's: NaN, and the fill value. Under the last
- * two rules a column with no values is masked, and the model scores a row with gaps by least
- * squares on what it has. */
+ * two rules a column with no values is masked, and the model fills a row's gaps as
+ * prinax_impute does before it scores the row. */
 PRINAX_API prinax_status prinax_options_set_missing(prinax_options* options, prinax_missing rule);
 
 /* A value that marks a gap, as netCDF's 9.97e36 does. It is rounded to the data's type and compared
- * there. NaN, the default, is none. */
+ * there; float64 data may also hold it rounded to float32. NaN, the default, is none. */
 PRINAX_API prinax_status prinax_options_set_fill_value(prinax_options* options, double value);
 
 /* The most iterations of imputation, at least 1; the default is 1000. Failing to converge is
@@ -494,7 +494,7 @@ PRINAX_API prinax_status prinax_model_correlations(const prinax_model* model,
                                                    const prinax_view* correlations);
 
 /* Writes North's sampling error of each variance, variance * sqrt(2 / samples), into k values.
- * `samples` is the number of independent rows; 0 takes the model's total weight. */
+ * `samples` is the number of independent rows; 0 takes the fit's. */
 PRINAX_API prinax_status prinax_model_variance_errors(const prinax_model* model, double samples,
                                                       double* errors);
 
@@ -524,6 +524,17 @@ PRINAX_API prinax_status prinax_project(const prinax_model* model, const prinax_
                                         const prinax_view* projection, int64_t components,
                                         int32_t threads);
 
+/* Writes the dense r x p matrix x with each gap filled, whatever the model's rule for gaps. A fill
+ * is the conditional mean, given the row's values, under prinax_model_covariance. Every other
+ * value, and all of a masked column, is copied. */
+PRINAX_API prinax_status prinax_impute(const prinax_model* model, const prinax_view* x,
+                                       const prinax_view* completed, int32_t threads);
+
+/* From now on, the calls on a model that this thread makes report to `report`, as a fit reports to
+ * its options' callback. They do so while they fill gaps, read a reader, or rotate; each sweep of
+ * varimax is a pass. NULL removes the callback. */
+PRINAX_API void prinax_set_progress(prinax_progress report, void* context);
+
 /* ---- Diagnostics ----------------------------------------------------------------------------- */
 
 /* Rows, components and errors are as above. With z a row as the model analyses it and t its scores,
@@ -543,6 +554,13 @@ PRINAX_API prinax_status prinax_model_t2_limit(const prinax_model* model, double
                                                int64_t components, double* limit);
 PRINAX_API prinax_status prinax_model_q_limit(const prinax_model* model, double confidence,
                                               int64_t components, double* limit);
+
+/* The same for a row that was in the fit, with the usual weight. Such a row has drawn the model
+ * towards itself, so that in a small table it could never pass the limits for new rows. */
+PRINAX_API prinax_status prinax_model_fitted_t2_limit(const prinax_model* model, double confidence,
+                                                      int64_t components, double* limit);
+PRINAX_API prinax_status prinax_model_fitted_q_limit(const prinax_model* model, double confidence,
+                                                     int64_t components, double* limit);
 
 typedef int32_t prinax_share;
 enum {

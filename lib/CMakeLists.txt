@@ -6,6 +6,9 @@ file(GLOB sources CONFIGURE_DEPENDS
   linalg/*.cpp source/*.cpp model/*.cpp pca/*.cpp stream/*.cpp stats/*.cpp io/*.cpp capi/*.cpp)
 add_library(prinax_objects OBJECT ${sources})
 prinax_add_kernels(prinax_objects)
+# Their loops choose between two values, which GCC vectorises only if it may compute both.
+set_source_files_properties(model/gaps_scoring.cpp stats/filling.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-trapping-math)
 target_include_directories(prinax_objects PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(prinax_objects PUBLIC prinax_lapack)
 

@@ -38,6 +38,19 @@ TEST(Gaps, DropLeavesOutRows) {
     EXPECT_EQ(model.fill_value(), -999);
 }
 
+TEST(Gaps, AreFilledAndTheCallReportsToAScope) {
+    const Model model = fit(b());
+    const Eigen::RowVector3d row(NAN, NAN, 349);
+    EXPECT_TRUE(near(model.impute(row), Eigen::RowVector3d(114, 108, 349)));
+    const prinax::ProgressScope cancel([](int, double) { return false; });
+    expect_error(Status::cancelled, "", [&] { model.impute(row); });
+}
+
+TEST(Limits, ForFittedRowsAreQuantilesOfBeta) {
+    EXPECT_NEAR(fit(b()).fitted_t2_limit(0.9, 1), 2.25 * 0.81, 1e-9);
+    EXPECT_NEAR(fit(b()).fitted_q_limit(0.9, 2), 147 * 0.81, 1e-8);
+}
+
 TEST(Gaps, ImputationRecoversALine) {
     MatrixXd x = Eigen::VectorXd::LinSpaced(20, 1, 20) * b_axes().row(0);
     x(3, 1) = NAN;

@@ -23,13 +23,17 @@ module prinax
     use prinax_limits
     use prinax_models, only: prinax_model, prinax_column_name, prinax_save, prinax_load, &
         prinax_to_bytes, prinax_from_bytes
-    use prinax_options, only: prinax_progress
+    use prinax_options, only: prinax_progress, set_progress
     use prinax_streams, only: prinax_stream, prinax_stream_create, prinax_stream_merge, &
         prinax_stream_solve, prinax_stream_rows, prinax_stream_columns, prinax_save, prinax_load, &
         prinax_to_bytes, prinax_from_bytes, prinax_stream_free
     implicit none
     private :: c_ptr, c_version, c_kernel_set, c_blas, outcome, string_at, version, kernel_set, blas
+    private :: set_progress
 
+    interface prinax_set_progress
+        module procedure set_progress
+    end interface
     interface prinax_version
         module procedure version
     end interface

@@ -607,6 +607,18 @@ module prinax_c
             integer(c_int64_t), value :: components
             integer(c_int32_t), value :: threads
         end function
+        integer(c_int32_t) function prinax_impute(model, x, completed, threads) bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in), optional :: x
+            type(prinax_view), intent(in), optional :: completed
+            integer(c_int32_t), value :: threads
+        end function
+        subroutine prinax_set_progress(report, context) bind(c)
+            import
+            type(c_funptr), value :: report
+            type(c_ptr), value :: context
+        end subroutine
         integer(c_int32_t) function prinax_diagnose(model, x, scores, t2, q, components, &
                 threads) bind(c)
             import
@@ -628,6 +640,22 @@ module prinax_c
         end function
         integer(c_int32_t) function prinax_model_q_limit(model, confidence, components, &
                 limit) bind(c)
+            import
+            type(c_ptr), value :: model
+            real(c_double), value :: confidence
+            integer(c_int64_t), value :: components
+            real(c_double), intent(inout), optional :: limit
+        end function
+        integer(c_int32_t) function prinax_model_fitted_t2_limit(model, confidence, &
+                components, limit) bind(c)
+            import
+            type(c_ptr), value :: model
+            real(c_double), value :: confidence
+            integer(c_int64_t), value :: components
+            real(c_double), intent(inout), optional :: limit
+        end function
+        integer(c_int32_t) function prinax_model_fitted_q_limit(model, confidence, &
+                components, limit) bind(c)
             import
             type(c_ptr), value :: model
             real(c_double), value :: confidence

@@ -20,7 +20,7 @@
         c_transform => prinax_transform, c_inverse_transform => prinax_inverse_transform, &
         c_project => prinax_project, c_log_likelihood => prinax_log_likelihood, &
         c_diagnose => prinax_diagnose, c_contributions => prinax_contributions, &
-        c_transform_rotated => prinax_transform_rotated
+        c_impute => prinax_impute, c_transform_rotated => prinax_transform_rotated
     use prinax_handles
     use prinax_inputs
     use prinax_interop
@@ -50,7 +50,10 @@
 
 #ifdef DENSE
     public :: prinax_inverse_transform, prinax_project, prinax_log_likelihood, prinax_diagnose, &
-        prinax_contributions, prinax_transform_rotated
+        prinax_contributions, prinax_transform_rotated, prinax_impute
+    interface prinax_impute
+        module procedure impute
+    end interface
     interface prinax_inverse_transform
         module procedure inverse_transform
     end interface

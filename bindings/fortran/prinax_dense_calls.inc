@@ -46,6 +46,26 @@
         call steps%report(stat, errmsg)
     end subroutine
 
+    ! Writes x with each gap filled by its conditional mean.
+    subroutine impute(model, x, completed, threads, dim, type, workspace, stat, errmsg)
+        type(prinax_model), intent(in) :: model
+        DENSE, intent(in), target :: x
+        OUTPUT, intent(inout), target :: completed
+        integer, intent(in), optional :: threads, dim, type
+        type(prinax_workspace), intent(inout), optional :: workspace
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(prinax_view) :: input, output
+        type(c_ptr) :: handle
+        input = input_view(x, dim, type, steps)
+        output = output_view(completed, dim, steps)
+        handle = handle_of(model, workspace, steps)
+        if (steps%ok()) call steps%check(c_impute(handle, input, output, limit_of(threads)))
+        call release(handle, workspace)
+        call steps%report(stat, errmsg)
+    end subroutine
+
     ! Writes the log-density of each observation under probabilistic PCA.
     subroutine log_likelihood(model, x, values, threads, dim, type, workspace, stat, errmsg)
         type(prinax_model), intent(in) :: model

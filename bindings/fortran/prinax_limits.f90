@@ -11,37 +11,50 @@ module prinax_limits
 
 contains
 
-    ! The values that a new observation stays below with this probability.
-    subroutine prinax_t2_limit(model, confidence, limit, components, workspace, stat, errmsg)
+    ! The values that a new observation stays below with this probability; or, if `fitted`, one
+    ! that was in the fit.
+    subroutine prinax_t2_limit(model, confidence, limit, components, workspace, stat, errmsg, &
+                               fitted)
         type(prinax_model), intent(in) :: model
         real(c_double), intent(in) :: confidence
         real(c_double), intent(inout) :: limit
         integer, intent(in), optional :: components
+        logical, intent(in), optional :: fitted
         type(prinax_workspace), intent(inout), optional :: workspace
         integer, intent(out), optional :: stat
         character(*), intent(inout), optional :: errmsg
         type(outcome) :: steps
         type(c_ptr) :: handle
+        procedure(prinax_model_t2_limit), pointer :: find
+        find => prinax_model_t2_limit
+        if (present(fitted)) then
+            if (fitted) find => prinax_model_fitted_t2_limit
+        end if
         handle = handle_of(model, workspace, steps)
-        if (steps%ok()) &
-            call steps%check(prinax_model_t2_limit(handle, confidence, count_of(components), limit))
+        if (steps%ok()) call steps%check(find(handle, confidence, count_of(components), limit))
         call release(handle, workspace)
         call steps%report(stat, errmsg)
     end subroutine
 
-    subroutine prinax_q_limit(model, confidence, limit, components, workspace, stat, errmsg)
+    subroutine prinax_q_limit(model, confidence, limit, components, workspace, stat, errmsg, &
+                               fitted)
         type(prinax_model), intent(in) :: model
         real(c_double), intent(in) :: confidence
         real(c_double), intent(inout) :: limit
         integer, intent(in), optional :: components
+        logical, intent(in), optional :: fitted
         type(prinax_workspace), intent(inout), optional :: workspace
         integer, intent(out), optional :: stat
         character(*), intent(inout), optional :: errmsg
         type(outcome) :: steps
         type(c_ptr) :: handle
+        procedure(prinax_model_q_limit), pointer :: find
+        find => prinax_model_q_limit
+        if (present(fitted)) then
+            if (fitted) find => prinax_model_fitted_q_limit
+        end if
         handle = handle_of(model, workspace, steps)
-        if (steps%ok()) &
-            call steps%check(prinax_model_q_limit(handle, confidence, count_of(components), limit))
+        if (steps%ok()) call steps%check(find(handle, confidence, count_of(components), limit))
         call release(handle, workspace)
         call steps%report(stat, errmsg)
     end subroutine

@@ -5,7 +5,7 @@ module prinax_options
     use prinax_interop
     implicit none
     private
-    public :: prinax_progress, new_options, per_column
+    public :: prinax_progress, set_progress, new_options, per_column
 
     abstract interface
         ! Is given the share of a pass over the data that is done, and returns whether to go on.
@@ -116,6 +116,16 @@ contains
             if (all(shape(values) == extents(:rank(values)))) return
         end if
         call steps%fail(name//" does not have the shape of the field's grid")
+    end subroutine
+
+    ! From now on this thread's calls on models report to `progress`, or to nothing if it is absent.
+    subroutine set_progress(progress)
+        procedure(prinax_progress), optional :: progress
+        if (present(progress)) then
+            call prinax_set_progress(c_funloc(report), transfer(c_funloc(progress), c_null_ptr))
+        else
+            call prinax_set_progress(c_null_funptr, c_null_ptr)
+        end if
     end subroutine
 
     integer(c_int32_t) function report(context, pass, done) bind(c, name="")

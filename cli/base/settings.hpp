@@ -74,7 +74,7 @@ struct TransformSettings {
     ReadSettings read;
     std::string model, scores = "-";
     Index components = 0;
-    bool t2 = false, q = false;
+    bool t2 = false, q = false, fitted = false, impute = false;
     std::optional<double> confidence;
 };
 

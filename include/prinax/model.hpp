@@ -133,6 +133,15 @@ public:
         return limit(prinax_model_q_limit, confidence, components);
     }
 
+    // The same for a row that was in the fit.
+    double fitted_t2_limit(double confidence, Index components = 0) const {
+        return limit(prinax_model_fitted_t2_limit, confidence, components);
+    }
+
+    double fitted_q_limit(double confidence, Index components = 0) const {
+        return limit(prinax_model_fitted_q_limit, confidence, components);
+    }
+
     Varimax varimax(const Rotate& rotate = {}) const {
         const Index c = used(rotate.components);
         Varimax result{{c, c}, {c, columns()}, std::vector<double>(detail::elements(c, 1))};
@@ -208,6 +217,16 @@ public:
     Matrix<T> project(const View& x, const Apply& apply = {}) const {
         return detail::written<T>(x.rows(), x.columns(),
                                   [&](auto out) { project_into(x, out, apply); });
+    }
+
+    void impute_into(const View& x, const Output& completed, int threads = 0) const {
+        detail::check(prinax_impute(c_model(), x.c_view(), completed.c_view(), threads));
+    }
+
+    template <Real T = double>
+    Matrix<T> impute(const View& x, int threads = 0) const {
+        return detail::written<T>(x.rows(), x.columns(),
+                                  [&](auto out) { impute_into(x, out, threads); });
     }
 
     void diagnose_into(const View& x, const DiagnosticOutputs& outputs,

@@ -52,6 +52,29 @@ enum class Missing : std::uint8_t {
 // throws comes out of the fit.
 using Progress = std::function<bool(int pass, double done)>;
 
+namespace detail {
+
+inline std::int32_t report_progress(void* progress, std::int32_t pass, double done) noexcept {
+    return shielded([&] { return (*static_cast<const Progress*>(progress))(pass, done); });
+}
+
+} // namespace detail
+
+// While one lives, this thread's calls on models report to it: varimax, and the filling of gaps.
+// Scopes do not nest: the end of any one ends the reports.
+class ProgressScope {
+public:
+    explicit ProgressScope(Progress progress) : progress_(std::move(progress)) {
+        prinax_set_progress(progress_ ? detail::report_progress : nullptr, &progress_);
+    }
+    ProgressScope(const ProgressScope&) = delete;
+    ProgressScope& operator=(const ProgressScope&) = delete;
+    ~ProgressScope() { prinax_set_progress(nullptr, nullptr); }
+
+private:
+    Progress progress_;
+};
+
 // How to fit. Name the fields that you set: {.components = 2, .scale = true}.
 struct Options {
     using SwitchOrVector = std::variant<bool, std::vector<double>>;
@@ -108,7 +131,7 @@ public:
         set_column_names(options.column_names);
         if (!options.progress) return;
         progress_ = std::make_unique<Progress>(options.progress);
-        check(prinax_options_set_progress(c, report, progress_.get()));
+        check(prinax_options_set_progress(c, report_progress, progress_.get()));
     }
 
     prinax_options* get() const noexcept { return handle_.get(); }
@@ -143,10 +166,6 @@ private:
         strings.reserve(names.size());
         for (const auto& name : names) strings.push_back(c_string(name, "a column name"));
         check(prinax_options_set_column_names(get(), strings.data(), std::ssize(strings)));
-    }
-
-    static std::int32_t report(void* progress, std::int32_t pass, double done) noexcept {
-        return shielded([&] { return (*static_cast<const Progress*>(progress))(pass, done); });
     }
 
     Owner<prinax_options> handle_ = own(prinax_options_free, prinax_options_create);

@@ -4,6 +4,7 @@
 
 #include "capi/agreement.hpp"
 #include "capi/input.hpp"
+#include "model/impute.hpp"
 #include "model/slice_transform.hpp"
 #include "model/transform.hpp"
 #include "source/split_source.hpp"
@@ -120,6 +121,15 @@ prinax_status prinax_project(const prinax_model* model, const prinax_view* x,
         const View rows = rows_for(m, x);
         project(m, rows, output_view(projection, "projection", rows.rows, rows.columns, rows),
                 components_to_use(m, components), threads_within(threads));
+    });
+}
+
+prinax_status prinax_impute(const prinax_model* model, const prinax_view* x,
+                            const prinax_view* completed, int32_t threads) {
+    return with_whole_model(model, [&](const Model& m) {
+        const View rows = rows_for(m, x);
+        impute(m, rows, output_view(completed, "completed", rows.rows, rows.columns, rows),
+               threads_within(threads));
     });
 }
 

@@ -3,6 +3,7 @@
 
 #include "capi/handles.hpp"
 #include "capi/status.hpp"
+#include "capi/thread_progress.hpp"
 #include "capi/views.hpp"
 
 namespace prinax::capi {
@@ -25,7 +26,10 @@ inline MutableView optional_output(const prinax_view* view, const char* name, In
 
 template <class Body>
 prinax_status with_model(const prinax_model* model, const Body& body) {
-    return guarded([&] { body(required(model, "model").model); });
+    return guarded([&] {
+        const ThreadProgress progress;
+        body(required(model, "model").model);
+    });
 }
 
 // For a call that needs whole rows or whole axes.

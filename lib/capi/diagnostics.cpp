@@ -74,6 +74,16 @@ prinax_status prinax_model_q_limit(const prinax_model* model, double confidence,
     return write_limit(q_limit, model, confidence, components, limit);
 }
 
+prinax_status prinax_model_fitted_t2_limit(const prinax_model* model, double confidence,
+                                           int64_t components, double* limit) {
+    return write_limit(fitted_t2_limit, model, confidence, components, limit);
+}
+
+prinax_status prinax_model_fitted_q_limit(const prinax_model* model, double confidence,
+                                          int64_t components, double* limit) {
+    return write_limit(fitted_q_limit, model, confidence, components, limit);
+}
+
 prinax_status prinax_model_data_axes(const prinax_model* model, const prinax_view* axes) {
     return with_model(model,
                       [&](const Model& m) { data_axes(m, shaped_as_axes(m, axes, "axes")); });

@@ -3,92 +3,164 @@
 #include "kernels/multiply.hpp"
 
 namespace prinax {
+namespace {
 
-GapScorer::GapScorer(const View& axes, const std::uint8_t* unused, const Affine<double>& map,
+// In multiply-adds: enough to dwarf the callback's own time.
+constexpr Index work_between_polls = 1 << 22;
+
+// Makes room for `count` values and their padding to whole vectors, all 0.
+void clear_padded(Buffer<double>& buffer, Index count) {
+    const Index padded = round_up(count, vector_grain);
+    if (buffer.size() < padded) buffer = Buffer<double>(padded + padded / 2);
+    std::fill_n(buffer.data(), padded, 0.0);
+}
+
+} // namespace
+
+Shrinkage::Shrinkage(Buffer<double> noise_over_variance)
+    : penalties(std::move(noise_over_variance)), factors(penalties.size()) {
+    for (Index j = 0; j < penalties.size(); ++j) {
+        penalties[j] = std::clamp(penalties[j], std::numeric_limits<double>::min(), 1.0);
+        factors[j] = std::sqrt(1 - penalties[j]);
+    }
+}
+
+// It works with standard deviations, because the variances can underflow.
+Shrinkage Shrinkage::of(const Model& model) {
+    const Results& results = model.results();
+    const Index k = results.components();
+    const double* const deviations = model.maps().colouring.scale;
+    double smallest = deviations[0];
+    for (Index j = 0; j < k; ++j)
+        if (!results.null_components[j]) smallest = deviations[j];
+
+    // If the axes span every column that varies, then any s up to the smallest variance gives the
+    // same covariance, and the largest such s is the best conditioned.
+    const Index varying = results.slice
+                              ? results.whole_columns
+                              : results.columns() - std::ranges::count(results.column_ratios, 0.0);
+    const double noise = model.rank() >= varying ? smallest
+                                                 : std::max(std::sqrt(results.noise_variance),
+                                                            std::sqrt(least_penalty) * smallest);
+    Buffer<double> penalties(k, 1.0);
+    for (Index j = 0; j < k; ++j)
+        if (!results.null_components[j] && deviations[j] > 0)
+            penalties[j] = std::pow(noise / deviations[j], 2);
+    return Shrinkage(std::move(penalties));
+}
+
+GapScorer::GapScorer(const View& axes, const Shrinkage& shrinkage, const Affine<double>& map,
                      const GapTest& is_gap)
-    : axes_(axes), unused_(unused), map_(map), is_gap_(is_gap), kernels_(active_kernel_set()),
+    : axes_(axes), shrinkage_(shrinkage), map_(map), is_gap_(is_gap), kernels_(active_kernel_set()),
       gaps_(axes.rows) {}
 
 std::span<const Index> GapScorer::read(double* row) {
+    const Index p = axes_.rows;
+    const Affine<double> map = map_;
+    Index* const gaps = gaps_.data();
+    const Index marked = is_gap_.list(row, p, gaps);
+#pragma omp simd
+    for (Index j = 0; j < p; ++j)
+        row[j] = times((row[j] - map.origin[j]) - map.offset[j], map.scale[j]);
     Index count = 0;
-    for (Index j = 0; j < axes_.rows; ++j) {
-        gaps_[count] = j;
-        count += is_gap_(row[j]) && map_.scale[j] != 0;
+    for (Index g = 0; g < marked; ++g) {
+        row[gaps[g]] = 0;
+        if (map.scale[gaps[g]] != 0) gaps[count++] = gaps[g];
     }
     count_ = count;
-    for (Index j = 0; j < axes_.rows; ++j)
-        row[j] = times((row[j] - map_.origin[j]) - map_.offset[j], map_.scale[j]);
-    for (Index g = 0; g < count; ++g) row[gaps_[g]] = 0;
-    return gaps_.span().first(static_cast<std::size_t>(count));
+    return {gaps, gaps + count};
 }
 
 std::span<const double> GapScorer::complete(double* row) {
-    const Index c = axes_.columns;
-    clear_padded(scores_, c);
+    const Index k = axes_.columns;
+    clear_padded(scores_, k);
     clear_padded(fills_, count_);
     multiply<double>({view_of(row, 1, axes_.rows, axes_.rows, 1)}, axes_,
-                     {view_of(scores_.data(), 1, c, c, 1)}, 1);
-    for (Index j = 0; j < c && unused_; ++j)
-        if (unused_[j]) scores_[j] = 0;
+                     {view_of(scores_.data(), 1, k, k, 1)}, 1);
+    for (Index j = 0; j < k; ++j) scores_[j] *= shrinkage_.factors[j];
     gather();
-    if (count_ >= c) {
-        solve(scores_.data());
-        add_tall_product(scores_.data(), fills_.data());
-    } else { // the fills solve (I - B B') f = B V'z
-        add_transposed_product(scores_.data(), fills_.data());
-        solve(fills_.data());
-        add_tall_product(fills_.data(), scores_.data());
+    work_since_poll_ += k * (axes_.rows + count_ * order_);
+    if (work_since_poll_ > work_between_polls) {
+        work_since_poll_ = 0;
+        Progress::poll();
+    }
+    if (!solve_normal_equations()) {
+        work_since_poll_ += 16 * k * k * axes_.rows;
+        LeastSquares regression(k);
+        add_equations(row, regression);
+        regression.solve(shrinkage_.penalties.span(), scores_.data());
+        clear_padded(fills_, count_);
+        gaps_are_many() ? add_tall_product(scores_.data(), fills_.data())
+                        : add_transposed_product(scores_.data(), fills_.data());
     }
     for (Index g = 0; g < count_; ++g) row[gaps_[g]] = fills_[g];
-    return scores_.span().first(static_cast<std::size_t>(c));
+    return scores_.span().first(static_cast<std::size_t>(k));
+}
+
+// Takes W'z in the scores, and leaves y there, and the fills. Returns whether it could.
+bool GapScorer::solve_normal_equations() {
+    clear_padded(products_, order_ * order_);
+    for (Index j = 0; j < order_; ++j)
+        kernels_.float64.row_product(tall_.data() + j * stride_, tall_.data(), stride_, stride_,
+                                     j + 1, products_.data() + j * order_);
+    if (gaps_are_many()) {
+        if (!solve_complement(products_.data(), order_, scores_.data())) return false;
+        add_tall_product(scores_.data(), fills_.data());
+        return true;
+    }
+    // The fills f solve (I - B B') f = B W'z, and y = W'z + B'f.
+    add_transposed_product(scores_.data(), fills_.data());
+    if (!solve_complement(products_.data(), order_, fills_.data())) return false;
+    add_tall_product(fills_.data(), scores_.data());
+    return true;
 }
 
 void GapScorer::add_gap_products(double* products) const {
-    const Index c = axes_.columns;
+    const Index k = axes_.columns;
     if (count_ == 0) return;
-    Matrix b(count_, c);
-    gather_into(b.data(), 1, count_);
-    multiply<double>({b.view().transposed()}, b.view(),
-                     {.view = view_of(products, c, c, 1, c), .add = true}, 1);
+    Matrix m(count_, k);
+    for (Index j = 0; j < k; ++j)
+        for (Index g = 0; g < count_; ++g) m(g, j) = axis(gaps_[g], j);
+    multiply<double>({m.view().transposed()}, m.view(),
+                     {.view = view_of(products, k, k, 1, k), .add = true}, 1);
 }
 
-void GapScorer::gather_into(double* b, Index gap_step, Index axis_step) const {
-    for (Index j = 0; j < axes_.columns; ++j) {
-        const auto* const axis = reinterpret_cast<const double*>(axes_.address(0, j));
-        const double share = unused_ && unused_[j] ? 0 : 1;
-        for (Index g = 0; g < count_; ++g) b[g * gap_step + j * axis_step] = share * axis[gaps_[g]];
+void GapScorer::add_equations(const double* row, LeastSquares& regression) const {
+    const Index k = axes_.columns;
+    Buffer<double> equation(k + 1);
+    for (Index i = 0, g = 0; i < axes_.rows; ++i) {
+        if (g < count_ && gaps_[g] == i) {
+            ++g;
+            continue;
+        }
+        for (Index j = 0; j < k; ++j) equation[j] = axis(i, j) * shrinkage_.factors[j];
+        equation[k] = row[i];
+        regression.add(equation.data());
     }
 }
 
 void GapScorer::gather() {
-    const Index c = axes_.columns;
-    height_ = std::max(count_, c);
-    order_ = std::min(count_, c);
+    const Index k = axes_.columns, count = count_;
+    height_ = std::max(count, k);
+    order_ = std::min(count, k);
     stride_ = round_up(height_, vector_grain);
     clear_padded(tall_, stride_ * order_);
-    gather_into(tall_.data(), count_ >= c ? 1 : stride_, count_ >= c ? stride_ : 1);
+    const Index gap_step = gaps_are_many() ? 1 : stride_, axis_step = gaps_are_many() ? stride_ : 1;
+    for (Index j = 0; j < k; ++j) {
+        const double factor = shrinkage_.factors[j];
+        double* const out = tall_.data() + j * axis_step;
+        for (Index g = 0; g < count; ++g) out[g * gap_step] = factor * axis(gaps_[g], j);
+    }
 }
 
-// y += M x.
+// y += T x.
 void GapScorer::add_tall_product(const double* x, double* y) {
     kernels_.level2.add_columns(tall_.data(), stride_, height_, order_, x, y);
 }
 
-// y += M'x.
+// y += T'x.
 void GapScorer::add_transposed_product(const double* x, double* y) {
     kernels_.float64.row_product(x, tall_.data(), stride_, stride_, order_, y);
-}
-
-void GapScorer::solve(double* b) {
-    const auto diagonal = [&](Index j) {
-        double squares = 0;
-        kernels_.float64.row_product(tall_column(j), tall_column(j), 0, stride_, 1, &squares);
-        return squares;
-    };
-    const auto add_column = [&](Index j, double* sum) {
-        add_transposed_product(tall_column(j), sum);
-    };
-    solver_.solve({order_, diagonal, add_column}, b);
 }
 
 } // namespace prinax

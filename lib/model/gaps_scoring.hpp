@@ -1,55 +1,76 @@
-// The least-squares scores of a row that has gaps.
+// Fills a row's gaps with their conditional mean, given its other values, under the covariance
+// V (L - s) V' + s I. V holds the axes, L their variances, and s is the noise variance.
+//
+// Let W = V sqrt(I - s / L), B the rows of W at the gaps, and z the row with 0 in its gaps. The
+// inverse of the covariance is (I - W W') / s, so the fills are B y, where (I - B'B) y = W'z. The
+// same y is the ridge regression of the row's values on W, with the penalties s / L.
 #pragma once
 
-#include "linalg/shortest_solution.hpp"
+#include "kernels/kernel_set.hpp"
+#include "linalg/small_systems.hpp"
+#include "model/model.hpp"
 #include "source/gaps.hpp"
 
 namespace prinax {
 
-// Let z be a mapped row with 0 in its gaps, and B the rows of the axes V at those gaps. The scores
-// are the shortest t that solves (I - B'B) t = V'z. For orthonormal axes these are the normal
-// equations of the values that are there; for shorter axes, those of a ridge regression.
-//
-// With B t in its gaps, the row has the scores t and no residual there, so it can go on as any
-// other.
+// A penalty of 0 would leave y undetermined for a row with few values.
+constexpr double least_penalty = 1e-13;
+
+struct Shrinkage {
+    Buffer<double> penalties; // s / L, from above 0 to 1
+    Buffer<double> factors;   // sqrt(1 - s / L)
+
+    // Penalties above 1 count as 1.
+    explicit Shrinkage(Buffer<double> noise_over_variance);
+
+    // A null component gets the factor 0, and so takes no part.
+    static Shrinkage of(const Model& model);
+};
+
 class GapScorer {
 public:
-    // The axes are float64 with contiguous columns. Those marked in `unused`, if it is not null,
-    // take no part. A column whose scale is 0 has no gaps.
-    GapScorer(const View& axes, const std::uint8_t* unused, const Affine<double>& map,
+    // The axes are float64 with contiguous columns. A column whose scale is 0 has no gaps.
+    GapScorer(const View& axes, const Shrinkage& shrinkage, const Affine<double>& map,
               const GapTest& is_gap);
 
-    // Maps a row of raw values in place, and returns the columns of its gaps.
+    // Maps a row of raw values in place, with 0 in its gaps, and returns the gaps' columns.
     std::span<const Index> read(double* row);
 
-    // Adds B'B, for the row just read, to a c x c matrix.
-    void add_gap_products(double* products) const;
-
-    // Fills the gaps of the row just read, and returns its scores.
+    // The rest take the row just read. This one fills its gaps, and returns y. It polls the
+    // progress callback now and then.
     std::span<const double> complete(double* row);
 
+    // Adds M'M to a k x k matrix, where M holds the rows of V at the gaps.
+    void add_gap_products(double* products) const;
+
+    // Adds the regression's equation for each value.
+    void add_equations(const double* row, LeastSquares& regression) const;
+
 private:
-    void gather_into(double* b, Index gap_step, Index axis_step) const;
+    double axis(Index column, Index component) const {
+        return reinterpret_cast<const double*>(
+            axes_.data)[column + component * axes_.column_stride];
+    }
+    bool gaps_are_many() const { return count_ >= axes_.columns; }
     void gather();
-    void solve(double* b);
-    double* tall_column(Index j) { return tall_.data() + j * stride_; }
+    bool solve_normal_equations();
     void add_tall_product(const double* x, double* y);
     void add_transposed_product(const double* x, double* y);
 
     View axes_;
-    const std::uint8_t* unused_;
+    const Shrinkage& shrinkage_;
     Affine<double> map_;
     GapTest is_gap_;
     const KernelSet& kernels_;
     Buffer<Index> gaps_;
     Index count_ = 0;
+    Index work_since_poll_ = 0;
 
-    // M is B or B', whichever is tall, so that I - M'M is the smaller system. Vectors and columns
+    // T is B or B', whichever is tall, so that I - T'T is the smaller system. Vectors and columns
     // are padded with zeros.
     Buffer<double> tall_;
     Index height_ = 0, order_ = 0, stride_ = 0;
-    Buffer<double> scores_, fills_;
-    ShortestSolution solver_;
+    Buffer<double> products_, scores_, fills_;
 };
 
 } // namespace prinax

@@ -70,14 +70,18 @@ private:
     GapTest gap_test() const { return {model_.results().fill_value, x_.type}; }
 
     bool holds_fill(const View& part) const {
-        const GapTest is_gap = gap_test();
-        if (!is_gap.has_fill()) return false;
+        return std::ranges::any_of(gap_test().fills(), [&](double fill) {
+            return !std::isnan(fill) && holds_unmasked(part, fill);
+        });
+    }
+
+    bool holds_unmasked(const View& part, double fill) const {
         const Buffer<double>& weights = model_.results().column_weights;
         for (const double* start = weights.begin(); start < weights.end();) {
             const double* const stop =
                 model_.masked_columns() > 0 ? std::find(start, weights.end(), 0.0) : weights.end();
             if (stop > start &&
-                holds(part.column_range(start - weights.begin(), stop - start), is_gap.fill()))
+                holds(part.column_range(start - weights.begin(), stop - start), fill))
                 return true;
             start = std::find_if(stop, weights.end(), [](double weight) { return weight > 0; });
         }
@@ -87,8 +91,9 @@ private:
     bool completed(Index first, Index count) const {
         const Results& results = model_.results();
         ModelRows<double> some = rows(model_.maps(), first, count, 1);
-        GapScorer scorer(some.maps.axes, results.null_components.data(), some.maps.to_model,
-                         gap_test());
+        if (results.missing != Missing::error && count > 1) Progress::poll();
+        const Shrinkage shrinkage = Shrinkage::of(model_);
+        GapScorer scorer(model_.maps().axes, shrinkage, some.maps.to_model, gap_test());
         Matrix z(x_.columns, rows_per_chunk(count, x_.columns, 1));
         return all_chunks(count, z.columns(), 1, [&](Index start, Index length) {
             const MutableView buffer = z.view().column_range(0, length);
@@ -140,14 +145,14 @@ bool apply_to_rows(const Model& model, const View& x, Index components, bool nar
 }
 
 // Clean data pay for no check: a bad element shows in the results, and only then is it looked for.
-void require_usable(const Model& model, Source& x) {
+void require_usable(const Model& model, Source& x, bool fills_gaps) {
     const Results& results = model.results();
     x.weigh(nullptr, results.column_weights.span());
     auto* const blocks = dynamic_cast<BlockSource*>(&x);
     if (!blocks) return x.require_finite("x");
     const GapTest is_gap(results.fill_value, x.type());
     const auto found = blocks->find_first([&](double value) {
-        return is_gap(value) ? results.missing == Missing::error : std::isinf(value);
+        return is_gap(value) ? results.missing == Missing::error && !fills_gaps : std::isinf(value);
     });
     if (!found) return;
     if (is_gap(found->value)) require_no_gap(*blocks, is_gap);

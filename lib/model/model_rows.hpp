@@ -50,7 +50,8 @@ bool apply_to_rows(const Model& model, const View& x, Index components, bool nar
                    const RowTask& task);
 
 // Throws Fault::data for the first element of x that the model cannot take, if there is one.
-void require_usable(const Model& model, Source& x);
+// With `fills_gaps`, a gap is taken whatever the model's rule.
+void require_usable(const Model& model, Source& x, bool fills_gaps = false);
 
 // The same, and else for overflow.
 [[noreturn]] void blame(const Model& model, const View& x, const char* output_name,

@@ -14,29 +14,35 @@ public:
     SliceScores(const Model& slice, Source& part, Index components)
         : slice_(slice), part_(part), group_(*part.census().place.group),
           searched_(slice.unmasked_columns() > 0 ? source_to_search(slice, part) : nullptr),
-          maps_(slice.maps()), axes_(maps_.axes.column_range(0, components)),
-          scores_(components, part.rows(), 0.0), gaps_(part.rows(), 0.0) {}
+          maps_(slice.maps()), shrinkage_(Shrinkage::of(slice)), components_(components),
+          axes_(heeds_gaps(slice) ? maps_.axes : maps_.axes.column_range(0, components)),
+          scores_(axes_.columns, part.rows(), 0.0), gaps_(part.rows(), 0.0) {}
 
     // With 0 in the gaps. Returns whether there are any.
     bool sum_products();
     void solve_for_gaps();
     bool has_gap(Index row) const { return gaps_[row] > 0; }
-    View scores() const { return scores_.view().transposed(); }
+    View scores() const { return scores_.view().row_range(0, components_).transposed(); }
 
 private:
     GapScorer scorer() const {
-        const Results& results = slice_.results();
-        return {axes_, results.null_components.data(), maps_.to_model,
-                GapTest(results.fill_value, part_.type())};
+        return {axes_, shrinkage_, maps_.to_model,
+                GapTest(slice_.results().fill_value, part_.type())};
     }
     void multiply_searching(const View& x, Index first_row);
+    void read_row(Index row, GapScorer& reader, Matrix& z) const;
+    bool solve_normal_equations(Index row, const double* gap_products, double* y) const;
+    void regress(Index row, double* y);
+    void solve_batch(std::span<const Index> rows);
 
     const Model& slice_;
     Source& part_;
     Group& group_;
     BlockSource* searched_;
     Maps<double> maps_;
-    View axes_;
+    Shrinkage shrinkage_;
+    Index components_;    // that are wanted
+    View axes_;           // all of them, if there may be gaps to fill
     Matrix scores_;       // a column for each row
     Buffer<double> gaps_; // in each row
 };
@@ -68,38 +74,73 @@ bool SliceScores::sum_products() {
     return std::ranges::any_of(gaps_, [](double count) { return count > 0; });
 }
 
+void SliceScores::read_row(Index row, GapScorer& reader, Matrix& z) const {
+    copy({searched_->block(Side::columns, {row, 1}).transposed()}, {z.view()});
+    reader.read(z.data());
+}
+
+// These two find the y of gaps_scoring.hpp.
+bool SliceScores::solve_normal_equations(Index row, const double* gap_products, double* y) const {
+    const Index k = axes_.columns;
+    const Buffer<double>& factors = shrinkage_.factors;
+    Matrix g(k, k);
+    for (Index j = 0; j < k; ++j) {
+        y[j] = scores_(j, row) * factors[j];
+        for (Index i = 0; i <= j; ++i) g(i, j) = gap_products[j * k + i] * factors[i] * factors[j];
+    }
+    return solve_complement(g.data(), k, y);
+}
+
+// Collective. Each rank reduces its own equations to k, and all the ranks then solve the lot.
+void SliceScores::regress(Index row, double* y) {
+    const Index k = axes_.columns;
+    LeastSquares own(k), all(k);
+    if (searched_) {
+        GapScorer reader = scorer();
+        Matrix z(part_.columns(), 1);
+        read_row(row, reader, z);
+        reader.add_equations(z.data(), own);
+    }
+    Matrix equations(k + 1, k * group_.size(), 0.0);
+    std::ranges::copy(own.equations().span(), equations.column(k * group_.rank()));
+    group_.sum({equations.data(), equations.span().size()});
+    for (Index e = 0; e < equations.columns(); ++e) all.add(equations.column(e));
+    all.solve(shrinkage_.penalties.span(), y);
+}
+
+// With M the rows of V at a row's gaps, the fills add M'M sqrt(I - s / L) y to its scores.
+void SliceScores::solve_batch(std::span<const Index> rows) {
+    const Index k = axes_.columns, count = std::ssize(rows);
+    GapScorer reader = scorer();
+    Matrix z(part_.columns(), 1), products(k * k, count, 0.0), y(k, count);
+    for (Index r = 0; r < count && searched_; ++r) {
+        read_row(rows.data()[r], reader, z);
+        reader.add_gap_products(products.column(r));
+    }
+    group_.sum({products.data(), products.span().size()});
+    Buffer<double> unsolved(count);
+    for (Index r = 0; r < count; ++r)
+        unsolved[r] = !solve_normal_equations(rows.data()[r], products.column(r), y.column(r));
+    group_.sum(unsolved); // so that the ranks agree
+    for (Index r = 0; r < count; ++r) {
+        const Index row = rows.data()[r];
+        if (unsolved[r] > 0) regress(row, y.column(r));
+        for (Index j = 0; j < k; ++j)
+            for (Index i = 0; i < k; ++i)
+                scores_(i, row) += products(j * k + i, r) * shrinkage_.factors[j] * y(j, r);
+    }
+}
+
 void SliceScores::solve_for_gaps() {
-    const Index c = axes_.columns;
     Buffer<Index> rows(gaps_.size());
     Index count = 0;
     for (Index i = 0; i < gaps_.size(); ++i)
         if (gaps_[i] > 0) rows[count++] = i;
-
-    GapScorer reader = scorer();
-    ShortestSolution solver;
-    Matrix z(part_.columns(), 1);
-    Buffer<double> t;
-    all_chunks(count, rows_per_chunk(count, c * c, 1), 1, [&](Index first, Index batch) {
-        Matrix products(c * c, batch, 0.0);
-        for (Index r = 0; r < batch && searched_; ++r) {
-            copy({searched_->block(Side::columns, {rows[first + r], 1}).transposed()}, {z.view()});
-            reader.read(z.data());
-            reader.add_gap_products(products.column(r));
-        }
-        group_.sum({products.data(), products.span().size()});
-        for (Index r = 0; r < batch; ++r) {
-            const double* const g = products.column(r);
-            const auto diagonal = [&](Index j) { return g[j * c + j]; };
-            const auto add_column = [&](Index j, double* sum) { std::copy_n(g + j * c, c, sum); };
-            double* const scores = scores_.column(rows[first + r]);
-            clear_padded(t, c);
-            std::copy_n(scores, c, t.data());
-            solver.solve({c, diagonal, add_column}, t.data());
-            for (Index j = 0; j < c; ++j) // Inf in the row must still show
-                if (std::isfinite(scores[j])) scores[j] = t[j];
-        }
-        return true;
-    });
+    const Index batch = rows_per_chunk(count, axes_.columns * axes_.columns, 1);
+    for (Index first = 0; first < count; first += batch) {
+        Progress::poll();
+        solve_batch({rows.data() + first, rows.data() + std::min(count, first + batch)});
+    }
     // Ranks with different kernel sets round differently.
     group_.broadcast(scores_.data(), std::ssize(scores_.span()) * bytes_of<double>);
 }

@@ -23,6 +23,13 @@ double as_stored(double value, Type type) {
     return rounded(value, digits, least_exponent, greatest_exponent);
 }
 
+// Rounding 99999999 to float32 gives 1e8, a value that real data may well hold. So a whole number
+// of millions is never taken for a widened fill value.
+double as_widened(double value, Type type) {
+    const double widened = type == Type::float64 ? as_stored(value, Type::float32) : none;
+    return widened == value || std::fmod(widened, 1e6) == 0 ? none : widened;
+}
+
 // For each element that is a gap, adds its column's factor to its row's count and its row's factor
 // to its column's. The columns are the contiguous direction.
 template <class T>
@@ -48,7 +55,22 @@ void count_runs(const View& x, GapTest is_gap, const double* row_factors,
 
 } // namespace
 
-GapTest::GapTest(double fill_value, Type type) : fill_(as_stored(fill_value, type)) {}
+GapTest::GapTest(double fill_value, Type type)
+    : fill_(as_stored(fill_value, type)), widened_fill_(as_widened(fill_value, type)) {}
+
+Index GapTest::list(const double* values, Index count, Index* gaps) const {
+    const auto list_where = [&](auto is_gap) {
+        Index found = 0;
+#pragma GCC unroll 4
+        for (Index j = 0; j < count; ++j) {
+            gaps[found] = j;
+            found += is_gap(values[j]);
+        }
+        return found;
+    };
+    return std::isnan(fill_) ? list_where([](double value) { return std::isnan(value); })
+                             : list_where(*this);
+}
 
 Gaps find_gaps(Source& source, const GapTest& is_gap) {
     const Index n = source.rows(), p = source.columns();

@@ -1,6 +1,8 @@
 // Missing values: what marks one, and where they are.
 #pragma once
 
+#include <array>
+
 #include "source/block_source.hpp"
 
 namespace prinax {
@@ -11,12 +13,21 @@ public:
     // A fill value that the type cannot come near, or NaN, marks nothing.
     GapTest(double fill_value, Type type);
 
-    bool has_fill() const { return !std::isnan(fill_); }
-    double fill() const { return fill_; } // as the type holds it
-    bool operator()(double element) const { return std::isnan(element) || element == fill_; }
+    // The values that mark a gap: the fill value as the type holds it, and as float64 data hold it
+    // that were float32 before. Each is NaN if there is none.
+    std::array<double, 2> fills() const { return {fill_, widened_fill_}; }
+
+    bool operator()(double element) const {
+        return std::isnan(element) | (element == fill_) | (element == widened_fill_);
+    }
+
+    // Writes the indices of the gaps among `count` values, and returns how many there are. It has
+    // no branch, as none could be predicted.
+    Index list(const double* values, Index count, Index* gaps) const;
 
 private:
     double fill_;
+    double widened_fill_;
 };
 
 // Over the whole matrix, for this process's rows and columns, and not counting what is left out.

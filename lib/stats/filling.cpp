@@ -1,64 +1,99 @@
 #include "stats/filling.hpp"
 
 #include "kernels/copy.hpp"
+#include "kernels/multiply.hpp"
 #include "model/model_rows.hpp"
 
 namespace prinax {
 namespace {
 
-// A chunk is filled while the copy has left it in the cache.
-constexpr Index elements_per_chunk = 1 << 14;
-constexpr Index fewest_chunk_rows = 8;
+// A chunk is worked on while the copy has left it in the cache.
+constexpr Index elements_per_chunk = 1 << 13;
+constexpr Index fewest_chunk_rows = 24;
+constexpr Index most_chunk_columns = 1024;
+
+// The work on one element costs about this many multiply-adds.
+constexpr double element_cost = 32;
+
+// Weighted sums over the values that some rows have, for each column. They are about the column's
+// first value, so that a constant column's mean is exact.
+struct ColumnSums {
+    Buffer<double> first, sums, weights, gap_weights;
+
+    explicit ColumnSums(Index p)
+        : first(p, 0.0), sums(p, 0.0), weights(p, 0.0), gap_weights(p, 0.0) {}
+
+    void add(const double* row, double weight, GapTest is_gap) {
+#pragma omp simd
+        for (Index j = 0; j < sums.size(); ++j) {
+            const double value = row[j], present = is_gap(value) ? 0 : weight;
+            first[j] = weights[j] > 0 ? first[j] : value;
+            sums[j] += times(value - first[j], present);
+            weights[j] += present;
+            gap_weights[j] += weight - present;
+        }
+    }
+
+    void add(const ColumnSums& other) {
+        for (Index j = 0; j < sums.size(); ++j) {
+            if (weights[j] == 0) first[j] = other.first[j];
+            sums[j] += other.sums[j] + times(other.first[j] - first[j], other.weights[j]);
+            weights[j] += other.weights[j];
+            gap_weights[j] += other.gap_weights[j];
+        }
+    }
+};
 
 template <class T>
-void fill_row(T* values, Index row, Range columns, const Source& source, const GapTest& is_gap,
+void fill_row(T* values, const double* low_rank, Range columns, GapTest is_gap,
               const Filling& filling) {
-    // Listing the gaps first spares a branch that nothing could predict.
-    constexpr Index run = 256;
-    Index gaps[run];
-    for (Index first = 0; first < columns.count; first += run) {
-        Index count = 0;
-        for (Index j = first; j < std::min(columns.count, first + run); ++j) {
-            gaps[count] = j;
-            count += is_gap(values[j]);
-        }
-        for (const Index j : std::span(gaps, gaps + count))
-            if (!source.masked(columns.first + j))
-                values[j] = static_cast<T>(filling(row, columns.first + j));
+    const double* const centre = filling.centre.data() + columns.first;
+    const double* const stretch = filling.stretch.data() + columns.first;
+#pragma omp simd
+    for (Index j = 0; j < columns.count; ++j) {
+        const double value = values[j], fill = centre[j] + low_rank[j],
+                     stretched = value + times(value - fill, stretch[j]);
+        values[j] = static_cast<T>(is_gap(value) ? fill : stretched);
     }
 }
 
 } // namespace
 
-// The sums are about each column's first value, so that a constant column's mean is exact.
 Filling Filling::of_means(BlockSource& source, const GapTest& is_gap, Index components) {
-    const Index p = source.columns();
-    Filling filling{Buffer<double>(p, 0.0), Matrix(components, p, 0.0),
-                    Matrix(components, source.rows(), 0.0)};
-    Buffer<double> sums(p, 0.0), weights(p, 0.0);
+    const Index p = source.columns(), chunk = std::max<Index>(1, elements_per_chunk / p);
+    const int parts =
+        threads_for(element_cost * static_cast<double>(source.entries()), source.threads());
+    std::vector<ColumnSums> totals;
+    totals.reserve(static_cast<std::size_t>(parts));
+    for (int part = 0; part < parts; ++part) totals.emplace_back(p);
     source.for_each_block(Side::columns, [&](const View& x, Range rows) {
-        for (Index i = 0; i < x.rows; ++i) {
-            const double root = source.roots() ? source.roots()[rows.first + i] : 1;
-            for (Index j = 0; j < p && root > 0; ++j) {
-                const double value = x(i, j);
-                if (is_gap(value) || std::isinf(value) || source.masked(j)) continue;
-                if (weights[j] == 0) filling.centre[j] = value;
-                sums[j] += root * root * (value - filling.centre[j]);
-                weights[j] += root * root;
+        parallel_for(parts, parts, [&](Index part, int) {
+            const Range own = share(x.rows, part, parts);
+            Matrix values(p, chunk);
+            for (Index first = own.first; first < own.end(); first += chunk) {
+                const Index count = std::min(chunk, own.end() - first);
+                copy({x.row_range(first, count).transposed()},
+                     {values.view().column_range(0, count)});
+                for (Index i = 0; i < count; ++i) {
+                    const double root = source.roots() ? source.roots()[rows.first + first + i] : 1;
+                    totals.data()[part].add(values.column(i), root * root, is_gap);
+                }
             }
-        }
+        });
     });
-    for (Index j = 0; j < p; ++j)
-        if (weights[j] > 0) filling.centre[j] += sums[j] / weights[j];
-    return filling;
-}
+    ColumnSums& all = totals.front();
+    for (int part = 1; part < parts; ++part) all.add(totals.data()[part]);
 
-double Filling::at(const double* row_scores, Index j) const {
-    const double* const pattern = patterns.column(j);
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (Index c = 0; c < patterns.rows(); ++c) sum += row_scores[c] * pattern[c];
-    return centre[j] + sum;
+    Filling filling{Buffer<double>(p, 0.0), Buffer<double>(p, 0.0), Matrix(components, p, 0.0),
+                    Matrix(components, source.rows(), 0.0)};
+    for (Index j = 0; j < p; ++j) {
+        // A column that holds Inf keeps a finite fill, so that the fit names the true culprit.
+        const double mean = all.first[j] + all.sums[j] / all.weights[j];
+        if (source.masked(j) || !std::isfinite(mean)) continue;
+        filling.centre[j] = mean;
+        filling.stretch[j] = std::sqrt(1 + all.gap_weights[j] / all.weights[j]) - 1;
+    }
+    return filling;
 }
 
 void read_filled(BlockSource& source, const GapTest& is_gap, const Filling& filling, Index row,
@@ -66,19 +101,25 @@ void read_filled(BlockSource& source, const GapTest& is_gap, const Filling& fill
     const View x = buffer.columns == source.columns()
                        ? source.block(Side::columns, {row, buffer.rows})
                        : source.block(Side::rows, {column, buffer.columns});
-    const int threads = threads_for(32 * static_cast<double>(x.rows * x.columns), source.threads());
-    const Index chunk = std::max(fewest_chunk_rows, elements_per_chunk / x.columns);
-    all_chunks(x.rows, chunk, threads, [&](Index first, Index count) {
-        copy({x.row_range(first, count).transposed()},
-             {buffer.row_range(first, count).transposed()});
-        for (Index i = first; i < first + count; ++i) {
-            const auto fill = [&]<class T>(T) {
-                fill_row(reinterpret_cast<T*>(buffer.address(i, 0)), row + i, {column, x.columns},
-                         source, is_gap, filling);
-            };
-            buffer.type == Type::float32 ? fill(float{}) : fill(double{});
-        }
-        return true;
+    const Index width = std::min(x.columns, most_chunk_columns),
+                across = ceil_div(x.columns, width),
+                height = std::max(fewest_chunk_rows, elements_per_chunk / width);
+    const int threads =
+        threads_for(element_cost * static_cast<double>(x.rows * x.columns), source.threads());
+    parallel_for(ceil_div(x.rows, height) * across, threads, [&](Index task, int) {
+        const Index i = task / across * height, rows = std::min(height, x.rows - i),
+                    j = task % across * width, columns = std::min(width, x.columns - j);
+        const MutableView out = buffer.row_range(i, rows).column_range(j, columns);
+        copy({x.row_range(i, rows).column_range(j, columns).transposed()}, {out.transposed()});
+        Matrix low_rank(columns, rows);
+        multiply<double>({filling.patterns.view().column_range(column + j, columns).transposed()},
+                         filling.scores.view().column_range(row + i, rows), {low_rank.view()}, 1);
+        const auto fill = [&]<class T>(T) {
+            for (Index r = 0; r < rows; ++r)
+                fill_row(reinterpret_cast<T*>(out.address(r, 0)), low_rank.column(r),
+                         {column + j, columns}, is_gap, filling);
+        };
+        buffer.type == Type::float32 ? fill(float{}) : fill(double{});
     });
 }
 

@@ -1,5 +1,6 @@
-// Regularised iterative PCA (Josse and Husson, 2012): the fit of the data whose gaps hold that very
-// fit's shrunken reconstruction.
+// Regularised iterative PCA (Josse and Husson, 2012): fills the gaps from a fit, and fits the
+// filled table, until the fills settle. working_units.hpp and filling.hpp keep the variances
+// unbiased.
 #pragma once
 
 #include "model/model.hpp"

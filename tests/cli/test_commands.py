@@ -2,6 +2,7 @@
 
 import math
 import re
+from operator import mul
 
 import pytest
 from command import (
@@ -105,12 +106,14 @@ def test_lapacks_eigensolver_gives_the_same_answer():
     assert_is_b(fit(table(), "--eigensolver", "lapack"))
 
 
-def test_scores_keep_their_labels_and_a_dropped_row_keeps_its_place():
+def test_scores_keep_their_labels_and_a_dropped_row_is_scored_too():
     write(table([*B, [1, "NA", 2]], header="a,b,name,c", line="{},{},r{i},{}"))
     rows = cells(output("fit", "data", "--missing", "drop", "--scores", "-"))
     assert [row[0] for row in rows] == ["name", "r1", "r2", "r3", "r4", "r5"]
     assert_close([row[1:] for row in rows[1:5]], SCORES)
-    assert rows[5][1:] == ["", "", ""]
+    # The regression of b on a and c has the coefficients -7 / 12 and 1 / 2.
+    completed = [1, -7 / 12 + 2 / 2, 2]
+    assert_close([rows[5][1:]], [[sum(map(mul, axis, completed)) for axis in AXES]])
 
 
 def test_whitened_scores_have_unit_variance():
@@ -171,7 +174,21 @@ def test_the_limit_of_t2_follows_the_f_distribution():
 
 def test_a_model_with_a_rule_for_gaps_scores_a_row_from_what_it_has():
     save(table(), "-k", "1", "--missing", "drop")
-    assert_close(transform("a,b,c\n4,NA,12\n")[1:], [[14]])
+    fill = 1560 / 382.5  # the conditional mean, with the variances 441 on the axis and 122.5 off it
+    assert_close(transform("a,b,c\n4,NA,12\n")[1:], [[(80 + 3 * fill) / 7]])
+
+
+def test_impute_writes_the_completed_table():
+    save(table())
+    rows = transform("a,b,c\nNA,NA,349\n", "--impute")
+    assert rows[0] == ["a", "b", "c"]
+    assert_close(rows[1:], [[114, 108, 349]])
+
+
+def test_the_limits_for_fitted_rows_follow_the_beta_distribution():
+    save(table(), "-k", "2")
+    rows = transform(table(), "--t2", "--q", "--confidence", "0.9", "--fitted")
+    assert_close([rows[1][4:]], [[2.25 * 0.99, 147 * 0.81]])
 
 
 def test_swapped_arguments_are_refused():

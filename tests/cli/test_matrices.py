@@ -82,7 +82,7 @@ def test_a_fill_value_is_compared_in_the_type_of_the_array(code):
     flags = ["--fill-value", "9.97e36", "--missing", "drop", "-k", "1", "--scores", "-"]
     scores = output("fit", "data", *flags).splitlines()[1:]
     assert [float(x) for x in scores[:4]] == approx([21, 21, -21, -21], rel=1e-4)
-    assert scores[4] in ("", '""')
+    assert float(scores[4]) == approx(0, abs=1e-4)
 
 
 def test_a_sparse_matrix_sums_duplicates_and_has_scores():

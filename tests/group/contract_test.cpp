@@ -130,6 +130,7 @@ TEST(Group, WeightsRows) {
     for (const auto [n, p] : tall_and_wide) {
         const Matrix x = with_means(ordinary_data(n, p), 1e6);
         expect_group_contract(x, {.row_weights = whole_weights(n, random)});
+        expect_group_contract(x, {.row_weights = std::vector(n, 0.01)});
         expect_group_contract(
             x, {.scale = true, .ddof = 0, .row_weights = real_weights(n, 3, random)});
     }

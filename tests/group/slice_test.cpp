@@ -71,15 +71,22 @@ TEST(Slices, NeverLookAtMaskedColumnsOfNewRows) {
 
 const Matrix some_scores{{1, -2, 0.5, 3}, {0, 4, -1, 0.25}, {-2, 1, 1, 1}};
 
-TEST(Slices, ScoreRowsWithGapsByLeastSquaresOverAllRanks) {
-    const Job job = snapshots({1, 1, 1}, {.missing = PRINAX_MISSING_DROP});
-    const Outcomes fitted = fit_parts(job);
-    Matrix rows = Oracle(job.x, job.type).rows_with(some_scores, whole_model(job, fitted).get());
-    for (Size j = 0; j < p / 3; ++j) rows(0, j) = NAN;
-    rows(2, 4) = rows(2, p - 1) = NAN;
-    for (const Outcome& outcome : transform_parts(with_rows(job, rows), fitted)) {
-        ASSERT_EQ(outcome.status, PRINAX_OK) << outcome.sentence;
-        EXPECT_TRUE(near(scores_in(outcome.scores, 3, job.type).values(), some_scores, 1e-9));
+// With tiny noise, the row with two values cannot be solved by the normal equations.
+TEST(Slices, ScoreRowsWithGapsAsTheWholeModelDoes) {
+    for (const Real noise : {1.0, 1e-6}) {
+        Job job = snapshots({1, 1, 1}, {.missing = PRINAX_MISSING_DROP});
+        Random random(1);
+        const Matrix signal = random.normal(n, k) * random.normal(k, p);
+        job.x =
+            tabulate(n, p, [&](Size i, Size j) { return signal(i, j) + noise * random.normal(); });
+        Matrix rows = rounded(rows_of(job.x, std::vector<Size>{0, 1, 2}), job.type);
+        for (Size j = 0; j < p / 3; ++j) rows(0, j) = NAN;
+        for (Size j = 1; j < p - 1; ++j) rows(2, j) = NAN;
+        const Matrix expected = transform(fit(job.x, job.settings).get(), Array(rows)).values();
+        for (const Outcome& outcome : transform_parts(with_rows(job, rows), fit_parts(job))) {
+            ASSERT_EQ(outcome.status, PRINAX_OK) << outcome.sentence;
+            EXPECT_TRUE(near(scores_in(outcome.scores, 3, job.type).values(), expected, 1e-9));
+        }
     }
 }
 

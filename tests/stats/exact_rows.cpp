@@ -8,17 +8,29 @@
 namespace tests {
 namespace {
 
-// Through the singular vectors of the axes' rows that have values.
-Matrix shortest_scores(const Matrix& axes, const Matrix& z) {
-    const auto present = [&](Size j, Real value) { return std::isnan(z(0, j)) ? 0 : value; };
-    const Matrix known = tabulate(axes.rows(), axes.columns(),
-                                  [&](Size j, Size c) { return present(j, axes(j, c)); });
-    const Matrix row = tabulate(1, z.columns(), [&](Size, Size j) { return present(j, z(0, j)); });
-    const reference::Svd factors = reference::svd(known);
-    Matrix along = row * (known * factors.v);
-    for (Size c = 0; c < along.columns(); ++c)
-        along(0, c) = factors.values[c] > 1e-9 ? along(0, c) / std::pow(factors.values[c], 2) : 0;
-    return along * reference::transposed(factors.v);
+// The probabilistic model's, in the analysed units.
+Matrix covariance_of(const prinax_model* model) {
+    const Matrix axes = axes_of(model);
+    const Real noise = prinax_model_noise_variance(model);
+    const Matrix weighted = tabulate(axes.rows(), axes.columns(), [&](Size j, Size c) {
+        return axes(j, c) * (prinax_model_variances(model)[c] - noise);
+    });
+    Matrix covariance = weighted * reference::transposed(axes);
+    for (Size j = 0; j < axes.rows(); ++j) covariance(j, j) += noise;
+    return covariance;
+}
+
+// The textbook's C[all, known] C[known, known]^+ z[known], for a row z whose gaps are NaN.
+Matrix conditional_mean(const Matrix& covariance, const Matrix& z) {
+    const Size p = z.columns();
+    const auto known = [&](Size j) { return !std::isnan(z(0, j)); };
+    const reference::Svd factors = reference::svd(tabulate(
+        p, p, [&](Size i, Size j) { return known(i) && known(j) ? covariance(i, j) : 0; }));
+    Matrix along = tabulate(1, p, [&](Size, Size j) { return known(j) ? z(0, j) : 0; }) * factors.v;
+    for (Size c = 0; c < p; ++c)
+        along(0, c) =
+            factors.values[c] > 1e-15 * factors.values[0] ? along(0, c) / factors.values[c] : 0;
+    return along * reference::transposed(factors.v) * covariance;
 }
 
 } // namespace
@@ -33,19 +45,19 @@ ExactRows exact_rows(const prinax_model* model, const Matrix& x, Size components
     Matrix& z = exact.analysed = tabulate(n, p, [&](Size i, Size j) {
         return weights[j] == 0 ? 0 : (x(i, j) - center[j]) / scales[j] * weights[j];
     });
-    exact.scores = z * axes;
+    const Matrix plain = z * axes;
     for (Size i = 0; i < n; ++i) {
-        if (!std::isnan(exact.scores(i, 0))) continue;
-        const Matrix t =
-            shortest_scores(axes, tabulate(1, p, [&](Size, Size j) { return z(i, j); }));
-        for (Size c = 0; c < components; ++c) exact.scores(i, c) = t(0, c);
+        if (!std::isnan(plain(i, 0))) continue;
+        const Matrix mean = conditional_mean(covariance_of(model),
+                                             tabulate(1, p, [&](Size, Size j) { return z(i, j); }));
+        for (Size j = 0; j < p; ++j)
+            if (std::isnan(z(i, j))) z(i, j) = mean(0, j);
     }
+    exact.scores = z * axes;
     const Matrix projection = exact.scores * reference::transposed(axes);
     for (Size i = 0; i < n; ++i) {
-        for (Size j = 0; j < p; ++j) {
-            if (std::isnan(z(i, j))) z(i, j) = projection(i, j);
+        for (Size j = 0; j < p; ++j)
             exact.q(i, 0) += std::pow(exact.residuals(i, j) = z(i, j) - projection(i, j), 2);
-        }
         for (Size c = 0; c < components; ++c)
             exact.t2(i, 0) += std::pow(exact.scores(i, c), 2) / variances[c];
     }

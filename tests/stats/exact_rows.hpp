@@ -1,4 +1,4 @@
-// What a model should make of any rows, in long double, from its axes alone.
+// What a model should make of any rows, in long double, from its axes and variances alone.
 #pragma once
 
 #include "support/api.hpp"
@@ -6,9 +6,9 @@
 namespace tests {
 
 struct ExactRows {
-    Matrix analysed;  // with 0 in masked columns, and the least-squares values in gaps
-    Matrix scores;    // the shortest of those that fit best
-    Matrix residuals; // 0 in gaps
+    Matrix analysed; // with 0 in masked columns, and the conditional means in gaps
+    Matrix scores;
+    Matrix residuals;
     Matrix t2, q;
 };
 

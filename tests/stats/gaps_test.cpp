@@ -18,6 +18,13 @@ Matrix projected(const Model& model, const Array& x) {
     return out.values();
 }
 
+Matrix imputed(const Model& model, const Array& x) {
+    Array out(x.rows(), x.columns(), result_type(x.type()), Layout::fortran_section);
+    require_ok(prinax_impute(model.get(), input(x), output(out), 0));
+    EXPECT_TRUE(out.gaps_untouched());
+    return out.values();
+}
+
 prinax_status try_transform(const Model& model, const Array& x) {
     Array scores(x.rows(), prinax_model_components(model.get()));
     return prinax_transform(model.get(), input(x), output(scores), 0, PRINAX_WHITEN_NO, 0);
@@ -63,7 +70,7 @@ TEST(Masks, AMaskedColumnIsNeverReadAndComesBackAsTheFillValue) {
         }
 }
 
-TEST(Gaps, ARowIsScoredByLeastSquaresOnWhatItHas) {
+TEST(Gaps, ARowIsCompletedByItsConditionalMeanAndThenScored) {
     Size turn = 0;
     for (const auto& [p, c] : {std::array{3, 1}, {8, 3}, {8, 8}, {24, 11}})
         for (const double share : {0.05, 0.4, 0.8}) {
@@ -79,14 +86,91 @@ TEST(Gaps, ARowIsScoredByLeastSquaresOnWhatItHas) {
             const Array rows(turn % 2 == 0 ? x : with_fill(x, netcdf_fill), Type::float64,
                              layout_number(turn));
             SCOPED_TRACE(testing::Message() << "case " << turn++);
-            // The normal equations square the condition of a row that has barely enough values.
-            const Real size = std::ranges::max(exact.t2.column(0)),
-                       error = 1e-12 * (100 + size * std::sqrt(size));
+            constexpr Real error = 1e-10;
             EXPECT_TRUE(near(transform(model.get(), rows).values(), exact.scores, error));
             const Diagnosis found = diagnose(model, rows, c);
             EXPECT_TRUE(near(found.scores, exact.scores, error));
             EXPECT_TRUE(near(found.q, exact.q, error));
+            EXPECT_TRUE(
+                near(diagnose(model, rows, 1).scores, leading_columns(exact.scores, 1), error));
+            const double* const center = prinax_model_center(model.get());
+            const double* const scales = prinax_model_scales(model.get());
+            const Matrix filled = tabulate(20, p, [&](Size i, Size j) {
+                return weights[j] > 0 && std::isnan(x(i, j))
+                           ? center[j] + exact.analysed(i, j) * scales[j] / weights[j]
+                           : rows(i, j);
+            });
+            EXPECT_TRUE(near(with_fill(imputed(model, rows), 77), with_fill(filled, 77), error));
         }
+}
+
+// The last column of B's covariance is a multiple of (114, 108, 349).
+TEST(Gaps, ImputeNeedsNoRuleAndCopiesEveryValueExactly) {
+    const Model model = fit(b_stacked());
+    const Array x(Matrix{{NAN, NAN, 349}, {1e-300, 0.1, 1e300}});
+    const Matrix found = imputed(model, x);
+    EXPECT_NEAR(found(0, 0), 114, 1e-12);
+    EXPECT_NEAR(found(0, 1), 108, 1e-12);
+    for (Size j = 0; j < 3; ++j) EXPECT_EQ(found(1, j), x(1, j));
+
+    Array narrow(2, 3, Type::float32);
+    EXPECT_TRUE(bad_data(prinax_impute(model.get(), input(x), output(narrow), 0), {"overflows"}));
+    EXPECT_TRUE(
+        bad_data(prinax_impute(model.get(), input(Array(Matrix{{NAN, 1, 2}, {NAN, INFINITY, 0}})),
+                               output(narrow), 0),
+                 {"Inf at row 1, column 1"}));
+}
+
+// The normal equations cancel for these, or are singular.
+TEST(Gaps, FillsAreRightInVeryUnequalUnitsAndForSingularModels) {
+    const Matrix plain = ordinary_data(60, 6), holes = with_gaps(Matrix(60, 6), 0.5);
+    const auto with_holes = [&](const Matrix& x) {
+        return tabulate(60, 6, [&](Size i, Size j) { return x(i, j) + holes(i, j); });
+    };
+    const auto in_units = [](const Matrix& x, Real step) {
+        return tabulate(60, 6, [&](Size i, Size j) { return x(i, j) * std::pow(step, j); });
+    };
+    for (const Matrix& x :
+         {plain, with_collinear_column(plain, 3), with_constant_column(plain, 2, 7)}) {
+        const Matrix centred = reference::pca(x).standardised,
+                     exact = exact_rows(fit(x).get(), with_holes(x), 1).analysed;
+        const Matrix expected =
+            tabulate(60, 6, [&](Size i, Size j) { return x(i, j) - centred(i, j) + exact(i, j); });
+        // With all the components, a change of units changes no fill.
+        for (const Real step : {1, 16}) {
+            const Matrix found =
+                imputed(fit(in_units(x, step)), Array(with_holes(in_units(x, step))));
+            EXPECT_TRUE(near(in_units(found, 1 / step), expected, 1e-8)) << step;
+        }
+    }
+}
+
+TEST(Gaps, AFillValueIsSeenInFloat32DataThatWereWidened) {
+    Matrix x = b_stacked(2);
+    const auto dropped = [&](double fill) {
+        x(7, 1) = static_cast<float>(fill);
+        return fit(x, {.missing = PRINAX_MISSING_DROP, .fill_value = fill});
+    };
+    for (const double fill : {1e20, 1e15, netcdf_fill, -999.9}) {
+        const Model model = dropped(fill);
+        EXPECT_EQ(prinax_model_dropped_rows(model.get()), 1);
+        Matrix holed = x;
+        holed(7, 1) = NAN;
+        EXPECT_TRUE(near(transform(model.get(), Array(x)).values(),
+                         exact_rows(model.get(), holed, 3).scores, 1e-10));
+    }
+    EXPECT_EQ(prinax_model_dropped_rows(dropped(99999999).get()), 0); // 1e8 may be a real value
+}
+
+TEST(Gaps, FillingThemCanBeCancelled) {
+    const Model model = fit(b_stacked(), {.missing = PRINAX_MISSING_DROP});
+    const Array x(with_gaps(b_stacked(50), 0.3));
+    Array out(200, 3);
+    prinax_set_progress([](void*, std::int32_t, double) -> std::int32_t { return 1; }, nullptr);
+    EXPECT_EQ(try_transform(model, x), PRINAX_ERROR_CANCELLED);
+    EXPECT_EQ(prinax_impute(model.get(), input(x), output(out), 0), PRINAX_ERROR_CANCELLED);
+    prinax_set_progress(nullptr, nullptr);
+    EXPECT_EQ(try_transform(model, x), PRINAX_OK);
 }
 
 TEST(Gaps, ARowWithNoValuesScoresAsTheCentre) {
@@ -148,27 +232,66 @@ TEST(Gaps, WhatAModelCannotTakeIsNamed) {
     EXPECT_TRUE(bad_data(try_transform(model, x), {"Inf at row 2, column 2"}));
 }
 
-// The classical iteration, until nothing moves.
-reference::Pca imputed(const Matrix& x, Size k, bool scale) {
-    const Real n = x.rows(), p = x.columns();
-    Matrix filled = with_fill(x, 0);
-    for (;;) {
-        reference::Pca pca = reference::pca(filled, {.scale = scale});
-        const Real noise = reference::sum(std::span(pca.variances).subspan(k)) * n * p /
-                           std::min(p, n - 1) / (n - 1 - k) / (p - k);
-        const Matrix axes = leading_columns(pca.axes, k);
-        const Matrix shrunk = tabulate(k, x.columns(), [&](Size c, Size j) {
-            return axes(j, c) * std::max(0.0L, 1 - noise / pca.variances[c]);
+// What docs/statistics.md calls a column's working unit, with the ceiling found by bisection.
+std::vector<double> working_units(const Vector& deviations, Size k, bool scale) {
+    Real low = std::ranges::min(deviations), high = 1e3 * std::ranges::max(deviations);
+    for (int halving = 0; halving < 100 && !scale; ++halving) {
+        Real ceiling = (low + high) / 2, squares = 0;
+        for (const Real d : deviations) squares += std::pow(std::min(1.0L, d / ceiling), 2);
+        (squares < 4 * k ? high : low) = ceiling;
+    }
+    std::vector<double> units;
+    for (const Real d : deviations) units.push_back(static_cast<double>(std::max(d, low)));
+    return units;
+}
+
+// The iteration of docs/statistics.md with no acceleration, until nothing moves. Each step puts
+// V S V'z in place of the low-rank values.
+reference::Pca iterated(const Matrix& x, Size k, bool scale) {
+    const Size rows = x.rows(), columns = x.columns();
+    Vector shares, deviations;
+    for (Size j = 0; j < columns; ++j) {
+        const reference::Pca own = reference::pca(
+            tabulate(rows, 1, [&](Size i, Size) { return x(i, j); }), {.ddof = 0, .drop = true});
+        shares.push_back(own.total_weight / rows);
+        deviations.push_back(std::sqrt(own.total_variance));
+    }
+    const std::vector<double> units = working_units(deviations, k, scale);
+    Real squares = 0, fourth_powers = 0;
+    for (Size j = 0; j < columns; ++j) {
+        squares += std::pow(deviations[j] / units[j], 2);
+        fourth_powers += std::pow(deviations[j] / units[j], 4);
+    }
+    const Real n = rows, q = squares * squares / fourth_powers,
+               present = reference::sum(shares) / columns,
+               correction = n * present / (n * present - 1 - k) * q / std::min(q, n - 1);
+
+    Real absorbed = 0;
+    for (Matrix low_rank(rows, columns);;) {
+        const Matrix table = tabulate(rows, columns, [&](Size i, Size j) {
+            return low_rank(i, j) +
+                   (std::isnan(x(i, j)) ? 0 : (x(i, j) - low_rank(i, j)) / std::sqrt(shares[j]));
         });
-        const Matrix fitted = pca.standardised * axes * shrunk;
-        Real move = 0;
-        for (Size j = 0; j < x.columns(); ++j)
-            for (Size i = 0; i < x.rows(); ++i) {
-                if (!std::isnan(x(i, j))) continue;
-                const Real value = pca.columns[j].mean + fitted(i, j) * pca.columns[j].scale;
-                move = std::max(move, std::abs(value - std::exchange(filled(i, j), value)));
-            }
-        if (move < 1e-11) return pca;
+        const reference::Pca pca = reference::pca(table, {.scale_vector = units});
+        const Real tail = reference::sum(std::span(pca.variances).subspan(k)),
+                   noise = (tail * correction + absorbed / present) / q;
+        const auto kept = [&](Size c) { return std::max(0.0L, 1 - noise / pca.variances[c]); };
+        const Matrix axes = leading_columns(pca.axes, k);
+        const Matrix shrunk =
+            tabulate(k, columns, [&](Size c, Size j) { return axes(j, c) * kept(c); });
+        const Matrix z = tabulate(rows, columns, [&](Size i, Size j) {
+            return ((std::isnan(x(i, j)) ? low_rank(i, j) : x(i, j)) - pca.columns[j].mean) /
+                   units[j];
+        });
+        const Matrix scores = z * axes, fitted = scores * shrunk;
+        absorbed = 0;
+        for (Size c = 0; c < k; ++c)
+            for (const Real t : scores.column(c)) absorbed += t * t * kept(c) * (1 - kept(c)) / n;
+        const Matrix next = tabulate(rows, columns, [&](Size i, Size j) {
+            return pca.columns[j].mean + fitted(i, j) * units[j];
+        });
+        if (near(next, std::exchange(low_rank, next), 1e-11))
+            return reference::pca(table, {.scale = scale});
     }
 }
 
@@ -183,11 +306,11 @@ Matrix variances_of(const Model& model) { return row_of(prinax_model_variances(m
 
 constexpr prinax_missing impute = PRINAX_MISSING_IMPUTE;
 
-TEST(Imputation, ReachesTheFixedPointOfTheClassicalIteration) {
+TEST(Imputation, ReachesTheFixedPointOfThePlainIteration) {
     for (const auto& [n, p] : {std::array{30, 6}, {10, 14}})
         for (const bool scale : {false, true}) {
             const Matrix x = with_gaps(two_factors(n, p, 0.3), 0.15);
-            const reference::Pca exact = imputed(x, 2, scale);
+            const reference::Pca exact = iterated(x, 2, scale);
             Array rows(x), scores(n, 2);
             for (const View& view : {input(rows), reader_of(rows, PRINAX_COLUMN_MAJOR)}) {
                 const Model model =
@@ -217,6 +340,30 @@ TEST(Imputation, RecoversDataOfLowRankWhateverTheirMeansAndType) {
     }
 }
 
+// The two large columns are mostly noise of their own, as in a chemical plant's flows.
+TEST(Imputation, KeepsTheVariancesOfColumnsInUnequalUnits) {
+    const Matrix factors = two_factors(1500, 20, 0.5);
+    Random random(4);
+    const Matrix whole = tabulate(1500, 20, [&](Size i, Size j) {
+        return j < 2 ? (200 - 80 * j) * (factors(i, j) + 2 * random.normal()) : factors(i, j) * j;
+    });
+    const Vector exact = reference::pca(whole).variances;
+    for (const double share : {0.1, 0.3, 0.6}) {
+        const Matrix found =
+            variances_of(fit(with_gaps(whole, share), {.components = 2, .missing = impute}));
+        for (const Size j : {0, 1}) EXPECT_NEAR(found(0, j) / exact[j], 1, share / 3) << share;
+    }
+}
+
+TEST(Imputation, EndsWhenMostValuesAreMissingAndMostComponentsAreNoise) {
+    for (const auto& [n, p] : {std::array{40, 12}, {30, 60}})
+        for (const Size k : {5, 10}) {
+            const Matrix whole = two_factors(n, p, 0.3);
+            const Model model = fit(with_gaps(whole, 0.6, k), {.components = k, .missing = impute});
+            EXPECT_NEAR(variances_of(model)(0, 0) / reference::pca(whole).variances[0], 1, 0.5);
+        }
+}
+
 TEST(Imputation, WeightsRepeatRowsAndMaskedOrEmptyColumnsAreLeftOut) {
     const Matrix x = with_gaps(two_factors(25, 6, 0.3), 0.15);
     const Matrix repeated = tabulate(30, 6, [&](Size i, Size j) { return x(i % 24, j) * (j + 1); });
@@ -230,7 +377,7 @@ TEST(Imputation, WeightsRepeatRowsAndMaskedOrEmptyColumnsAreLeftOut) {
                                      .row_weights = weights,
                                      .column_weights = {1, 2, 3, 4, 5, 6, 1, 0},
                                      .missing = impute});
-    const reference::Pca exact = imputed(repeated, 2, false);
+    const reference::Pca exact = iterated(repeated, 2, false);
     EXPECT_TRUE(near(variances_of(model), {{exact.variances[0], exact.variances[1]}}, 1e-5));
     EXPECT_EQ(prinax_model_column_weights(model.get())[6], 0);
 }

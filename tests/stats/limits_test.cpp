@@ -111,6 +111,56 @@ TEST(Limits, NewRowsRaiseTheStatedShareOfFalseAlarms) {
     EXPECT_NEAR(false_alarms(over_noise({40, 5}, 50, 0.3), 500, 1, 8, 0.99).q, 0.01, 0.005);
 }
 
+// For B both are multiples of Beta(1/2, 1), whose quantile is the confidence squared.
+TEST(Limits, ForFittedRowsHaveTheirClosedForms) {
+    const Model model = fit(b_stacked());
+    EXPECT_NEAR(limit(prinax_model_fitted_t2_limit, model, 0.9, 1), 9.0 / 4 * 0.81, 1e-10);
+    EXPECT_NEAR(limit(prinax_model_fitted_q_limit, model, 0.9, 2), 147 * 0.81, 1e-8);
+    EXPECT_EQ(limit(prinax_model_fitted_q_limit, model, 0.9, 3), 0);
+    // About 0, T-squared is (n - 1) Beta(1, 1).
+    EXPECT_NEAR(limit(prinax_model_fitted_t2_limit, fit(b_stacked(), {.center = false}), 0.9, 2),
+                2.7, 1e-10);
+    double value = 0;
+    EXPECT_TRUE(bad_argument(prinax_model_fitted_t2_limit(model.get(), 0.9, 3, &value),
+                             {"fewer components"}));
+}
+
+TEST(Limits, FittedRowsRaiseTheStatedShareOfFalseAlarms) {
+    Random random(2);
+    for (const auto& [n, variances] : {std::pair{12, over_noise({9, 4}, 5, 1)},
+                                       {41, over_noise({40, 20, 5}, 10, 0.3)},
+                                       {15, over_noise({90, 60}, 80, 1)}}) {
+        const Size fits = 12000 / n;
+        Rates rates;
+        for (Size count = 0; count < fits; ++count) {
+            const Array x(
+                tabulate(n, std::ssize(variances), [&, &spectrum = variances](Size, Size j) {
+                    return random.normal() * std::sqrt(spectrum[j]);
+                }));
+            const Model model = fit(input(x), {.components = 2});
+            const Diagnosis found = diagnose(model, x, 2);
+            const double t2 = limit(prinax_model_fitted_t2_limit, model, 0.95),
+                         q = limit(prinax_model_fitted_q_limit, model, 0.95),
+                         each = 1 / static_cast<double>(n * fits);
+            for (Size i = 0; i < n; ++i) {
+                rates.t2 += found.t2(i, 0) > t2 ? each : 0;
+                rates.q += found.q(i, 0) > q ? each : 0;
+            }
+        }
+        EXPECT_NEAR(rates.t2, 0.05, 0.007) << n;
+        EXPECT_NEAR(rates.q, 0.05, 0.007) << n;
+    }
+}
+
+TEST(Limits, AGrossTypoInASmallTablePassesOnlyTheLimitForFittedRows) {
+    Matrix x = ordinary_data(41, 10);
+    x(3, 0) = 1e4;
+    const Model model = fit(x, {.scale = true});
+    const Real t2 = diagnose(model, Array(x), 10).t2(3, 0);
+    EXPECT_LT(t2, limit(prinax_model_t2_limit, model, 0.99));
+    EXPECT_GT(t2, 1.9 * limit(prinax_model_fitted_t2_limit, model, 0.99));
+}
+
 TEST(Limits, TruncatedAndLoadedModelsHaveTheLimitOfTheWholeOne) {
     for (const prinax_route route : all_routes) {
         const Matrix x = ordinary_data(60, 12);

@@ -78,6 +78,26 @@ TEST(Varimax, ConvergesToRoundingAndGivesConsistentParts) {
         }
 }
 
+// Noise has no structure to find, and takes enough sweeps for them to be over-relaxed.
+TEST(Varimax, ConvergesOnNoiseAndCanBeCancelled) {
+    Random random(3);
+    const Model model = fit(random.normal(40, 150), {.components = 30});
+    std::int32_t sweeps = 0;
+    const prinax_progress count = [](void* context, std::int32_t pass, double) -> std::int32_t {
+        *static_cast<std::int32_t*>(context) = pass;
+        return 0;
+    };
+    prinax_set_progress(count, &sweeps);
+    const Matrix slope = times_gradient(with_unit_rows(varimax(model, true, 30).patterns));
+    EXPECT_TRUE(near(slope, transposed(slope), 1e-13));
+    EXPECT_GT(sweeps, 20);
+    prinax_set_progress([](void*, std::int32_t pass, double) -> std::int32_t { return pass > 2; },
+                        nullptr);
+    EXPECT_EQ(prinax_model_varimax(model.get(), 1, nullptr, nullptr, nullptr, 0, 0),
+              PRINAX_ERROR_CANCELLED);
+    prinax_set_progress(nullptr, nullptr);
+}
+
 // Two scaled columns start at the criterion's minimum, where its gradient is 0.
 TEST(Varimax, LeavesAMinimum) {
     const Model model = fit(Matrix{{1, 7}, {7, 1}, {-1, -7}, {-7, -1}}, {.scale = true});

@@ -212,6 +212,10 @@ void Calls::add_applications() {
     ADD(diagnose, m, x, nullptr, nullptr, out(n, 1), 0, threads_);
     ADD(model_t2_limit, m, 0.99, 0, outputs_.data());
     ADD(model_q_limit, m, 0.99, 0, outputs_.data());
+    ADD(model_fitted_t2_limit, m, 0.99, 0, outputs_.data());
+    ADD(model_fitted_q_limit, m, 0.99, 0, outputs_.data());
+    ADD(impute, in_.gappy_model.get(), input(in_.holed), out(in_.holed.rows(), in_.holed.columns()),
+        threads_);
     ADD(contributions, m, x, PRINAX_SHARE_T2, rows, 0, threads_);
     ADD(model_varimax, m, 1, nullptr, axes, nullptr, 0, threads_);
     ADD(transform_rotated, m, x, input(in_.rotation), scores, threads_);

@@ -1,5 +1,17 @@
+module cancelling
+    use, intrinsic :: iso_fortran_env, only: real64
+    implicit none
+contains
+    logical function never(pass, done)
+        integer, intent(in) :: pass
+        real(real64), intent(in) :: done
+        never = pass < 0 .and. done < 0
+    end function
+end module
+
 program statistics
     use, intrinsic :: iso_fortran_env, only: int16
+    use cancelling, only: never
     use cases
     implicit none
     character(200) :: errmsg
@@ -7,6 +19,7 @@ program statistics
 
     call row_weights_repeat_rows()
     call gaps_are_dropped_or_imputed()
+    call gaps_are_filled()
     call rules_find_two_factors_above_noise()
     call models_come_from_matrices()
     call diagnostics_have_their_closed_forms()
@@ -53,6 +66,19 @@ contains
         call prinax_fit(model, line, components=1, missing=prinax_missing_impute, fill_value=fill, &
                         iterations=1, stat=stat)
         call expect(stat == prinax_error_solver, "imputation can run out of iterations")
+    end subroutine
+
+    subroutine gaps_are_filled()
+        type(prinax_model) :: model
+        real(real64) :: row(1, 3), completed(1, 3)
+        call prinax_fit(model, b, fill_value=-1d0)
+        row(1, :) = [-1, -1, 349]
+        call prinax_set_progress(never)
+        call prinax_impute(model, row, completed, stat=stat)
+        call expect(stat == prinax_error_cancelled, "filling gaps can be cancelled")
+        call prinax_set_progress()
+        call prinax_impute(model, row, completed)
+        call expect(near(completed(1, :), [114d0, 108d0, 349d0]), "gaps get their conditional mean")
     end subroutine
 
     subroutine rules_find_two_factors_above_noise()
@@ -131,6 +157,10 @@ contains
         call prinax_fit(model, b)
         call prinax_t2_limit(model, 0.95_real64, limit, components=2)
         call expect(near([limit], [3.75d0*19], 1e-9), "the limit of T-squared")
+        call prinax_t2_limit(model, 0.9_real64, limit, components=1, fitted=.true.)
+        call expect(near([limit], [2.25d0*0.81d0], 1e-9), "the limit of T-squared for fitted rows")
+        call prinax_q_limit(model, 0.9_real64, limit, components=2, fitted=.true.)
+        call expect(near([limit], [147*0.81d0], 1e-8), "the limit of Q for fitted rows")
         call prinax_variance_errors(model, errors, samples=8d0)
         call expect(near(errors, b_variances/2), "North's errors")
         call prinax_variance_errors(model, errors(:2), stat=stat, errmsg=errmsg)

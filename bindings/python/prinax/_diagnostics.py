@@ -39,13 +39,27 @@ class Diagnostics(Fitted):
         """Return each row's Q: its squared distance from the axes' span, once scaled."""
         return self._diagnose(X, n_components, q=1)[0].ravel()
 
-    def t2_limit(self, confidence: float = 0.95, n_components: int | None = None) -> float:
-        """Return the T-squared that a new, normal row stays below with this probability."""
-        return self._limit(lib.prinax_model_t2_limit, confidence, n_components)
+    def t2_limit(
+        self, confidence: float = 0.95, n_components: int | None = None, *, fitted: bool = False
+    ) -> float:
+        """Return the T-squared that a normal row stays below with this probability.
 
-    def q_limit(self, confidence: float = 0.95, n_components: int | None = None) -> float:
-        """Return the Q that a new, normal row stays below with this probability."""
-        return self._limit(lib.prinax_model_q_limit, confidence, n_components)
+        The row is a new one or, if `fitted`, one that was in the fit.
+        """
+        fitted = arguments.flag("fitted", fitted)
+        compute = lib.prinax_model_fitted_t2_limit if fitted else lib.prinax_model_t2_limit
+        return self._limit(compute, confidence, n_components)
+
+    def q_limit(
+        self, confidence: float = 0.95, n_components: int | None = None, *, fitted: bool = False
+    ) -> float:
+        """Return the Q that a normal row stays below with this probability.
+
+        The row is a new one or, if `fitted`, one that was in the fit.
+        """
+        fitted = arguments.flag("fitted", fitted)
+        compute = lib.prinax_model_fitted_q_limit if fitted else lib.prinax_model_q_limit
+        return self._limit(compute, confidence, n_components)
 
     def t2_contributions(self, X: Rows, n_components: int | None = None) -> Floats:
         """Return each column's part of each row's T-squared."""
@@ -86,7 +100,8 @@ class Diagnostics(Fitted):
             lib.prinax_diagnose(model.handle, rows, *map(wanted.get, Diagnosis._fields), *choices)
 
         results = [as_output(None, (x.shape[0], width), x) for width in widths.values()]
-        map_rows(write, x, *results)
+        with self._while_filling(x, model.fills_gaps):
+            map_rows(write, x, *results)
         return results
 
     def _limit(self, compute: Any, confidence: float, n_components: int | None) -> float:
@@ -99,9 +114,12 @@ class Diagnostics(Fitted):
         model, x = self._model, self._dense_rows(X, "a diagnostic")
         choices = arguments.components(n_components), self._threads()
         shares = as_output(None, (x.shape[0], width), x)
-        map_rows(
-            lambda rows, out: lib.prinax_contributions(model.handle, rows, share, out, *choices),
-            x,
-            shares,
-        )
+        with self._while_filling(x, model.fills_gaps):
+            map_rows(
+                lambda rows, out: lib.prinax_contributions(
+                    model.handle, rows, share, out, *choices
+                ),
+                x,
+                shares,
+            )
         return shares

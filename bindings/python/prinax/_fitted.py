@@ -1,14 +1,20 @@
 """What an estimator has learnt, a model or an open stream, and the columns that it expects."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import validate_data
 
 from prinax._inputs import Data, Matrix, as_matrix, require_dense
+from prinax._interruption import reporting_to
 from prinax._model import Model, Names, as_names
 from prinax._parameters import Parameters, model_parameters
 from prinax._stream import Stream
+
+# Fewer rows are filled too soon for Ctrl-C to matter, and are spared the cost of a callback.
+_INTERRUPTIBLE_ROWS = 64
 
 
 def names_of(X: Data) -> Names | None:
@@ -71,6 +77,11 @@ class Fitted(Parameters):
         if not plain or x.shape[1] != state.columns or state.column_names is not None:
             validate_data(self, X, reset=False, skip_check_array=True)
         return x
+
+    def _while_filling(self, x: Matrix, fills: bool) -> AbstractContextManager[None]:
+        """The context for a call on these rows, which is long if it `fills` their gaps."""
+        long = fills and x.shape[0] >= _INTERRUPTIBLE_ROWS
+        return reporting_to(self.progress) if long else nullcontext()
 
     def _dense_rows(self, X: Data, call: str) -> Matrix:
         require_dense(X, call)

@@ -315,6 +315,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
         c_int32,
     ),
     "prinax_project": (Fallible, c_void_p, POINTER(View), POINTER(View), c_int64, c_int32),
+    "prinax_impute": (Fallible, c_void_p, POINTER(View), POINTER(View), c_int32),
+    "prinax_set_progress": (None, c_void_p, c_void_p),
     "prinax_diagnose": (
         Fallible,
         c_void_p,
@@ -327,6 +329,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     ),
     "prinax_model_t2_limit": (Fallible, c_void_p, c_double, c_int64, c_void_p),
     "prinax_model_q_limit": (Fallible, c_void_p, c_double, c_int64, c_void_p),
+    "prinax_model_fitted_t2_limit": (Fallible, c_void_p, c_double, c_int64, c_void_p),
+    "prinax_model_fitted_q_limit": (Fallible, c_void_p, c_double, c_int64, c_void_p),
     "prinax_contributions": (
         Fallible,
         c_void_p,

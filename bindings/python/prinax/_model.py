@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from prinax import _arguments as arguments
 from prinax._handles import ModelHandle
+from prinax._header import Missing
 from prinax._inputs import Matrix
 from prinax._library import lib
 from prinax._options import Options
@@ -51,6 +52,10 @@ class Model:
     @property
     def rows(self) -> int:
         return int(lib.prinax_model_rows(self.handle))
+
+    @cached_property
+    def fills_gaps(self) -> bool:
+        return bool(lib.prinax_model_missing(self.handle) != Missing.ERROR)
 
     @property
     def whitens(self) -> bool:

@@ -113,15 +113,10 @@ class Options(c_void_p):
 
     def set_progress(self, progress: Progress | None, shape: tuple[int, ...]) -> None:
         """Signal handlers run only in Python code, so a long fit needs a callback for Ctrl-C."""
-        if progress is None:
-            long = self._iterates or shape[0] * shape[1] >= _INTERRUPTIBLE_ELEMENTS
-            if not (long and current_thread() is main_thread()):
-                return
-            progress = _ignore
-        elif not callable(progress):
-            arguments.refuse("progress", progress, "None or a function of a pass and its share")
-        self.callback = Callback(progress, c_int32, c_double)
-        lib.prinax_options_set_progress(self, self.callback.pointer, None)
+        long = self._iterates or shape[0] * shape[1] >= _INTERRUPTIBLE_ELEMENTS
+        if (progress is not None or long) and (callback := progress_callback(progress)):
+            self.callback = callback
+            lib.prinax_options_set_progress(self, callback.pointer, None)
 
     def set_column_names(self, names: Iterable[str]) -> None:
         encoded = [arguments.string("a column's name", name.encode()) for name in names]
@@ -143,6 +138,17 @@ def _seed(random_state: object) -> int:
     if not isinstance(random_state, Integral) or not 0 <= int(random_state) < 1 << 63:
         arguments.refuse("random_state", random_state, "None, a seed or a NumPy generator")
     return int(random_state)
+
+
+def progress_callback(progress: Progress | None) -> Callback | None:
+    """Without `progress`, a callback serves only Ctrl-C, which only the main thread hears."""
+    if progress is None:
+        if current_thread() is not main_thread():
+            return None
+        progress = _ignore
+    elif not callable(progress):
+        arguments.refuse("progress", progress, "None or a function of a pass and its share")
+    return Callback(progress, c_int32, c_double)
 
 
 def _ignore(_pass: int, _done: float) -> None:

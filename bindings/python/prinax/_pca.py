@@ -73,7 +73,7 @@ class PCA(
         What a fit does about gaps: NaN, masked values and `fill_value`. "drop" leaves out the rows
         that have one, and "impute", which needs a count of components, fills them by regularised
         iterative PCA. Under both, a column with no values is masked, and a new row with gaps is
-        scored by least squares on what it has.
+        completed, as by `impute`, before it is scored.
 
     fill_value : float or None, default=None
         A value that marks a gap. It is compared in the data's type.
@@ -185,7 +185,19 @@ class PCA(
         x, model = self._dense_rows(X, "project"), self._model
         rows = as_output(out, (x.shape[0], model.columns), x)
         choices = arguments.components(n_components), self._threads(n_threads)
-        map_rows(lambda *views: lib.prinax_project(model.handle, *views, *choices), x, rows)
+        with self._while_filling(x, model.fills_gaps):
+            map_rows(lambda *views: lib.prinax_project(model.handle, *views, *choices), x, rows)
+        return rows
+
+    def impute(self, X: Rows, *, n_threads: int | None = None, out: Floats | None = None) -> Floats:
+        """Return X with its gaps filled, and every other value untouched.
+
+        A fill is the conditional mean, given the row's values, under `get_covariance()`.
+        """
+        x, model = self._dense_rows(X, "impute"), self._model
+        rows, threads = as_output(out, (x.shape[0], model.columns), x), self._threads(n_threads)
+        with self._while_filling(x, fills=True):
+            map_rows(lambda *views: lib.prinax_impute(model.handle, *views, threads), x, rows)
         return rows
 
     def varimax(self, n_components: int | None = None, *, normalize: bool = True) -> Varimax:
@@ -235,7 +247,8 @@ class PCA(
     ) -> Floats:
         choices = self._choices(n_components, whiten, n_threads)
         scores = as_output(out, (x.shape[0], model.leading(n_components)), x)
-        lib.prinax_transform(model.handle, input_view(x), output_view(scores), *choices)
+        with self._while_filling(x, model.fills_gaps):
+            lib.prinax_transform(model.handle, input_view(x), output_view(scores), *choices)
         return scores
 
     def _choices(

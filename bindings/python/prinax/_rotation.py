@@ -7,6 +7,7 @@ import numpy as np
 from prinax import _arguments as arguments
 from prinax._fitted import Fitted
 from prinax._inputs import Data
+from prinax._interruption import reporting_to
 from prinax._library import lib
 from prinax._types import Floats
 from prinax._views import as_output, input_view, output_view
@@ -28,15 +29,16 @@ class Varimax:
         self.rotation: Floats = np.empty((count, count))
         self.patterns: Floats = np.empty((count, model.columns), model.dtype)
         variances = np.empty(count)
-        lib.prinax_model_varimax(
-            model.handle,
-            arguments.flag("normalize", normalize),
-            output_view(self.rotation),
-            output_view(self.patterns),
-            variances.ctypes,
-            arguments.components(n_components),
-            estimator._threads(),
-        )
+        with reporting_to(estimator.progress):
+            lib.prinax_model_varimax(
+                model.handle,
+                arguments.flag("normalize", normalize),
+                output_view(self.rotation),
+                output_view(self.patterns),
+                variances.ctypes,
+                arguments.components(n_components),
+                estimator._threads(),
+            )
         self.variances: Floats = variances.astype(model.dtype, copy=False)
 
     def transform(self, X: Data) -> Floats:
@@ -45,5 +47,6 @@ class Varimax:
         x = estimator._rows(X)
         scores = as_output(None, (x.shape[0], len(self.rotation)), x)
         views = input_view(x), input_view(self.rotation), output_view(scores)
-        lib.prinax_transform_rotated(estimator._model.handle, *views, estimator._threads())
+        with estimator._while_filling(x, estimator._model.fills_gaps):
+            lib.prinax_transform_rotated(estimator._model.handle, *views, estimator._threads())
         return scores

@@ -49,6 +49,18 @@ def test_ctrl_c_stops_a_fit_that_would_take_days(progress, handle):
     assert_close(pca.transform(B), SCORES)
 
 
+def test_ctrl_c_stops_varimax_and_the_filling_of_gaps(handle):
+    x = np.random.default_rng(0).normal(size=(400, 2000))
+    pca = PCA(300, missing="drop").fit(x)
+    holed = np.broadcast_to(np.where(x[0] > 0, np.nan, x[1]), (3000, 2000))
+    handle(signal.default_int_handler)
+    for call in (pca.varimax, lambda: pca.transform(holed), lambda: pca.impute(holed)):
+        signal.setitimer(signal.ITIMER_PROF, 0.05)
+        with pytest.raises(KeyboardInterrupt) as caught:
+            call()
+        assert "cancelled" in str(caught.value.__context__)
+
+
 def test_a_signal_that_is_pending_as_a_callback_starts_is_not_lost(handle):
     calls = []
     callback = Callback(lambda: calls.append("entered"))

@@ -159,3 +159,9 @@ def test_a_model_built_from_parts_works_as_the_fitted_one():
 def test_a_bad_request_is_explained(call, sentence):
     with pytest.raises(ValueError, match=sentence):
         call(PCA(2).fit(B))
+
+
+def test_limits_for_fitted_rows_are_quantiles_of_beta():
+    pca = PCA(2).fit(B)
+    assert pca.t2_limit(0.9, fitted=True) == pytest.approx(2.25 * 0.99)
+    assert pca.q_limit(0.9, fitted=True) == pytest.approx(147 * 0.81)

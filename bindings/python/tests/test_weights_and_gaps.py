@@ -81,11 +81,18 @@ def test_by_default_a_gap_is_an_error_that_names_the_other_rules(mark):
         PCA(fill_value=FILL).fit(with_land_and_a_gap(mark))
 
 
-def test_a_new_row_with_gaps_is_scored_by_least_squares():
+def test_a_new_row_with_gaps_is_completed_by_its_conditional_mean():
     pca, row = PCA(1, missing="drop").fit(B), np.ma.masked_equal([[4, 0, 5]], 0)
-    expected = np.linalg.lstsq(AXES[:1, [0, 2]].T, [4, 5], rcond=None)[0]
-    assert_close(pca.transform(row)[0], expected)
-    assert_close(pca.project(row)[0], expected @ AXES[:1])
+    c = pca.get_covariance()
+    completed = np.array([[4, c[1, ::2] @ np.linalg.solve(c[::2, ::2], [4, 5]), 5]])
+    assert_close(pca.impute(row), completed)
+    assert_close(pca.transform(row), completed @ AXES[:1].T)
+    assert_close(pca.project(row), completed @ AXES[:1].T @ AXES[:1])
+
+
+def test_shares_of_one_give_the_covariance_of_analytic_weights():
+    shares = [0.1, 0.2, 0.3, 0.4002]
+    assert_close(covariance(B, sample_weight=shares), np.cov(B.T, aweights=shares))
 
 
 @pytest.mark.parametrize("container", [np.asarray, np.ma.masked_invalid])

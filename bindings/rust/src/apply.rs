@@ -30,6 +30,11 @@ impl Model {
         self.apply().project(x)
     }
 
+    /// `x` with each gap filled by its conditional mean, and every other value as it was.
+    pub fn impute<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Matrix<T::Real>> {
+        self.apply().impute(x)
+    }
+
     /// The log-density of each row of `x` under probabilistic PCA.
     pub fn log_likelihood<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Vec<f64>> {
         self.apply().log_likelihood(x)
@@ -150,6 +155,23 @@ impl Apply<'_> {
         check(unsafe {
             sys::prinax_project(self.model.raw, &input.raw, &output.raw, components, threads)
         })
+    }
+
+    /// As [`Model::impute`]. It uses all the components.
+    pub fn impute<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Matrix<T::Real>> {
+        let x = x.into();
+        Matrix::written(x.rows(), x.columns(), |out| self.impute_into(x, out))
+    }
+
+    /// [`impute`](Self::impute), into the caller's matrix.
+    pub fn impute_into<'i, 'o, T: Element, U: Real>(
+        &self,
+        x: impl Into<View<'i, T>>,
+        completed: impl Into<Output<'o, U>>,
+    ) -> Result<()> {
+        let (input, output, threads) = (x.into(), completed.into(), self.c_threads()?);
+        // SAFETY: the model is live, and each view borrows its elements.
+        check(unsafe { sys::prinax_impute(self.model.raw, &input.raw, &output.raw, threads) })
     }
 
     /// The log-density of each row of `x` under probabilistic PCA.

@@ -78,6 +78,16 @@ impl Model {
         self.apply().q_limit(confidence)
     }
 
+    /// The T-squared that a row of the fit stays below with this probability.
+    pub fn fitted_t2_limit(&self, confidence: f64) -> Result<f64> {
+        self.apply().fitted_t2_limit(confidence)
+    }
+
+    /// The Q that a row of the fit stays below with this probability.
+    pub fn fitted_q_limit(&self, confidence: f64) -> Result<f64> {
+        self.apply().fitted_q_limit(confidence)
+    }
+
     /// North's sampling error of each variance, for this many independent rows; 0 takes the total
     /// weight.
     pub fn variance_errors(&self, samples: f64) -> Result<Vec<f64>> {
@@ -168,6 +178,16 @@ impl Apply<'_> {
     /// As [`Model::q_limit`].
     pub fn q_limit(&self, confidence: f64) -> Result<f64> {
         self.limit(sys::prinax_model_q_limit, confidence)
+    }
+
+    /// As [`Model::fitted_t2_limit`].
+    pub fn fitted_t2_limit(&self, confidence: f64) -> Result<f64> {
+        self.limit(sys::prinax_model_fitted_t2_limit, confidence)
+    }
+
+    /// As [`Model::fitted_q_limit`].
+    pub fn fitted_q_limit(&self, confidence: f64) -> Result<f64> {
+        self.limit(sys::prinax_model_fitted_q_limit, confidence)
     }
 
     fn limit(&self, find: Limit, confidence: f64) -> Result<f64> {

@@ -229,9 +229,13 @@ extern "C" {
     pub fn prinax_transform(model: *const prinax_model, x: *const prinax_view, scores: *const prinax_view, components: i64, whitening: prinax_whitening, threads: i32) -> prinax_status;
     pub fn prinax_inverse_transform(model: *const prinax_model, scores: *const prinax_view, x: *const prinax_view, components: i64, whitening: prinax_whitening, threads: i32) -> prinax_status;
     pub fn prinax_project(model: *const prinax_model, x: *const prinax_view, projection: *const prinax_view, components: i64, threads: i32) -> prinax_status;
+    pub fn prinax_impute(model: *const prinax_model, x: *const prinax_view, completed: *const prinax_view, threads: i32) -> prinax_status;
+    pub fn prinax_set_progress(report: prinax_progress, context: *mut c_void);
     pub fn prinax_diagnose(model: *const prinax_model, x: *const prinax_view, scores: *const prinax_view, t2: *const prinax_view, q: *const prinax_view, components: i64, threads: i32) -> prinax_status;
     pub fn prinax_model_t2_limit(model: *const prinax_model, confidence: f64, components: i64, limit: *mut f64) -> prinax_status;
     pub fn prinax_model_q_limit(model: *const prinax_model, confidence: f64, components: i64, limit: *mut f64) -> prinax_status;
+    pub fn prinax_model_fitted_t2_limit(model: *const prinax_model, confidence: f64, components: i64, limit: *mut f64) -> prinax_status;
+    pub fn prinax_model_fitted_q_limit(model: *const prinax_model, confidence: f64, components: i64, limit: *mut f64) -> prinax_status;
     pub fn prinax_contributions(model: *const prinax_model, x: *const prinax_view, share: prinax_share, contributions: *const prinax_view, components: i64, threads: i32) -> prinax_status;
     pub fn prinax_model_varimax(model: *const prinax_model, normalize: i32, rotation: *const prinax_view, patterns: *const prinax_view, variances: *mut f64, components: i64, threads: i32) -> prinax_status;
     pub fn prinax_transform_rotated(model: *const prinax_model, x: *const prinax_view, rotation: *const prinax_view, scores: *const prinax_view, threads: i32) -> prinax_status;

@@ -36,6 +36,23 @@ fn drop_leaves_out_rows() -> Result<()> {
 }
 
 #[test]
+fn gaps_are_filled_and_the_call_can_be_cancelled() -> Result<()> {
+    let (model, row) = (fit(b())?, View::row_major(&[f64::NAN, f64::NAN, 349.], 1, 3)?);
+    let stop = |_, _| std::ops::ControlFlow::Break(());
+    assert_fails(prinax::with_progress(stop, || model.impute(row)), Status::Cancelled, "cancelled");
+    assert_near(&model.impute(row)?.into_vec(), &[114., 108., 349.]);
+    Ok(())
+}
+
+#[test]
+fn limits_for_fitted_rows_are_quantiles_of_beta() -> Result<()> {
+    let model = Options::new().components(2).fit(b())?;
+    let limits = [model.fitted_t2_limit(0.9)?, model.fitted_q_limit(0.9)?];
+    assert_within(&limits, &[2.25 * 0.99, 147. * 0.81], 1e-8);
+    Ok(())
+}
+
+#[test]
 fn imputation_recovers_a_line() -> Result<()> {
     let mut values: Vec<f64> =
         (1..=20).flat_map(|i| [2., 3., 6.].map(|v| f64::from(i) * v / 7.)).collect();

@@ -1,0 +1,12 @@
+// Completes a table from a model.
+#pragma once
+
+#include "model/model.hpp"
+
+namespace prinax {
+
+// Copies x, with each gap replaced by its conditional mean, whatever the model's rule for gaps.
+// Masked columns are copied as they are. Throws Fault::data on Inf, or on overflow in the output.
+void impute(const Model& model, const View& x, const MutableView& completed, int threads);
+
+} // namespace prinax
