@@ -46,7 +46,7 @@ BlockedGram<T>::BlockedGram(const Operand<T>& like, int threads, const Kernels<T
                      : round_up(std::clamp<Index>(like.rows(), 1, blocks_per_slab * block_rows_),
                                 block_rows_)),
       panels_(slab_rows_ / block_rows_ * panel_count_ * panel_stride_, Lifetime::scratch),
-      sums_(position((panel_count_ - 1) * width_, panel_count_ * width_)) {
+      sums_(position((panel_count_ - 1) * width_, panel_count_ * width_), threads) {
     if (std::is_same_v<T, float> && !paired_ && like.rows() > blocks_per_drain * block_rows_)
         recent_ = Buffer<T>(sums_.size(), 0);
     if (like.rows() <= slab_rows_) return;

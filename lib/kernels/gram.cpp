@@ -9,14 +9,11 @@ namespace {
 // vectors' worth of columns, that outweighs the dot-product tile's extra loads.
 constexpr Index widest_narrow_gram = 40;
 
-// A thread's own sums and panels take about 14 order^2 bytes, which must fit its 16 MiB.
-constexpr Index largest_private_order = 900;
+// Reading and packing an element costs about this many multiply-adds.
+constexpr double work_per_element = 8;
 
-// Reading an element costs about as much as eight of them.
-double multiply_adds(const View& a) {
-    const auto order = static_cast<double>(a.columns);
-    return static_cast<double>(a.rows) * order * (order / 2 + 8);
-}
+// A team packs about this many rows between meetings, or multiplies them.
+constexpr double rows_per_meeting = 96;
 
 template <class T>
 std::variant<NarrowGram<T>, BlockedGram<T>> choose_scheme(const Operand<T>& like, int threads,
@@ -28,6 +25,15 @@ std::variant<NarrowGram<T>, BlockedGram<T>> choose_scheme(const Operand<T>& like
 }
 
 } // namespace
+
+// The sums, their carries and the panels take up to 16 order^2 bytes, in whole huge pages.
+Workload gram_workload(Index rows, Index order) {
+    const auto m = static_cast<double>(order), per_row = m * (m / 2 + work_per_element);
+    return {.rows = rows,
+            .work = static_cast<double>(rows) * per_row,
+            .team_bytes = 16 * order * order,
+            .step_work = order > widest_narrow_gram ? rows_per_meeting * per_row : 0};
+}
 
 template <class T>
 GramSum<T>::GramSum(const Operand<T>& like, int threads, const Kernels<T>& kernels)
@@ -46,35 +52,33 @@ void GramSum<T>::add_column_to(Index j, double* products, double& sum) const {
 template <class T>
 Gram collect(std::span<const std::optional<GramSum<T>>> sums, Index order, int threads) {
     Gram result{Matrix(order, order), Buffer<double>(order, 0.0)};
-    constexpr Index columns_per_task = 64;
-    parallel_for(ceil_div(order, columns_per_task), threads, [&](Index task, int) {
-        for (Index j = task * columns_per_task; j < std::min(order, (task + 1) * columns_per_task);
-             ++j) {
-            std::fill_n(result.products.column(j), j + 1, 0.0);
-            for (const auto& sum : sums)
-                sum->add_column_to(j, result.products.column(j), result.sums[j]);
-        }
-    });
+    constexpr Index columns_per_task = 8;
+    const double work = work_per_element * static_cast<double>(std::ssize(sums) * order * order);
+    parallel_for(
+        ceil_div(order, columns_per_task), threads_for(work, threads), [&](Index task, int) {
+            const Index end = order - task * columns_per_task; // the long columns come first
+            for (Index j = std::max<Index>(0, end - columns_per_task); j < end; ++j) {
+                std::fill_n(result.products.column(j), j + 1, 0.0);
+                for (const auto& sum : sums)
+                    sum->add_column_to(j, result.products.column(j), result.sums[j]);
+            }
+        });
     result.underflowed =
         std::ranges::any_of(sums, [](const auto& sum) { return sum->underflowed(); });
     return result;
 }
 
-// A small result is cheap to hold many times, so the rows are split over teams of one. With fewer
-// rows than columns each, though, they would spend their time on adding up their sums.
 template <class T>
 GramPass<T>::GramPass(const Operand<T>& like, int threads, const Kernels<T>& kernels)
     : kernels_(kernels), order_(like.columns()),
-      threads_(threads_for(multiply_adds(like.view), threads)),
-      teams_(order_ <= largest_private_order && like.rows() >= threads_ * order_ ? threads_ : 1),
-      sums_(teams_) {}
+      schedule_(schedule_for(gram_workload(like.rows(), order_), threads)), sums_(schedule_.teams) {
+}
 
 template <class T>
 void GramPass<T>::add(const Operand<T>& a) {
-    parallel_for(teams_, teams_, [&](Index team, int) {
-        const auto [first, count] = share(a.rows(), team, teams_);
-        const Operand<T> rows = a.row_range(first, count);
-        if (!sums_[team]) sums_[team].emplace(rows, threads_ / teams_, kernels_);
+    schedule_.for_each_share(a.rows(), [&](int team, Range mine) {
+        const Operand<T> rows = a.row_range(mine.first, mine.count);
+        if (!sums_[team]) sums_[team].emplace(rows, schedule_.members, kernels_);
         sums_[team]->add(rows);
     });
 }

@@ -7,6 +7,7 @@
 #include "base/matrix.hpp"
 #include "kernels/blocked_gram.hpp"
 #include "kernels/narrow_gram.hpp"
+#include "kernels/schedule.hpp"
 
 namespace prinax {
 
@@ -15,6 +16,9 @@ struct Gram {
     Buffer<double> sums;      // A'r, where r holds the weights of A's rows, or ones
     bool underflowed = false; // if not, a zero on the diagonal proves a column of zeros
 };
+
+// What it takes to sum the Gram matrix of so many rows.
+Workload gram_workload(Index rows, Index order);
 
 // A Gram matrix being summed, a batch of rows at a time, by one team of threads. The team shares
 // each packed slab and splits the result. The sum does not depend on the team's size.
@@ -49,13 +53,12 @@ public:
     GramPass(const Operand<T>& like, int threads, const Kernels<T>& kernels = active_kernels<T>());
 
     void add(const Operand<T>& a);
-    Gram finish() const { return collect(sums_.span(), order_, threads_); }
+    Gram finish() const { return collect(sums_.span(), order_, schedule_.threads()); }
 
 private:
     const Kernels<T>& kernels_;
     Index order_;
-    int threads_;
-    int teams_;
+    Schedule schedule_;
     PerThread<GramSum<T>> sums_;
 };
 

@@ -10,6 +10,9 @@ namespace prinax {
 // place. Fewer would spend more on carrying.
 constexpr Index terms_per_carry = 64;
 
+// Moving a sum through memory costs about this many multiply-adds.
+constexpr double work_per_sum = 8;
+
 // Moves partial sums into totals. What that rounds off stays behind as the start of the next
 // partial sums (Kahan, 1965).
 inline void carry_sums(double* partial, double* total, Index count) {
@@ -24,7 +27,11 @@ inline void carry_sums(double* partial, double* total, Index count) {
 class LongSum {
 public:
     LongSum() = default;
-    explicit LongSum(Index size) : partial_(size, 0.0, Lifetime::scratch) {}
+    explicit LongSum(Index size, int threads = 1) : partial_(size, Lifetime::scratch) {
+        parallel_ranges(size, work_per_sum, threads, [&](Range mine) {
+            std::fill_n(partial_.data() + mine.first, mine.count, 0.0);
+        });
+    }
 
     Index size() const { return partial_.size(); }
     double* partial() { return partial_.data(); }
@@ -48,8 +55,8 @@ private:
     void carry(int threads) {
         const bool first_carry = total_.empty();
         if (first_carry) total_ = Buffer<double>(partial_.size(), Lifetime::scratch);
-        parallel_for(threads, threads, [&](Index part, int) {
-            const auto [first, count] = share(partial_.size(), part, threads, cache_line);
+        parallel_ranges(size(), work_per_sum, threads, [&](Range mine) {
+            const auto [first, count] = mine;
             double* const partial = partial_.data() + first;
             double* const total = total_.data() + first;
             if (first_carry) std::fill_n(total, count, 0.0);
@@ -63,11 +70,10 @@ private:
     Index terms_ = 0;
 };
 
-// The total of several teams' sums, always added in the same order.
-inline Matrix collect(std::span<const std::optional<LongSum>> sums, Index rows, Index columns) {
-    Matrix total(rows, columns, 0.0);
-    for (const auto& sum : sums) sum->add_to(total.data(), 0, rows * columns);
-    return total;
+// Sets out[i] to the total of sum number first + i over several teams, added in team order.
+inline void add_up(std::span<const std::optional<LongSum>> sums, Range range, double* out) {
+    std::fill_n(out, range.count, 0.0);
+    for (const auto& sum : sums) sum->add_to(out, range.first, range.count);
 }
 
 } // namespace prinax

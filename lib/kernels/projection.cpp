@@ -12,31 +12,52 @@ constexpr Index elements_per_slab = 49152;
 // Whole blocks of the Gram kernel, and whole panels of every kernel set.
 constexpr Index slab_grain = 96;
 
-// A team's own Gram sum and cross product must fit in this many elements.
-constexpr Index private_elements = Index{1} << 20;
-
 // Shorter rows would spend their time on summing across lanes.
 constexpr Index shortest_round_trip = 96;
 
-// Copies the first `order` rows into a padded matrix, each times its factor if there are any.
-Matrix scaled_copy(const Matrix& from, Index order, const double* factors, Index rows,
-                   Index columns) {
-    Matrix to(rows, columns, 0.0);
-    for (Index j = 0; j < std::min(columns, from.columns()); ++j)
-        for (Index i = 0; i < order; ++i)
-            to(i, j) = factors ? times(from(i, j), factors[i]) : from(i, j);
-    return to;
+// V as the round-trip kernel takes it, each row times its factor if there are any. An odd number of
+// cache lines keeps the columns out of each other's way in the cache.
+Matrix padded_copy(const Matrix& v, const double* factors, int threads) {
+    Matrix padded(round_up(v.rows(), vector_grain) | vector_grain, vector_grain);
+    parallel_ranges(padded.rows(), vector_grain * work_per_sum, threads, [&](Range rows) {
+        for (Index j = 0; j < vector_grain; ++j)
+            for (Index i = rows.first; i < rows.end(); ++i)
+                padded(i, j) = i >= v.rows() || j >= v.columns() ? 0
+                               : factors                         ? times(v(i, j), factors[i])
+                                                                 : v(i, j);
+    });
+    return padded;
+}
+
+// The rows that a team of so many members takes at a time.
+Index slab_rows_for(Index p, int members) {
+    return slab_grain *
+           std::max<Index>(members == 1 ? 1 : 4, members * elements_per_slab / p / slab_grain);
+}
+
+// Members cannot share a round trip, so the promise allows each thread the 16 vectors of its sums.
+Workload round_trip_workload(Index rows, Index p, Index q) {
+    Workload load = projection_workload(rows, p, q, true);
+    load.step_work = 0;
+    load.bytes_per_thread = load.team_bytes;
+    return load;
 }
 
 const double* row_weights(const Operand<double>& a) { return a.map_by_row ? nullptr : a.weights; }
 
-int count_teams(const Operand<double>& a, Index q, bool round_trips, int threads) {
-    // A narrow cross product counts as a few vectors, however long it is.
-    const bool small_sums = round_trips || 2 * q * (q + a.columns()) <= private_elements;
-    return small_sums && a.rows() >= threads * std::max(q, slab_grain) ? threads : 1;
-}
-
 } // namespace
+
+// A team meets for each of the two products, and twice for the Gram matrix of their result.
+Workload projection_workload(Index rows, Index p, Index q, bool with_cross) {
+    const Workload gram = gram_workload(1, q);
+    const double per_row = gram.work + static_cast<double>(p * (q + 8) * (with_cross ? 2 : 1));
+    const Index cross_bytes = with_cross ? 2 * p * q * bytes_of<double> : 0;
+    return {.rows = rows,
+            .work = static_cast<double>(rows) * per_row,
+            .team_bytes =
+                gram.team_bytes + cross_bytes + slab_rows_for(p, 1) * q * bytes_of<double>,
+            .step_work = static_cast<double>(slab_rows_for(p, 2)) * per_row / 4};
+}
 
 bool suits_round_trips(const View& a) {
     return (a.type == Type::float64 || a.type == Type::float32) && a.column_stride == 1 &&
@@ -47,34 +68,27 @@ ProjectionPass::ProjectionPass(const Operand<double>& like, const Matrix& v, boo
                                int threads)
     : v_(v), column_factors_(like.map_by_row ? like.weights : like.map.scale),
       masked_(column_factors_ && std::count(column_factors_, column_factors_ + v.rows(), 0.0) > 0),
-      with_cross_(with_cross),
-      threads_(threads_for(static_cast<double>(like.rows()) * static_cast<double>(like.columns()) *
-                               static_cast<double>(v.columns() + 8),
-                           threads)),
-      round_trips_(with_cross && v.columns() <= vector_grain && like.map.origin &&
-                   suits_round_trips(like.view)),
-      teams_(count_teams(like, v.columns(), round_trips_, threads_)), scratch_(teams_),
-      sums_(teams_), crosses_(teams_) {
-    // An odd number of cache lines keeps the columns out of each other's way in the cache.
-    if (round_trips_)
-        padded_ = scaled_copy(v, v.rows(), column_factors_,
-                              round_up(v.rows(), vector_grain) | vector_grain, vector_grain);
-}
+      with_cross_(with_cross), round_trips_(with_cross && v.columns() <= vector_grain &&
+                                            like.map.origin && suits_round_trips(like.view)),
+      schedule_(schedule_for(
+          round_trips_ ? round_trip_workload(like.rows(), v.rows(), v.columns())
+                       : projection_workload(like.rows(), v.rows(), v.columns(), with_cross),
+          threads)),
+      padded_(round_trips_ ? padded_copy(v, column_factors_, schedule_.threads()) : Matrix()),
+      scratch_(schedule_.teams), sums_(schedule_.teams), crosses_(schedule_.teams) {}
 
 // Two products and a Gram sum for each slab.
 void ProjectionPass::add_packed(const Operand<double>& a, Index team) {
-    const int threads = threads_ / teams_;
+    const int threads = schedule_.members;
     const Index p = a.columns(), q = v_.columns();
     if (!scratch_[team]) {
         auto& [y, forward, backward] = scratch_[team].emplace(Scratch{});
-        const Index grains =
-            std::max<Index>(threads == 1 ? 1 : 4, threads * elements_per_slab / p / slab_grain);
-        y = Matrix(std::min(a.rows(), grains * slab_grain), q);
+        y = Matrix(std::min(a.rows(), slab_rows_for(p, threads)), q);
         sums_[team].emplace(Operand<double>{.view = y.view(), .weights = row_weights(a)}, threads);
         forward.emplace(a.view, q, threads);
         if (with_cross_) {
             backward.emplace(a.view.row_range(0, y.rows()).transposed(), q, threads, Cached::yes);
-            crosses_[team].emplace(p * q);
+            crosses_[team].emplace(p * q, threads);
         }
     }
     auto& [y, forward, backward] = *scratch_[team];
@@ -121,21 +135,30 @@ void ProjectionPass::add_round_trips(const Operand<double>& a, Index team) {
 }
 
 void ProjectionPass::add(const Operand<double>& a) {
-    parallel_for(teams_, teams_, [&](Index team, int) {
-        const auto [first, count] = share(a.rows(), team, teams_);
-        const Operand<double> rows = a.row_range(first, count);
+    schedule_.for_each_share(a.rows(), [&](int team, Range mine) {
+        const Operand<double> rows = a.row_range(mine.first, mine.count);
         round_trips_ ? add_round_trips(rows, team) : add_packed(rows, team);
     });
 }
 
 Projection ProjectionPass::finish() {
     const Index p = v_.rows(), q = v_.columns();
-    for (int team = 0; team < teams_; ++team) scratch_[team].reset();
-    Gram gram = collect(sums_.span(), q, threads_);
-    if (round_trips_)
-        return {std::move(gram),
-                scaled_copy(collect(crosses_.span(), padded_.rows(), q), p, column_factors_, p, q)};
-    return {std::move(gram), with_cross_ ? collect(crosses_.span(), p, q) : Matrix()};
+    for (int team = 0; team < schedule_.teams; ++team) scratch_[team].reset();
+    Projection result{collect(sums_.span(), q, schedule_.threads()), {}};
+    if (!with_cross_) return result;
+
+    Matrix& cross = result.cross = Matrix(p, q);
+    const Index stride = round_trips_ ? padded_.rows() : p;
+    const double work_per_row = work_per_sum * static_cast<double>(q * schedule_.teams);
+    parallel_ranges(p, work_per_row, schedule_.threads(), [&](Range rows) {
+        for (Index j = 0; j < q; ++j) {
+            add_up(crosses_.span(), {j * stride + rows.first, rows.count},
+                   cross.column(j) + rows.first);
+            for (Index i = rows.first; i < rows.end() && round_trips_ && column_factors_; ++i)
+                cross(i, j) = times(cross(i, j), column_factors_[i]);
+        }
+    });
+    return result;
 }
 
 Projection project(const Operand<double>& a, const Matrix& v, bool with_cross, int threads) {

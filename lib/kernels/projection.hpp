@@ -11,6 +11,9 @@ struct Projection {
     Matrix cross; // A'Y, if it was asked for
 };
 
+// What it takes to project so many rows of length p on q vectors.
+Workload projection_workload(Index rows, Index p, Index q, bool with_cross);
+
 // The pass, a block of A's rows at a time.
 class ProjectionPass {
 public:
@@ -34,9 +37,8 @@ private:
     const double* column_factors_; // scales or weights; null if there are none
     bool masked_;                  // whether one of them is 0
     bool with_cross_;
-    int threads_;
     bool round_trips_;
-    int teams_;
+    Schedule schedule_;
     Matrix padded_; // V, as the round-trip kernel takes it
     PerThread<Scratch> scratch_;
     PerThread<GramSum<double>> sums_;

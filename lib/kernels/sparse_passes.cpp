@@ -127,9 +127,9 @@ Projection project(const SparseOperand& a, const Matrix& v, bool with_cross, int
             a.add_transposed(reader, part, y, cross.partial());
         });
     });
-    return {collect(sums.span(), q, threads),
-            with_cross ? a.finish(collect(crosses.span(), prepared.rows(), prepared.columns()), q)
-                       : Matrix()};
+    Matrix z(prepared.rows(), with_cross ? prepared.columns() : 0);
+    add_up(crosses.span(), {0, std::ssize(z.span())}, z.data());
+    return {collect(sums.span(), q, threads), with_cross ? a.finish(z, q) : Matrix()};
 }
 
 bool multiply(const SparseOperand& a, const View& b, const Destination<double>& out, int threads) {
