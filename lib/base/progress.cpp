@@ -21,12 +21,13 @@ Progress::~Progress() { current = outer_; }
 void Progress::start_pass() {
     if (!current) return;
     ++current->pass_;
+    current->done_ = 0;
     reach(0, 1);
 }
 
 void Progress::reach(Index done, Index all) {
     if (!current) return;
-    current->done_ = static_cast<double>(done) / static_cast<double>(all);
+    current->done_ = std::max(current->done_, static_cast<double>(done) / static_cast<double>(all));
     poll();
 }
 

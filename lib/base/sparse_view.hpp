@@ -22,6 +22,10 @@ struct SparseView {
     Index lines() const { return by_rows ? rows : columns; }
     Index line_length() const { return by_rows ? columns : rows; }
 
+    SparseView transposed() const {
+        return {columns, rows, !by_rows, type, values, int32, indices, offsets, base, canonical};
+    }
+
     // The position of a line's first entry.
     Index start(Index line) const { return integer(offsets, line) - base; }
     Index entries() const { return start(lines()) - start(0); }

@@ -4,10 +4,10 @@
 
 namespace prinax {
 
-bool copy(const Operand<double>& a, const Destination<double>& out) {
+template <class T>
+bool copy(const Operand<T>& a, const Destination<T>& out, const Kernels<T>& kernels) {
     constexpr Index columns_at_once = 64;
-    alignas(cache_line) double panel[columns_at_once * widest_panel / bytes_of<double>];
-    const Kernels<double>& kernels = active_kernels<double>();
+    alignas(cache_line) T panel[columns_at_once * widest_panel / bytes_of<T>];
     bool finite = true;
     for (Index j = 0; j < a.columns(); j += columns_at_once) {
         const Index columns = std::min(columns_at_once, a.columns() - j);
@@ -18,6 +18,13 @@ bool copy(const Operand<double>& a, const Destination<double>& out) {
         }
     }
     return finite;
+}
+
+template bool copy(const Operand<float>&, const Destination<float>&, const Kernels<float>&);
+template bool copy(const Operand<double>&, const Destination<double>&, const Kernels<double>&);
+
+bool copy(const Operand<double>& a, const Destination<double>& out) {
+    return copy(a, out, active_kernels<double>());
 }
 
 } // namespace prinax

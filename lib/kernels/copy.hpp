@@ -8,4 +8,8 @@ namespace prinax {
 // Returns whether every value is finite in the destination's type. Allocates nothing.
 bool copy(const Operand<double>& a, const Destination<double>& out);
 
+// The same, in the arithmetic of other kernels.
+template <class T>
+bool copy(const Operand<T>& a, const Destination<T>& out, const Kernels<T>& kernels);
+
 } // namespace prinax

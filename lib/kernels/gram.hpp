@@ -15,6 +15,9 @@ struct Gram {
     Matrix products;          // the upper triangle; the rest is not initialised
     Buffer<double> sums;      // A'r, where r holds the weights of A's rows, or ones
     bool underflowed = false; // if not, a zero on the diagonal proves a column of zeros
+    // The norm of a term that was subtracted. The products are as accurate as those of a matrix
+    // whose norm is larger by this much.
+    double cancelled = 0;
 };
 
 // What it takes to sum the Gram matrix of so many rows.

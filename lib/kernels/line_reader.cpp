@@ -16,7 +16,7 @@ SparseLine LineReader::read(Index line, Range within) {
         });
 
     const auto at = [](Index i) { return static_cast<std::size_t>(i); };
-    const bool centres = !full_.list.empty() && (x_.by_rows || full_.marked[at(line)]);
+    const bool centres = !full_.list.empty() && (x_.by_rows || full_.marked[line]);
     if (x_.canonical && !centres && !left_out_.any() &&
         (x_.type == Type::float64 || x_.type == Type::float32))
         return {static_cast<const char*>(x_.indices) + first * (x_.int32 ? 4 : 8),

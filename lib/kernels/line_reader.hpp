@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/buffer.hpp"
 #include "base/parallel.hpp"
 #include "base/sparse_view.hpp"
 #include "kernels/kernel_set.hpp"
@@ -12,9 +13,9 @@ namespace prinax {
 
 // Columns that are centred element by element, and so become full.
 struct FullColumns {
-    std::vector<Index> list;          // rising
-    std::vector<std::uint8_t> marked; // for each column; empty if the list is
-    Affine<double> map;               // of which only the shift is used
+    std::vector<Index> list; // rising
+    Buffer<bool> marked;     // for each column, unless the list is empty
+    Affine<double> map;      // of which only the shift is used
 };
 
 // The entries that are left out: those whose row or column has a factor of 0 here.

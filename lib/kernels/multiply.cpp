@@ -3,6 +3,9 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "kernels/copy.hpp"
+#include "kernels/schedule.hpp"
+
 namespace prinax {
 namespace {
 
@@ -14,6 +17,20 @@ constexpr Index tile_depth = 128;
 constexpr Index steps_per_block = 1024;
 constexpr Index most_panels = 4;
 constexpr Index most_columns = 256;
+
+// A long depth is cut into chunks of at least this much, whose products have this many elements in
+// all at most.
+constexpr Index least_chunk_depth = 1024;
+constexpr Index most_chunk_elements = Index{1} << 19;
+constexpr Index most_chunks = 512;
+
+// Moving an element of A or of the result costs about as much as this many multiply-adds.
+constexpr Index work_per_element = 8;
+
+double multiply_work(Index rows, const View& b) {
+    return static_cast<double>(rows) * static_cast<double>(b.rows + work_per_element) *
+           static_cast<double>(b.columns + work_per_element);
+}
 
 // `size` cut into equal parts of at most `limit`.
 Index even_part(Index size, Index limit) { return ceil_div(size, ceil_div(size, limit)); }
@@ -46,6 +63,35 @@ bool multiply_row(const Operand<T>& row, const View& b, const Destination<T>& ou
                                        .add = part.add});
     }
     return finite;
+}
+
+// A small result, such as Q'W, has too few rows and columns to share among many threads. So the
+// depth is shared too, in chunks that depend on the shapes alone, and are added in order.
+template <class T>
+bool multiply_in_chunks(const Operand<T>& a, const View& b, const Destination<T>& out, Index chunks,
+                        int threads, const Kernels<T>& kernels) {
+    const Index rows = a.rows(), size = rows * b.columns;
+    const double work = multiply_work(rows, b);
+    const Schedule schedule = schedule_for(
+        {.rows = chunks, .work = work, .step_work = work / static_cast<double>(chunks)}, threads);
+    Buffer<T> products(chunks * size);
+    const auto product = [&](Index chunk) {
+        return view_of(products.data() + chunk * size, rows, b.columns, 1, rows);
+    };
+    schedule.for_each_share(chunks, [&](int, Range mine) {
+        Multiplier<T> multiplier(a.view.column_range(0, ceil_div(b.rows, chunks)), b.columns,
+                                 schedule.members, Cached::no, kernels);
+        for (Index chunk = mine.first; chunk < mine.end(); ++chunk) {
+            const auto [first, depth] = share(b.rows, chunk, chunks);
+            multiplier(a.column_range(first, depth), b.row_range(first, depth), {product(chunk)});
+        }
+    });
+    parallel_ranges(size, static_cast<double>(work_per_element * chunks), threads, [&](Range mine) {
+        for (Index chunk = 1; chunk < chunks; ++chunk)
+            for (Index i = mine.first; i < mine.end(); ++i)
+                products[i] += products[chunk * size + i];
+    });
+    return copy<T>({product(0)}, out, kernels);
 }
 
 } // namespace
@@ -140,9 +186,7 @@ bool Multiplier<T>::multiply_part(const Operand<T>& a, const View& b, const Dest
 
 template <class T>
 bool Multiplier<T>::operator()(const Operand<T>& a, const View& b, const Destination<T>& out) {
-    // Moving an element of A or of the result costs about as much as eight multiply-adds.
-    const double per_row = static_cast<double>(b.rows + 8) * static_cast<double>(b.columns + 8);
-    const int threads = threads_for(static_cast<double>(a.rows()) * per_row, threads_);
+    const int threads = threads_for(multiply_work(a.rows(), b), threads_);
     // Several tasks for each thread even out a noisy machine. Columns are split only if rows run
     // out.
     const Index tasks = threads == 1 ? 1 : 4 * Index{threads};
@@ -168,12 +212,16 @@ template <class T>
 bool multiply(const Operand<T>& a, const View& b, const Destination<T>& out, int threads,
               const Kernels<T>& kernels) {
     if (a.rows() == 0 || b.columns == 0) return true;
-    if (a.rows() > few_rows || b.row_stride != 1)
-        return Multiplier<T>(a.view, b.columns, threads, Cached::no, kernels)(a, b, out);
-    bool finite = true;
-    for (Index i = 0; i < a.rows(); ++i)
-        finite &= multiply_row(a.row_range(i, 1), b, out.row_range(i, 1), kernels);
-    return finite;
+    if (a.rows() <= few_rows && b.row_stride == 1) {
+        bool finite = true;
+        for (Index i = 0; i < a.rows(); ++i)
+            finite &= multiply_row(a.row_range(i, 1), b, out.row_range(i, 1), kernels);
+        return finite;
+    }
+    const Index chunks = std::min(
+        {b.rows / least_chunk_depth, most_chunk_elements / a.rows() / b.columns, most_chunks});
+    if (chunks >= 4) return multiply_in_chunks(a, b, out, chunks, threads, kernels);
+    return Multiplier<T>(a.view, b.columns, threads, Cached::no, kernels)(a, b, out);
 }
 
 template void add_panel_product(const float*, int, const View&, float*, bool, Lookahead&,

@@ -6,10 +6,14 @@
 
 namespace prinax {
 
-// Spreads a slab at a time into a dense array, for the dense kernel. Unless transposed, it leaves
-// out the columns whose scale is 0, which in sparse data can be nearly all.
+// Multiplies the stored entries in pairs, or spreads them out for the dense kernel, whichever is
+// less work. Unless transposed, it leaves out the columns whose scale is 0, which in sparse data
+// can be nearly all.
 Gram gram(const SparseView& x, const Affine<double>& map, const double* weights, bool transposed,
           int threads);
+
+// About the multiply-adds that this takes, for a result of the given order.
+double sparse_gram_work(const SparseView& x, bool transposed, Index order);
 
 Projection project(const SparseOperand& a, const Matrix& v, bool with_cross, int threads);
 

@@ -4,19 +4,25 @@
 #include <cmath>
 
 #include "base/compensated_sum.hpp"
+#include "base/progress.hpp"
 #include "kernels/sparse_passes.hpp"
+#include "kernels/sparse_shares.hpp"
 
 namespace prinax {
 namespace {
-
-// A thread has its own statistics only if there are at most this many columns.
-constexpr Index most_private_columns = Index{1} << 18;
 
 // The elements in a dense block.
 constexpr Index elements_per_block = Index{1} << 19;
 
 // Products and sums of entries below this stay finite.
-constexpr double largest_tame = 1e100;
+constexpr double largest_safe_entry = 1e100;
+
+// A difference of two Weights keeps all its digits if it is at least this share of them.
+constexpr double least_resolved_weight = 0x1p-40;
+
+// Sums about a point may lose up to two bits when the mean's part is subtracted.
+constexpr double most_cancelled = 0.75;
+constexpr int most_recentrings = 3;
 
 struct Extent {
     double sum = 0, least = HUGE_VAL, greatest = -HUGE_VAL, count = 0;
@@ -31,20 +37,17 @@ struct Extent {
     }
 };
 
-// A total weight in two doubles, so that the little that a full column leaves of it survives.
+// A total weight in two doubles, so that what a nearly full column leaves of it survives.
 struct Weight {
     double high = 0, low = 0;
-
-    void add(double, double weight) { merge({weight, 0}); }
 
     void merge(Weight other) {
         renormalise(high, other.high);
         low += other.high + other.low;
+        renormalise(high, low);
     }
 
-    double less(const Weight& other) const {
-        return std::max(0.0, (high - other.high) + (low - other.low));
-    }
+    double less(const Weight& other) const { return (high - other.high) + (low - other.low); }
 };
 
 // The sums of (x - origin) * unit and of its square.
@@ -64,76 +67,93 @@ struct Powers {
     }
 };
 
-// Calls visit(row, column, value) for each stored element of some lines, within a range of each.
-template <class Visitor>
-void for_each_element(const SparseView& x, Range lines, Range within, const Visitor& visit) {
-    const FullColumns none;
-    LineReader reader(x, none);
-    for (Index line = lines.first; line < lines.first + lines.count; ++line)
-        for_each_entry(reader.read(line, within), [&](Index index, double value) {
-            x.by_rows ? visit(line, within.first + index, value)
-                      : visit(within.first + index, line, value);
-        });
-}
-
 } // namespace
 
 // Adds each stored element that is not left out to its column's statistic.
 template <class Statistic>
-Buffer<Statistic> SparseSource::accumulate(Buffer<Statistic> totals) {
-    const int parts = x_.by_rows && x_.columns > most_private_columns
-                          ? 1
-                          : threads_for(32 * static_cast<double>(x_.entries()), threads());
-    PerThread<Buffer<Statistic>> own(parts);
-    for (Index part = 1; part < parts && x_.by_rows; ++part) own[part] = totals.copy();
-    std::atomic<bool> tame = true;
-    parallel_for(parts, parts, [&](Index part, int) {
-        Statistic* const statistics = own[part] ? own[part]->data() : totals.data();
-        const auto visit_all = [&](const auto& visit) {
-            for_each_element(x_, share(x_.lines(), part, parts), {0, x_.line_length()}, visit);
-        };
-        const LeftOut skipped = left_out();
-        const double* const weights = roots();
-        if (!skipped.any())
-            return visit_all([&](Index, Index j, double value) { statistics[j].add(value, 1); });
-        visit_all([&](Index i, Index j, double value) {
+void SparseSource::accumulate(Buffer<Statistic>& totals) {
+    const LeftOut skipped = left_out();
+    const double* const weights = roots();
+    std::atomic<bool> finite = true;
+    if (!skipped.any())
+        add_by_column(x_, totals, threads(),
+                      [](Statistic& total, Index, Index, double value) { total.add(value, 1); });
+    else
+        add_by_column(x_, totals, threads(), [&](Statistic& total, Index i, Index j, double value) {
             if (!skipped.has(i, j))
-                statistics[j].add(value, weights ? weights[i] * weights[i] : 1);
-            else if (!(std::abs(value) < largest_tame))
-                tame = false;
+                total.add(value, weights ? weights[i] * weights[i] : 1);
+            else if (!(std::abs(value) < largest_safe_entry))
+                finite = false;
         });
-    });
-    tame_ = tame;
-    for (const auto& part : own.span())
-        for (Index j = 0; part && j < x_.columns; ++j) totals[j].merge((*part)[j]);
-    return totals;
+    left_out_is_finite_ = finite;
 }
 
+// For each column that has gaps, the total weight of the rows that it does not store. That is the
+// weight of all rows less that of the stored ones, unless the difference is too small to resolve.
+// But then every heavier row is stored, and the same can be asked of the lighter rows alone.
+Buffer<double> SparseSource::unstored_weights(FunctionRef<bool(Index)> has_gaps) {
+    const double* const root = roots();
+    Buffer<double> unstored(columns(), 0.0);
+    const auto unresolved = [&](Index j) { return unstored[j] == 0 && has_gaps(j); };
+    for (double ceiling = HUGE_VAL; ceiling > 0;) {
+        const auto weight = [&](Index i) {
+            return Weight{root[i] * root[i] <= ceiling ? root[i] * root[i] : 0};
+        };
+        Weight all;
+        for (Index i = 0; i < rows(); ++i) all.merge(weight(i));
+        Buffer<Weight> stored(columns(), Weight{});
+        add_by_column(x_, stored, threads(),
+                      [&](Weight& total, Index i, Index, double) { total.merge(weight(i)); });
+        const double least = least_resolved_weight * all.high;
+        ceiling = 0;
+        for (Index j = 0; j < columns(); ++j) {
+            if (!unresolved(j)) continue;
+            if (const double rest = all.less(stored[j]); rest >= least)
+                unstored[j] = rest;
+            else
+                ceiling = 2 * least;
+        }
+        Progress::poll();
+    }
+    return unstored;
+}
+
+// A plain mean and the range give each column an origin and a unit, about which its powers are then
+// summed. The origin moves if that shows it to be far from the mean, beside the spread.
 Columns SparseSource::describe() {
     count_pass();
     const Index p = columns();
     const auto n = static_cast<double>(census().rows);
     const double total = census().weight;
-    Buffer<Extent> extents = accumulate(Buffer<Extent>(p, Extent{}));
+    Buffer<Extent> extents(p, Extent{});
+    accumulate(extents);
+    const auto has_gaps = [&](Index j) { return extents[j].count < n && !masked(j); };
+    const Buffer<double> unstored = roots() ? unstored_weights(has_gaps) : Buffer<double>();
+    const auto for_each_column = [&](const auto& visit) {
+        parallel_ranges(p, 4 * work_per_entry, threads(), [&](Range mine) {
+            for (Index j = mine.first; j < mine.end(); ++j) visit(j);
+        });
+    };
+
     Buffer<Powers> powers(p);
-    for (Index j = 0; j < p; ++j) {
+    for_each_column([&](Index j) {
         Extent& extent = extents[j];
         if (extent.count < n) extent.merge({0, 0, 0, 0});
         powers[j] = {std::min(std::max(extent.sum / total, extent.least), extent.greatest),
                      normaliser(extent.greatest - extent.least)};
-    }
-    powers = accumulate(std::move(powers));
-
-    Weight all;
-    for (Index i = 0; i < rows() && roots(); ++i) all.add(0, roots()[i] * roots()[i]);
-    const Buffer<Weight> stored =
-        roots() ? accumulate(Buffer<Weight>(p, Weight{})) : Buffer<Weight>();
+    });
     Columns result = Columns::zeros(p);
-    for (Index j = 0; j < p; ++j) {
-        Powers& sums = powers[j];
-        if (extents[j].count < n) sums.add(0, roots() ? all.less(stored[j]) : n - extents[j].count);
-        result.set(j, sums.origin, sums.unit, sums.first.value() / total,
-                   sums.second.value() / total);
+    std::atomic<bool> off_centre = true;
+    for (int turn = 0; turn <= most_recentrings && off_centre.exchange(false); ++turn) {
+        accumulate(powers);
+        for_each_column([&](Index j) {
+            Powers& sums = powers[j];
+            if (has_gaps(j)) sums.add(0, roots() ? unstored[j] : n - extents[j].count);
+            const double mean = sums.first.value() / total, square = sums.second.value() / total;
+            result.set(j, sums.origin, sums.unit, mean, square);
+            if (mean * mean > most_cancelled * square) off_centre = true;
+            sums = {sums.origin + result.offset[j], sums.unit};
+        });
     }
     require_finite_spreads(result);
     return result;
@@ -148,7 +168,7 @@ Projection SparseSource::project(const Affine<double>& frame, Side side, const M
                                  bool with_cross) {
     count_pass();
     return prinax::project(SparseOperand(x_, frame, side == Side::rows, nullptr, roots(),
-                                         tame_ ? LeftOut{} : left_out()),
+                                         left_out_is_finite_ ? LeftOut{} : left_out(), threads()),
                            v, with_cross, threads());
 }
 
@@ -158,8 +178,8 @@ bool SparseSource::multiply(const Affine<double>& frame, const double* variances
     count_pass();
     const auto run = [&](LeftOut skipped) {
         return prinax::multiply(
-            SparseOperand(x_, frame, side == Side::rows, variances, roots(), skipped), b, out,
-            threads());
+            SparseOperand(x_, frame, side == Side::rows, variances, roots(), skipped, threads()), b,
+            out, threads());
     };
     return run({}) || (left_out().any() && run(left_out()));
 }
@@ -172,6 +192,7 @@ void SparseSource::for_each_block(Side side, BlockVisitor visit) {
     Matrix block(length,
                  std::clamp<Index>(x_.slab_elements(elements_per_block) / length, 1, lines));
     for (Index first = 0; first < lines; first += block.columns()) {
+        if (first > 0) Progress::reach(first, lines);
         const Range range{first, std::min(block.columns(), lines - first)}, all{0, length};
         std::fill_n(block.data(), length * range.count, 0.0);
         const bool along = whole_rows == x_.by_rows;

@@ -26,12 +26,13 @@ public:
 private:
     LeftOut left_out() const { return {roots(), mask().data()}; }
     template <class Statistic>
-    Buffer<Statistic> accumulate(Buffer<Statistic> totals);
+    void accumulate(Buffer<Statistic>& totals);
+    Buffer<double> unstored_weights(FunctionRef<bool(Index)> has_gaps);
 
     SparseView x_;
-    // Whether the entries that are left out are known to be of a size that a factor of 0 cancels.
-    // Else they must be skipped, which is slower.
-    bool tame_ = false;
+    // Whether the entries that are left out are known to be so small that a factor of 0 cancels
+    // them. Else they must be skipped, which is slower.
+    bool left_out_is_finite_ = false;
 };
 
 } // namespace prinax

@@ -25,7 +25,7 @@ target_include_directories(prinax_test_operands PRIVATE ../../lib)
 
 add_library(kernel_test_objects OBJECT
   copy_test.cpp gram_test.cpp integer_gram_test.cpp kernel_set_test.cpp multiply_test.cpp
-  projection_test.cpp schedule_test.cpp survey_test.cpp)
+  projection_test.cpp schedule_test.cpp sparse_test.cpp survey_test.cpp)
 prinax_test_code(kernel_test_objects)
 target_include_directories(kernel_test_objects PRIVATE ../../lib)
 target_link_libraries(kernel_test_objects PUBLIC prinax_test_operands)
@@ -34,7 +34,7 @@ prinax_test_program(kernel_tests)
 target_link_libraries(kernel_tests PRIVATE kernel_test_objects prinax_objects)
 
 # Most drivers are handed each set in turn. These take the set in use.
-set(on_active_set "Copy.*:Projection.*:KernelSets.*")
+set(on_active_set "Copy.*:Projection.*:KernelSets.*:Sparse*")
 prinax_test(kernels kernel_tests "-${on_active_set}")
 prinax_test_each_set(kernels kernel_tests ${on_active_set})
 

@@ -6,9 +6,6 @@
 namespace tests {
 namespace {
 
-// What the routes assume of a Gram matrix, in roundoffs of |a_i| |a_j|.
-constexpr double gram_units = 64;
-
 using Layouts = std::span<const Layout>;
 constexpr std::array both_orders{Layout::c, Layout::fortran};
 

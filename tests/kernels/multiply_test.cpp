@@ -113,6 +113,10 @@ TEST(Multiply, GivesTheSameBitsWhetherThreadsSplitRowsOrColumns) {
     expect_product({20, 16, 2000, 15}, {1, 2, 3, 64});
 }
 
+TEST(Multiply, GivesTheSameBitsWhenThreadsSplitALongDepth) {
+    for (const Size variant : {0, 1, 5}) expect_product({30, 4500, 8, variant}, {1, 2, 3, 64});
+}
+
 TEST(Multiply, ReportsResultsThatAreNotFiniteInTheDestinationsType) {
     const Array b(Matrix(2, 3, 1), Type::float64, Layout::fortran);
     for (const auto& [name, kernels] : every_kernel_table<double>())

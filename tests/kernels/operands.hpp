@@ -77,6 +77,9 @@ private:
 // |a_i| |b_j|, for the columns of A and B: the size of the elements of A'B.
 Matrix norm_products(const Matrix& a, const Matrix& b);
 
+// What the routes assume of a Gram matrix, in roundoffs of |a_i| |a_j|.
+inline constexpr double gram_units = 64;
+
 // A'A and the column sums of A.
 class ExpectedGram {
 public:

@@ -1,5 +1,7 @@
 #include "support/sparse.hpp"
 
+#include <cmath>
+
 #include "support/contract.hpp"
 #include "support/data.hpp"
 
@@ -73,6 +75,56 @@ TEST(Sparse, AFullColumnWithATinySpreadKeepsItsScoresBesideLargeColumns) {
     Matrix x = sparse_counts(70, 5, 0.3);
     for (Real& element : x.column(2)) element = 10 + 1e-6 * random.normal();
     expect_every_call(Type::float64, x, {.whiten = true}, 0, 2);
+}
+
+// Each of the first columns was switched on at some time, and what came before has all but been
+// forgotten.
+TEST(Sparse, SteepWeightsCostNoAccuracy) {
+    for (const auto& [n, p, fall] :
+         {std::tuple<Size, Size, double>(1000, 6, 0.9), {300, 6, 0.2}, {12, 40, 1e-9}}) {
+        Matrix x = sparse_counts(n, p, 0.3);
+        Settings settings{.ddof = 0, .row_weights = std::vector<double>(n)};
+        for (Size i = 0; i < n; ++i) {
+            const Size age = n - 1 - i;
+            settings.row_weights[i] = std::pow(fall, age);
+            x(i, 0) = age < 7 * n / 10 ? 1 : 0;
+            x(i, 1) = age < 4 * n / 10 ? 0.3 : 0;
+            x(i, 2) = age < 9 * n / 10 ? -7e5 : 0;
+        }
+        for (const bool scale : {false, true}) {
+            settings.scale = scale;
+            expect_sparse_contract(Type::float64, x, settings);
+            const Oracle oracle(x, Type::float64, settings);
+            EXPECT_TRUE(oracle.accepts_covariance(Sparse(x).view(), settings));
+            const Model model = fit(x, settings);
+            Array scores(n, prinax_model_components(model.get()));
+            require_ok(prinax_transform(model.get(), Sparse(x).view(), output(scores), 0, 0, 0));
+            EXPECT_TRUE(oracle.accepts_scores(model.get(), oracle.data(), scores, false));
+        }
+    }
+}
+
+// So few entries are multiplied in pairs. The rows sum to nearly 1, so that the least component
+// lies along the mean, where the most cancels.
+TEST(Sparse, VerySparseDataMeetTheContractOnTheDirectRoutes) {
+    Random random(4);
+    for (const auto& [n, p] : {std::pair<Size, Size>(600, 120), {120, 600}}) {
+        Matrix x(n, p);
+        for (Size i = 0; i < n; ++i)
+            for (int entry = 0; entry < 2; ++entry)
+                x(i, random.integer(1, p - 1)) += 0.5 + 3e-3 * random.normal();
+        const Oracle plain(x, Type::float64);
+        for (Real& element : x.column(0)) element = 1e9 + random.normal();
+        const Settings settings{.scale = true, .row_weights = real_weights(n, 1, random)};
+        const Oracle awkward(x, Type::float64, settings);
+        for (Size turn = 0; turn < 6; ++turn) {
+            const Format format = format_number(turn);
+            EXPECT_TRUE(plain.accepts_fit(Sparse(plain.data(), Type::float64, format).view(), {}))
+                << format;
+            EXPECT_TRUE(awkward.accepts_fit(Sparse(x, Type::float64, format).view(), settings))
+                << format;
+        }
+    }
 }
 
 TEST(Sparse, RowsAndColumnsMayBeEmpty) {

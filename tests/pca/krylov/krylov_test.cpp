@@ -138,6 +138,24 @@ TEST(KrylovOnEachSet, ReadsSparseData) {
         }
 }
 
+// Column 2 is 1 in all the rows that have any weight to speak of.
+TEST(Krylov, ReadsSparseDataWithSteepWeights) {
+    allow_steps(plenty);
+    for (const auto& [n, p] : tall_and_wide) {
+        Matrix x = sparse_counts(n, p, 0.3);
+        Settings settings{.components = 4, .scale = true, .route = PRINAX_ROUTE_KRYLOV};
+        for (Size i = 0; i < n; ++i) {
+            settings.row_weights.push_back(std::pow(0.3, i));
+            x(i, 2) = i < 70 ? 1 : 0;
+        }
+        const Oracle oracle(x, Type::float64, settings);
+        for (Size turn = 0; turn < 6; ++turn)
+            EXPECT_TRUE(oracle.accepts_fit(Sparse(x, Type::float64, format_number(turn)).view(),
+                                           settings, Layout::c, PRINAX_ROUTE_KRYLOV))
+                << format_number(turn);
+    }
+}
+
 TEST(Krylov, ReadsNarrowTypes) {
     Size turn = 0;
     for (const Type type : narrow_types) {
