@@ -69,17 +69,23 @@ prinax_test(memory.use memory_tests "Memory.*")
 prinax_test(memory.failing memory_tests "-Memory.*")
 
 # This one stands between the library's objects and LAPACK.
-prinax_test_program(lapack_tests linalg/eigen_test.cpp linalg/faults.cpp linalg/fallback_test.cpp
-  linalg/workspace_limit_test.cpp)
+prinax_test_program(lapack_tests linalg/dependence_test.cpp linalg/eigen_test.cpp
+  linalg/factor_test.cpp linalg/fallback_test.cpp linalg/faults.cpp linalg/workspace_limit_test.cpp)
 target_link_libraries(lapack_tests PRIVATE prinax_test_api prinax_objects)
-foreach(routine dsterf dstebz dstein dstedc dsyevr dsyevd dsyev dgesdd dgesvd dpstrf dpotrf dtrtri
-    dgeqrf dormqr dtpqrt)
+foreach(routine dsyevr dsyevd dsyev dgesdd)
   target_link_options(lapack_tests PRIVATE LINKER:--wrap=LAPACKE_${routine}_work)
 endforeach()
-set(on_each_set "SymmetricEigen.*SmallOrder:SymmetricEigen.*Threads")
+target_link_options(lapack_tests PRIVATE LINKER:--wrap=_ZN6prinax11diagonaliseElPdS0_S0_l)
+set(on_each_set "SymmetricEigen.*:Factors.*")
 prinax_test(lapack lapack_tests "-${on_each_set}:WorkspaceLimit.*")
 prinax_test(limits.lapack lapack_tests "WorkspaceLimit.*")
 prinax_test_each_set(eigen lapack_tests ${on_each_set})
+foreach(setting THREAD_LIMIT=1 DYNAMIC=true MAX_ACTIVE_LEVELS=0 NUM_THREADS=96)
+  string(REGEX REPLACE "=.*" "" name lapack.${setting})
+  string(TOLOWER ${name} name)
+  prinax_test(${name} lapack_tests "LapackOption.KeepsTo*")
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=4 OMP_${setting})
+endforeach()
 
 # This one replaces prinax::krylov_budget, to take the route on data small enough for the reference.
 prinax_test_program(krylov_tests pca/krylov/budget.cpp pca/krylov/krylov_test.cpp)

@@ -14,6 +14,7 @@
 #include <span>
 
 #include "kernels/operand.hpp"
+#include "kernels/solver_kernels.hpp"
 
 namespace prinax {
 
@@ -140,11 +141,6 @@ constexpr Index round_trip_rows = 48;
 // Matrices are column-major. Each kernel rounds its rows up to whole vectors, so columns are padded
 // to a multiple of vector_grain.
 struct Level2Kernels {
-    // y += S x, where S is the part of a symmetric matrix that is stored in the vector_grain
-    // columns from `first` on: the whole diagonal block, and what lies above it.
-    void (*symmetric_product)(const double* a, Index stride, Index first, const double* x,
-                              double* y);
-
     // y += A x.
     void (*add_columns)(const double* a, Index stride, Index rows, Index columns, const double* x,
                         double* y);
@@ -186,6 +182,7 @@ struct KernelSet {
     Kernels<double> float64;
     Kernels<float> float32;
     Level2Kernels level2;
+    SolverKernels solver;
     SparseKernels sparse;
     const IntegerKernels* bytes = nullptr; // if the CPU has such dot products
     const IntegerKernels* words = nullptr;

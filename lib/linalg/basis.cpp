@@ -1,34 +1,83 @@
 #include "linalg/basis.hpp"
 
+#include <cmath>
+
 #include "base/error.hpp"
 #include "kernels/copy.hpp"
 #include "kernels/gram.hpp"
 #include "kernels/multiply.hpp"
 #include "linalg/cholesky.hpp"
-#include "linalg/lapack.hpp"
+#include "linalg/panels.hpp"
+#include "linalg/qr.hpp"
 
 namespace prinax {
 namespace {
 
 // The last `count` columns of Q in a = QR, which are orthogonal to every column of a.
-Matrix orthogonal_complement(Matrix a) {
+Matrix orthogonal_complement(Matrix a, int threads) {
     const Index rows = a.rows(), known = a.columns(), count = rows - known;
     Matrix complement(rows, count, 0.0);
     for (Index j = 0; j < count; ++j) complement(known + j, j) = 1;
-    if (known == 0) return complement;
-
-    const lapack_int m = lapack::size(rows), k = lapack::size(known);
-    Buffer<double> tau(known);
-    lapack_int info = lapack::with_workspace(known, [&](double* work, lapack_int size) {
-        return LAPACKE_dgeqrf_work(lapack::column_major, m, k, a.data(), m, tau.data(), work, size);
-    });
-    if (info == 0)
-        info = lapack::with_workspace(count, [&](double* work, lapack_int size) {
-            return LAPACKE_dormqr_work(lapack::column_major, 'L', 'N', m, m - k, k, a.data(), m,
-                                       tau.data(), complement.data(), m, work, size);
-        });
-    if (info != 0) fail(Fault::solver, "the QR factorisation failed with INFO = ", info);
+    if (known > 0) Qr(std::move(a), threads).apply(complement);
     return complement;
+}
+
+// A unit column that keeps less of its square is taken to depend on those before it. With more,
+// repeating Cholesky QR makes it orthogonal to them.
+constexpr double least_pivot = 1e-8;
+constexpr int most_passes = 6;
+
+// One pass leaves this error, if the Gram matrix was within `one_pass` of the identity.
+constexpr double rounding = 16 * 0x1p-53;
+constexpr double one_pass = 0.5;
+
+// Solves X L' = Z for these entries of the vectors Z, where `l` holds -L below its diagonal and the
+// inverses of L's on it. Halving leaves nearly all the work to the register tile.
+void solve_triangle(Panels<double>& z, const Matrix& l, Range entries) {
+    const auto [first, count] = entries;
+    if (count > vector_grain) {
+        const Index half = round_up(count / 2, vector_grain);
+        solve_triangle(z, l, {first, half});
+        z.multiply(
+            first,
+            l.view().transposed().row_range(first, half).column_range(first + half, count - half),
+            first + half, Write::add);
+        return solve_triangle(z, l, {first + half, count - half});
+    }
+    const Index width = z.width();
+    for (Index j = first; j < entries.end(); ++j) {
+        double row[vector_grain];
+        for (Index k = first; k < j; ++k) row[k - first] = -l(j, k);
+        const double inverse = l(j, j);
+        z.for_each_panel([&](double* panel, Index, Index lanes) {
+            double* const x = panel + j * width;
+            active_kernels<double>().subtract_columns(panel + first * width, width, lanes,
+                                                      j - first, row, x);
+            for (Index i = 0; i < lanes; ++i) x[i] *= inverse;
+        });
+    }
+}
+
+// Calls change(panels) on a few rows at a time, and replaces them by the entries from `result` on.
+template <class Change>
+void change_rows(const MutableView& a, Index result, int threads, const Change& change) {
+    PanelTeam<double>(result + a.columns, a.rows, threads)
+        .share_out(1, a.rows, static_cast<double>(a.columns * (a.columns + 16)),
+                   [&](Panels<double>& panels, Index, Range rows) {
+                       panels.load(a.row_range(rows.first, rows.count));
+                       change(panels);
+                       panels.store(a.row_range(rows.first, rows.count), result);
+                   });
+}
+
+// V = V L'^-1.
+void divide_by_factor(const MutableView& v, Matrix l, int threads) {
+    for (Index j = 0; j < v.columns; ++j) {
+        l(j, j) = 1 / l(j, j);
+        for (Index i = j + 1; i < v.columns; ++i) l(i, j) = -l(i, j);
+    }
+    change_rows(v, 0, threads,
+                [&](Panels<double>& rows) { solve_triangle(rows, l, {0, v.columns}); });
 }
 
 } // namespace
@@ -37,6 +86,41 @@ Matrix product(const View& a, const View& b, int threads) {
     Matrix result(a.rows, b.columns);
     multiply<double>({a}, b, {result.view()}, threads);
     return result;
+}
+
+void multiply_in_place(const MutableView& a, const View& b, int threads) {
+    change_rows(a, a.columns, threads,
+                [&](Panels<double>& rows) { rows.multiply(0, b, a.columns, Write::over); });
+}
+
+void mirror_upper(Matrix& a, int threads) {
+    constexpr Index strip = 48;
+    const Index order = a.rows(), strips = ceil_div(order, strip);
+    parallel_for(strips, threads_for(8.0 * static_cast<double>(order * order), threads),
+                 [&](Index task, int) {
+                     const Index first = task * strip, end = std::min(order, first + strip);
+                     for (Index j = first; j < end; ++j)
+                         for (Index i = j + 1; i < end; ++i) a(i, j) = a(j, i);
+                     const MutableView above =
+                         a.view().row_range(first, end - first).column_range(end, order - end);
+                     copy({above.transposed()},
+                          {a.view().column_range(first, end - first).row_range(end, order - end)});
+                 });
+}
+
+Distance distance_from_identity(const Matrix& h) {
+    double largest = 0, squares = 0;
+    for (Index j = 0; j < h.columns(); ++j) {
+        const double* const column = h.column(j);
+#pragma omp simd reduction(max : largest) reduction(+ : squares)
+        for (Index i = 0; i < j; ++i) {
+            largest = std::max(largest, std::abs(column[i]));
+            squares += 2 * column[i] * column[i];
+        }
+        largest = std::max(largest, std::abs(column[j] - 1));
+        squares += (column[j] - 1) * (column[j] - 1);
+    }
+    return {std::isnan(squares) ? squares : largest, std::sqrt(squares)};
 }
 
 Matrix remove_span(const View& q, Matrix& w, int threads) {
@@ -48,29 +132,32 @@ Matrix remove_span(const View& q, Matrix& w, int threads) {
     return coefficients;
 }
 
-Index orthonormalise(Matrix& v, Index count, int threads, Group* group, double) {
-    const MutableView columns = v.view().column_range(0, count);
-    Matrix inverse =
-        v.rows() > 0 ? gram<double>({columns}, threads).products : Matrix(count, count, 0.0);
-    if (group) group->sum_upper(inverse);
-    if (!group || group->leads()) inverse = inverse_cholesky_factor(std::move(inverse));
-    if (group) group->broadcast(inverse);
+Index orthonormalise(Matrix& v, Index count, int threads, Group* group, double tolerance) {
+    for (int pass = 0; count > 0; ++pass) {
+        if (pass == most_passes) fail(Fault::solver, "the axes could not be made orthonormal");
+        const MutableView columns = v.view().column_range(0, count);
+        Matrix h =
+            v.rows() > 0 ? gram<double>({columns}, threads).products : Matrix(count, count, 0.0);
+        if (group) group->sum_upper(h);
+        Distance distance = distance_from_identity(h);
+        if (group) distance = group->from_leader(distance);
+        if (distance.largest <= std::max(tolerance, rounding)) break;
 
-    // V R^-1 overwrites V, a slab of rows at a time.
-    constexpr Index elements_per_slab = 1 << 16;
-    const Index slab_rows = std::max<Index>(96, elements_per_slab / count);
-    const Index slabs = ceil_div(v.rows(), slab_rows);
-    parallel_for(slabs, threads, [&](Index slab, int) {
-        const auto [first, rows] = share(v.rows(), slab, slabs);
-        const MutableView part = columns.row_range(first, rows);
-        copy({product(part, inverse.view(), 1).view()}, {part});
-    });
+        // Ranks with different CPUs would find different factors.
+        if (!group || group->leads()) count = cholesky(h, least_pivot, threads);
+        if (group) {
+            count = group->from_leader(count);
+            group->broadcast(h);
+        }
+        if (count > 0) divide_by_factor(columns.column_range(0, count), std::move(h), threads);
+        if (distance.total <= one_pass) break;
+    }
     return count;
 }
 
 // A vector that is zero outside some rows is orthogonal to the known columns if it is so within
 // those rows. So a QR factorisation of only as many rows as there are columns completes the basis.
-void complete_basis(Matrix& v, Index known, const Buffer<Coordinate>& coordinates, int,
+void complete_basis(Matrix& v, Index known, const Buffer<Coordinate>& coordinates, int threads,
                     Group* group) {
     // Calls visit(row, number) for this rank's share of the first `count` rows of a kind.
     const auto for_first = [&](Coordinate kind, Index count, const auto& visit) {
@@ -90,7 +177,7 @@ void complete_basis(Matrix& v, Index known, const Buffer<Coordinate>& coordinate
         for (Index j = 0; j < known; ++j) within(number, j) = v(i, j);
     });
     sum_over(group, {within.data(), within.span().size()});
-    if (!group || group->leads()) complement = orthogonal_complement(std::move(within));
+    if (!group || group->leads()) complement = orthogonal_complement(std::move(within), threads);
     if (group) group->broadcast(complement);
     for_first(Coordinate::live, rows, [&](Index i, Index number) {
         for (Index j = 0; j < missing; ++j) v(i, next + j) = complement(number, j);

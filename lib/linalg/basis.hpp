@@ -1,4 +1,4 @@
-// Making columns orthonormal.
+// Products of matrices, and making columns orthonormal.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,19 @@
 namespace prinax {
 
 Matrix product(const View& a, const View& b, int threads);
+
+// A = A B, for a square B of float64.
+void multiply_in_place(const MutableView& a, const View& b, int threads);
+
+// Copies the upper triangle to the lower.
+void mirror_upper(Matrix& a, int threads);
+
+// Of a symmetric matrix that is given by its upper triangle. NaN gives NaN.
+struct Distance {
+    double largest; // entry
+    double total;   // the Frobenius norm
+};
+Distance distance_from_identity(const Matrix& h);
 
 // W -= Q Q'W, for orthonormal Q. Returns -Q'W.
 Matrix remove_span(const View& q, Matrix& w, int threads);

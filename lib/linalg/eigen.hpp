@@ -4,42 +4,49 @@
 #include <optional>
 
 #include "base/eigensolver.hpp"
-#include "base/precision.hpp"
-#include "linalg/back_transform.hpp"
 #include "linalg/eigenpairs.hpp"
+#include "linalg/reduced_eigen.hpp"
 
 namespace prinax {
 
-// Reduces the matrix to tridiagonal form once, and answers any number of questions from that. If a
-// tridiagonal solver fails, LAPACK's drivers start again from the matrix.
+// Does only the work that the questions need. A few pairs of a large matrix come from an iteration;
+// anything else from one reduction, which then answers every later question. If that fails,
+// LAPACK's drivers start again from the matrix.
 class SymmetricEigen {
 public:
     // Reads the upper triangle of a positive semidefinite matrix, whose largest entry is 0 or
-    // within 2^+-200. Precision::float32 allows that arithmetic wherever the results still meet a
-    // quarter of the float32 contract.
+    // within 2^+-200. Precision::float32 allows that arithmetic wherever a check shows that the
+    // pairs meet half of the float32 contract.
     SymmetricEigen(Matrix a, int threads, Eigensolver solver = Eigensolver::automatic,
                    Precision precision = Precision::float64);
 
     Index order() const { return a_.rows(); }
 
-    // All the values, falling.
+    // All the values, falling. Each is within a few roundings of the largest, in the precision.
     const Buffer<double>& values();
 
     Eigenpairs leading(Index count);
 
-    // The sums of all the values' squares and cubes, which cost only one sweep.
-    struct PowerSums {
-        double squares;
-        double cubes;
-    };
-    PowerSums power_sums() const;
+    // Of the values after the first `count`. If an iteration found those, the sums are estimates,
+    // good to a few percent.
+    PowerSums tail_sums(Index count);
 
 private:
+    bool reduce();
+    std::optional<Eigenpairs> find_in_our_way(Index count);
+    bool accept(const Eigenpairs& pairs);
+    const Matrix& whole_matrix();
+
     Matrix a_;
+    bool mirrored_ = false;
+    double scale_; // a power of two, that brings the largest entry near 1
     int threads_;
-    Reduction reduction_;
+    Eigensolver solver_;
+    Precision vector_precision_;
+    Precision value_precision_; // raised to float64 if a check fails
+    std::optional<ReducedEigen> reduced_;
     Buffer<double> values_;
-    std::optional<BackTransform> back_;
+    Eigenpairs iterated_; // with a few more pairs than were wanted, which may not have converged
 };
 
 // The time that leading(count) takes, in the multiply-adds of a float64 matrix product.

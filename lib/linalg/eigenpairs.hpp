@@ -10,10 +10,9 @@ struct Eigenpairs {
     Matrix vectors; // one to a column; none if only values were asked for
 };
 
-// Turns pairs in LAPACK's rising order into the largest `count`, falling.
-Eigenpairs largest_first(Eigenpairs rising, Index count);
-
-// Whether the columns are orthonormal to within what the accuracy contract can absorb.
-bool orthonormal(const Matrix& vectors, int threads);
+struct PowerSums {
+    double squares = 0;
+    double cubes = 0;
+};
 
 } // namespace prinax

@@ -34,8 +34,8 @@ BlockLanczos::BlockLanczos(const Matrix& locked, Index block, Index capacity,
     append_block(Matrix(locked.rows(), block, 0.0));
 }
 
-Matrix BlockLanczos::remove_basis(Matrix& w) const {
-    return remove_span(basis_.view().column_range(0, locked_ + size_), w, threads_);
+Matrix BlockLanczos::remove_basis(Matrix& w, Index first) const {
+    return remove_span(basis_.view().column_range(first, locked_ + size_ - first), w, threads_);
 }
 
 // Modified Gram-Schmidt. A column that vanishes, as when the space is invariant, is replaced by a
@@ -73,13 +73,17 @@ void BlockLanczos::append_block(Matrix w) {
     std::ranges::copy(w.span(), basis_.column(locked_ + size_));
 }
 
+// But for rounding, which append_block removes, the product lies along the last two blocks and the
+// next. A restart couples it to every vector once, and locked vectors by their residuals always.
 void BlockLanczos::extend(const Matrix& product) {
+    const Index first = std::exchange(coupled_, locked_ > 0 ? 0 : size_);
     size_ += block_;
     Matrix w = product.copy();
-    const Matrix coefficients = remove_basis(w);
+    const Matrix coefficients = remove_basis(w, first);
     for (Index j = 0; j < block_; ++j)
         for (Index i = 0; i < size_; ++i)
-            projected_(i, size_ - block_ + j) = -coefficients(locked_ + i, j);
+            projected_(i, size_ - block_ + j) =
+                i < first ? 0 : -coefficients(locked_ + i - first, j);
     append_block(w.copy());
     coupling_ = prinax::product(basis_.view().column_range(locked_ + size_, block_).transposed(),
                                 w.view(), 1);
@@ -111,6 +115,7 @@ void BlockLanczos::restart(const Ritz& ritz) {
         projected_(j, j) = ritz.pairs.values[j];
     }
     size_ = kept;
+    coupled_ = 0;
 }
 
 } // namespace prinax

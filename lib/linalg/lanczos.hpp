@@ -40,13 +40,14 @@ public:
     void restart(const Ritz& ritz);
 
 private:
-    Matrix remove_basis(Matrix& w) const;
+    Matrix remove_basis(Matrix& w, Index first = 0) const;
     double orthonormalise(Matrix& w);
     void append_block(Matrix w);
 
     Index locked_;
     Index block_;
     Index size_ = 0;
+    Index coupled_ = 0; // the first vector that the next product is not orthogonal to already
     std::mt19937_64& random_;
     int threads_;
     Matrix basis_;     // the locked vectors, size_ others, and the next block

@@ -1,12 +1,13 @@
 #include "linalg/lapack.hpp"
 
 #include <dlfcn.h>
+#include <omp.h>
 
-#include <cmath>
 #include <cstdint>
 #include <cstring>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "linalg/lapack_check.hpp"
 
 namespace prinax {
@@ -51,13 +52,21 @@ lapack_int lapack::size(Index count) {
     return static_cast<lapack_int>(count);
 }
 
-void lapack::require_finite(const double* values, Index count) {
-    Index bad = 0;
-    for (Index i = 0; i < count; ++i)
-        bad += !(std::abs(values[i]) <= std::numeric_limits<double>::max());
-    if (bad > 0)
-        fail(Fault::data,
-             "a matrix meant for LAPACK holds NaN or Inf: the data overflow, or are damaged");
+// OpenBLAS waits for ever if a region has fewer threads than it asked for, and lowers OpenMP's
+// count to its own maximum. Any count but 1 or the host's would make it resize buffers that another
+// thread's call may be using.
+lapack::ThreadGuard::ThreadGuard(int threads)
+    : host_threads_(omp_get_max_threads()), host_dynamic_(omp_get_dynamic()) {
+    static const bool all_or_one = dlsym(RTLD_DEFAULT, "openblas_get_config") != nullptr;
+    const int allowed =
+        std::min({available_threads(threads), omp_get_thread_limit(), host_threads_});
+    omp_set_dynamic(0);
+    omp_set_num_threads(all_or_one && allowed < host_threads_ ? 1 : allowed);
+}
+
+lapack::ThreadGuard::~ThreadGuard() {
+    omp_set_num_threads(host_threads_);
+    omp_set_dynamic(host_dynamic_);
 }
 
 } // namespace prinax

@@ -29,8 +29,19 @@ constexpr bool fits(Index count) { return count <= std::numeric_limits<lapack_in
 // Throws Fault::argument if the size does not fit.
 lapack_int size(Index count);
 
-// Throws Fault::data on NaN or Inf, on which LAPACK can loop for ever.
-void require_finite(const double* values, Index count);
+// While one lives, a BLAS that follows OpenMP runs this thread's calls on at most `threads`, and on
+// no more than OpenMP will give it. The host's settings are then restored.
+class ThreadGuard {
+public:
+    explicit ThreadGuard(int threads);
+    ThreadGuard(const ThreadGuard&) = delete;
+    ThreadGuard& operator=(const ThreadGuard&) = delete;
+    ~ThreadGuard();
+
+private:
+    int host_threads_;
+    int host_dynamic_;
+};
 
 // Runs call(work, lwork), first as a workspace query, and returns its INFO. `least` is the
 // documented minimum, computed in 64 bits.

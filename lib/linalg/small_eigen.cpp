@@ -1,16 +1,16 @@
-// The QR iteration with Wilkinson's shift.
 #include "linalg/small_eigen.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "base/error.hpp"
 #include "kernels/kernel_set.hpp"
 
 namespace prinax {
 namespace {
 
 // T - shift I = QR, then T = RQ + shift I, on the unreduced block [first, last].
-void qr_step(double* d, double* e, Index first, Index last, Matrix& z) {
+void qr_step(double* d, double* e, Index first, Index last, double* z, Index stride) {
     const auto rotate = active_kernel_set().level2.rotate;
     const double half_gap = (d[last - 1] - d[last]) / 2, square = e[last - 1] * e[last - 1];
     const double shift =
@@ -32,7 +32,7 @@ void qr_step(double* d, double* e, Index first, Index last, Matrix& z) {
         gamma = next_gamma;
         last_cosine = cosine;
         last_sine = sine;
-        rotate(z.column(k), z.column(k + 1), z.rows(), cosine, sine);
+        rotate(z + k * stride, z + (k + 1) * stride, stride, cosine, sine);
     }
     e[last - 1] = last_sine * pivot;
     d[last] = gamma + shift;
@@ -40,14 +40,12 @@ void qr_step(double* d, double* e, Index first, Index last, Matrix& z) {
 
 } // namespace
 
-std::optional<Eigenpairs> small_eigenpairs(const Tridiagonal& t, Index count) {
-    const Index order = t.diagonal.size();
-    Buffer<double> d = t.diagonal.copy(), e = t.beside.copy();
-    Matrix z(round_up(order, vector_grain), order, 0.0);
-    double norm = 0;
+void diagonalise(Index order, double* diagonal, double* beside, double* vectors, Index stride) {
+    std::fill_n(vectors, order * stride, 0.0);
+    double norm = 0x1p-100; // so that no square underflows
     for (Index j = 0; j < order; ++j) {
-        z(j, j) = 1;
-        norm = std::max({norm, std::abs(d[j]), std::abs(e[j])});
+        vectors[j * (stride + 1)] = 1;
+        norm = std::max({norm, std::abs(diagonal[j]), j > 0 ? std::abs(beside[j - 1]) : 0});
     }
 
     // The values are needed only to within the rounding of the largest.
@@ -55,25 +53,14 @@ std::optional<Eigenpairs> small_eigenpairs(const Tridiagonal& t, Index count) {
     Index steps_left = 30 * order;
     for (Index last = order - 1; last > 0;) {
         Index first = last;
-        while (first > 0 && std::abs(e[first - 1]) > negligible) --first;
+        while (first > 0 && std::abs(beside[first - 1]) > negligible) --first;
         if (first == last)
             --last;
         else if (steps_left-- == 0)
-            return {};
+            fail(Fault::solver, "the QR iteration did not converge");
         else
-            qr_step(d.data(), e.data(), first, last, z);
+            qr_step(diagonal, beside, first, last, vectors, stride);
     }
-
-    Buffer<Index> ranking(order);
-    std::iota(ranking.begin(), ranking.end(), 0);
-    std::ranges::sort(ranking,
-                      [&](Index a, Index b) { return d[a] != d[b] ? d[a] > d[b] : a < b; });
-    Eigenpairs pairs{Buffer<double>(count), Matrix(order, count)};
-    for (Index j = 0; j < count; ++j) {
-        pairs.values[j] = d[ranking[j]];
-        std::copy_n(z.column(ranking[j]), order, pairs.vectors.column(j));
-    }
-    return pairs;
 }
 
 } // namespace prinax

@@ -1,18 +1,13 @@
-// The eigenpairs of a small tridiagonal matrix, without LAPACK, whose BLAS may take a lock or start
-// threads.
+// The eigenpairs of a small tridiagonal matrix, by the QR iteration with Wilkinson's shift.
 #pragma once
 
-#include <optional>
-
-#include "linalg/eigenpairs.hpp"
-#include "linalg/tridiagonal.hpp"
+#include "base/index.hpp"
 
 namespace prinax {
 
-// Up to this order, rotating the vectors hides behind the latency of choosing the rotations.
-constexpr Index largest_small_order = 144;
-
-// The `count` largest pairs. Empty if the iteration does not converge.
-std::optional<Eigenpairs> small_eigenpairs(const Tridiagonal& t, Index count);
+// Replaces the diagonal by the values, in no order, and overwrites `beside`. The vectors are
+// columns, with a stride of whole cache lines. The matrix is part of one whose norm is near 1.
+// Throws Fault::solver if the iteration does not converge.
+void diagonalise(Index order, double* diagonal, double* beside, double* vectors, Index stride);
 
 } // namespace prinax

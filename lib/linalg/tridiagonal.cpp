@@ -1,210 +1,283 @@
-// Each reflector changes A to A - v w' - w v'. As in dlatrd (Dongarra, Sorensen and Hammarling,
+// Each reflector changes A to A + v w' + w v'. As in dlatrd (Dongarra, Sorensen and Hammarling,
 // 1989), several such pairs are held back and then applied at once by the register tile, so that
-// the only other access to A is one symmetric product for each column.
+// the only other access to A is one symmetric product for each column. A thread applies both to
+// the same columns, which so stay in its cache.
 #include "linalg/tridiagonal.hpp"
 
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "base/progress.hpp"
 #include "kernels/kernel_set.hpp"
-#include "linalg/lapack.hpp"
+#include "linalg/range.hpp"
 
 namespace prinax {
 namespace {
 
 // More pairs make the update more efficient, and each column's corrections dearer.
-constexpr Index pairs_per_update = 16;
+constexpr Index most_pairs = 16;
+constexpr Index pairs_per_update(Index order) { return order < 800 ? most_pairs / 2 : most_pairs; }
 
-// A thread is worth a synchronisation for each column if it gets this many columns of the product.
-constexpr Index columns_per_thread = 112;
+// A thread is worth a synchronisation for each column if it gets this many cache lines of the work.
+constexpr Index lines_per_thread = 1600;
 
+// Smaller matrices are done before the host could want to cancel.
+constexpr Index least_order_to_poll = 400;
+
+template <class T>
 class Reducer {
 public:
-    Reducer(const Matrix& a, int threads);
-    Reduction run() &&;
+    Reducer(const Matrix& a, double scale, int threads);
+    Reduction<T> run() &&;
 
 private:
-    int parts_for(Index size) const {
-        return static_cast<int>(std::clamp<Index>(size / columns_per_thread, 1, threads_));
-    }
-    double dot(const double* x, const double* y, Index size) const;
-    double make_reflector(Index j, double* v);
-    void multiply_part(Index j, const double* v, Index part, Index parts);
-    void apply_pending(Index size);
+    static constexpr Index line = line_of<T>;
 
-    const Kernels<double>& kernels_ = active_kernels<double>();
-    const Level2Kernels& level2_ = active_kernel_set().level2;
+    // Of the pair that one column gives. v is not normalised, which would cost a pass over it.
+    struct Reflector {
+        double tau;
+        T v_last;
+    };
+
+    int threads_for_lines(Index elements) const {
+        return static_cast<int>(std::clamp<Index>(elements / line / lines_per_thread, 1, threads_));
+    }
+    int parts_for(Index size) const { return threads_for_lines(size * size / 2); }
+    static Range columns_of(Index size, Index part, Index parts);
+    Staircase<T>& a() { return result_.q.vectors; }
+    T* partial(Index part) { return partials_.data() + part * stride_; }
+    T* pending(Index c) { return pending_.data() + (pairs_ - held_ + c) * stride_; }
+
+    T dot(const T* x, const T* y, Index size) const;
+    Reflector make_reflector(Index j);
+    void pack_pending(Index size);
+    void apply_pending(Index first, Index size);
+    void add_pending_products(Index j, Index part, Index parts);
+    void multiply_part(Index j, bool update, Index part, Index parts);
+    void finish_step(Index j, const Reflector& h, Index parts);
+
+    const Kernels<T>& kernels_ = active_kernels<T>();
+    const SolverKernelsOf<T>& solver_ = active_kernel_set().solver.of<T>();
     int threads_;
     Index order_;
-    Index stride_;
-    Reduction result_; // its reflectors are A, as far as it is not yet reduced
-    Matrix pending_;   // v, w, v, w, ...
-    Index pending_count_ = 0;
-    Matrix partial_; // each part's share of A v, and of the next column's correction
-    Buffer<double> column_;
-    Buffer<double> panels_;
+    Index stride_; // of each vector below; an odd number of lines, to spread over the cache's sets
+    Index pairs_;
+    Index held_ = 0;       // pairs not yet applied
+    Reduction<T> result_;  // its vectors are A, as far as it is not yet reduced
+    Buffer<T> pending_;    // ..., v1, v0, w0, w1, ...: each column's partner is its mirror image
+    Buffer<T> panels_;     // the pending pairs, packed
+    Buffer<T> partials_;   // each part's share of A v, and in its last line of v'A v
+    Buffer<T> v_;          // the next column, up to date, and then its reflector
+    Buffer<T> correction_; // what the pending pairs change in the column after that
 };
 
-// Columns a multiple of 512 bytes apart would compete for a few sets of the cache.
-Index padded_stride(Index order, Index width) {
-    const Index stride = round_up(round_up(order, width), vector_grain);
-    return stride % 64 == 0 ? stride + vector_grain : stride;
-}
-
-Reducer::Reducer(const Matrix& a, int threads)
-    : threads_(threads), order_(a.rows()), stride_(padded_stride(order_, kernels_.panel_width)),
-      result_{Tridiagonal{Buffer<double>(order_), Buffer<double>(order_, 0.0)},
-              Matrix(stride_, round_up(order_, vector_grain)), Buffer<double>(order_, 0.0)},
-      pending_(stride_, 2 * std::min(pairs_per_update, order_), 0.0),
-      partial_(stride_, Index{2} * parts_for(order_)), column_(stride_),
-      panels_(order_ > pairs_per_update ? 4 * pairs_per_update * stride_ : 0) {
-    Matrix& copy = result_.reflectors;
-    const int parts = parts_for(order_ / 4);
+template <class T>
+Reducer<T>::Reducer(const Matrix& given, double scale, int threads)
+    : threads_(threads), order_(given.rows()), stride_(((ceil_div(order_, line) + 1) | 1) * line),
+      pairs_(pairs_per_update(order_)),
+      result_{{Buffer<double>(order_), Buffer<double>(order_, 0.0)},
+              {Staircase<T>(order_), Buffer<T>(order_, T{0})}},
+      pending_(2 * pairs_ * stride_, T{0}),
+      panels_(2 * pairs_ * round_up(stride_, kernels_.panel_width)),
+      partials_(parts_for(order_) * stride_), v_(stride_, T{0}), correction_(stride_) {
+    const int parts = parts_for(order_);
     parallel_for(parts, parts, [&](Index part, int) {
-        const auto [first, count] = share(copy.columns(), part, parts);
-        for (Index j = first; j < first + count; ++j) {
-            const Index stored = j < order_ ? j + 1 : 0;
-            std::fill(std::copy_n(a.column(std::min(j, order_ - 1)), stored, copy.column(j)),
-                      copy.column(j + 1), 0.0);
-            lapack::require_finite(copy.column(j), stored);
-            for (Index i = j + 1; i < std::min(order_, round_up(j + 1, vector_grain)); ++i)
-                copy(i, j) = a(j, i);
+        const Range columns = columns_of(order_, part, parts);
+        for (Index j = columns.first; j < columns.end(); ++j) {
+            T* const column = a().column(j);
+            const Index stored = j < order_ ? std::min(order_, round_up(j + 1, line)) : 0;
+            for (Index i = 0; i < std::min(stored, j); ++i)
+                column[i] = static_cast<T>(scale * given(i, j));
+            for (Index i = j; i < stored; ++i) column[i] = static_cast<T>(scale * given(j, i));
+            std::fill(column + stored, column + a().stride(j), T{0});
         }
     });
-    std::copy_n(copy.column(order_ - 1), order_, column_.data());
+    std::copy_n(a().column(order_ - 1), order_, v_.data());
+}
+
+// Equal areas of the triangle, in whole lines.
+template <class T>
+Range Reducer<T>::columns_of(Index size, Index part, Index parts) {
+    const auto boundary = [&](Index i) {
+        const double area = static_cast<double>(i) / static_cast<double>(parts);
+        return line * static_cast<Index>(
+                          static_cast<double>(ceil_div(size, line)) * std::sqrt(area) + 0.25);
+    };
+    return {boundary(part), boundary(part + 1) - boundary(part)};
 }
 
 // x is padded with zeros.
-double Reducer::dot(const double* x, const double* y, Index size) const {
-    double result = 0;
+template <class T>
+T Reducer<T>::dot(const T* x, const T* y, Index size) const {
+    T result = 0;
     kernels_.row_product(x, y, 0, size, 1, &result);
     return result;
 }
 
-// Makes v, such that H takes the first j entries of the column to a multiple of the last of them.
-// Returns tau.
-double Reducer::make_reflector(Index j, double* v) {
-    const double last = column_[j - 1];
-    std::fill(std::copy_n(column_.data(), j - 1, v), v + stride_, 0.0);
+// Turns column j into v, such that H takes its first j entries to a multiple of the last of them.
+template <class T>
+typename Reducer<T>::Reflector Reducer<T>::make_reflector(Index j) {
+    T* const v = v_.data();
+    result_.t.diagonal[j] = v[j];
+    const double last = v[j - 1];
+    std::fill(v + j - 1, v + round_up(j + 1, line), T{0});
     const double squares = dot(v, v, j - 1);
-    // Entries so small are far below the rounding of the largest, and their squares are unsafe.
-    const bool reduced = squares < 0x1p-800;
-    const double beta = reduced ? last : -std::copysign(std::sqrt(squares + last * last), last);
-    const double scale = reduced ? 0 : 1 / (last - beta);
-    for (Index i = 0; i < j - 1; ++i) v[i] *= scale;
-    v[j - 1] = 1;
-    result_.t.beside[j - 1] = beta;
-    return reduced ? 0 : (beta - last) / beta;
-}
 
-// One part's share of the product of v with the leading j x j block, and of what the pending pairs
-// change in column j - 1. Both are as if the pairs had been applied.
-void Reducer::multiply_part(Index j, const double* v, Index part, Index parts) {
-    double* const product = partial_.column(2 * part);
-    double* const correction = partial_.column(2 * part + 1);
-    const Index groups = ceil_div(j, vector_grain);
-    std::fill_n(product, groups * vector_grain, 0.0);
-    std::fill_n(correction, groups * vector_grain, 0.0);
-
-    // Equal areas of the triangle, swept to and fro so that each sweep starts in the cache.
-    const auto boundary = [&](Index i) {
-        const double area = static_cast<double>(i) / static_cast<double>(parts);
-        return Index{std::lround(static_cast<double>(groups) * std::sqrt(area))};
-    };
-    const Index begin = boundary(part), end = boundary(part + 1);
-    for (Index g = begin; g < end; ++g)
-        level2_.symmetric_product(result_.reflectors.data(), stride_,
-                                  (j % 2 == 0 ? g : begin + end - 1 - g) * vector_grain, v,
-                                  product);
-
-    const auto [first, count] = share(pending_count_, part, parts, 2);
-    const double* const pairs = pending_.column(first);
-    double dots[2 * pairs_per_update] = {}, factors[2 * pairs_per_update];
-    kernels_.row_product(v, pairs, stride_, j, count, dots);
-    for (Index c = 0; c < count; ++c) factors[c] = -dots[c ^ 1];
-    level2_.add_columns(pairs, stride_, j, count, factors, product);
-    for (Index c = 0; c < count; ++c) factors[c] = -pairs[(c ^ 1) * stride_ + j - 1];
-    level2_.add_columns(pairs, stride_, j, count, factors, correction);
-}
-
-// A -= V W' + W V', on the upper triangle and the diagonal blocks of the leading size x size block.
-void Reducer::apply_pending(Index size) {
-    const Index width = kernels_.panel_width, depth = pending_count_, panel_size = width * depth;
-    const Index panels = ceil_div(round_up(size, vector_grain), width);
-    double* const left = panels_.data();
-    double* const right = left + stride_ * depth;
-    const int parts = parts_for(size);
-    parallel_for(parts, parts, [&](Index part, int) {
-        const auto [first, count] = share(panels, part, parts);
-        const Index rows = std::min(count * width, stride_ - first * width);
-        kernels_.pack({pending_.view().row_range(first * width, rows)}, left + first * panel_size,
-                      panel_size);
-        for (Index step = first * depth; step < (first + count) * depth; ++step)
-            for (Index i = 0; i < width; ++i)
-                right[step * width + i] = -left[(step ^ 1) * width + i];
-    });
-    // The tall columns go first, to even out the load.
-    parallel_for(ceil_div(size, width), parts, [&](Index task, int) {
-        const Index panel = (size - 1) / width - task;
-        Tile<double, double> tile{};
-        tile.depth = depth;
-        tile.b_depth_stride = width;
-        tile.b_column_stride = 1;
-        tile.c_stride = stride_;
-        Lookahead none;
-        for (Index j = panel * width; j < std::min(size, (panel + 1) * width);
-             j += kernels_.tile_columns) {
-            tile.columns = static_cast<int>(std::min<Index>(kernels_.tile_columns, size - j));
-            tile.b = right + panel * panel_size + j % width;
-            const Index rows = round_up(j + tile.columns, vector_grain);
-            for (Index i = 0; i < rows; i += width) {
-                tile.vectors = static_cast<int>(std::min(width, rows - i)) / kernels_.lanes;
-                tile.a = left + i * depth;
-                tile.c = result_.reflectors.column(j) + i;
-                kernels_.tile(tile, none);
-            }
-        }
-    });
-    pending_count_ = 0;
-}
-
-Reduction Reducer::run() && {
-    Matrix& a = result_.reflectors;
-    for (Index j = order_ - 1; j > 0; --j) {
-        double* const v = pending_.column(pending_count_);
-        double* const w = pending_.column(pending_count_ + 1);
-        result_.t.diagonal[j] = column_[j];
-        const double tau = result_.tau[j] = make_reflector(j, v);
-
-        const int parts = parts_for(j);
-        parallel_for(parts, parts, [&](Index part, int) { multiply_part(j, v, part, parts); });
-        double* const product = partial_.column(0);
-        double* const correction = partial_.column(1);
-        for (Index part = 1; part < parts; ++part)
-            for (Index i = 0; i < j; ++i) {
-                product[i] += partial_(i, 2 * part);
-                correction[i] += partial_(i, 2 * part + 1);
-            }
-
-        // w = tau A v - (tau^2 v'A v / 2) v, and then the next column, brought up to date.
-        const double along_v = tau * tau * dot(v, product, j) / 2;
-        for (Index i = 0; i < j; ++i) w[i] = tau * product[i] - along_v * v[i];
-        std::fill(w + j, w + stride_, 0.0);
-        const double* const stale = a.column(j - 1);
-        const double w_last = w[j - 1];
-        for (Index i = 0; i < j; ++i) column_[i] = stale[i] + correction[i] - v[i] * w_last - w[i];
-
-        std::copy_n(v, std::min(stride_, j + 2 * vector_grain), a.column(j));
-        pending_count_ += 2;
-        if (pending_count_ == 2 * pairs_per_update) apply_pending(j - 1);
+    // Entries so small are far below the rounding of the largest, and their products are unsafe.
+    constexpr double epsilon = std::numeric_limits<T>::epsilon();
+    if (squares < epsilon * epsilon * epsilon) {
+        result_.t.beside[j - 1] = last;
+        return {0, v[j - 1] = 1};
     }
-    result_.t.diagonal[0] = column_[0];
-    std::fill(a.column(0), a.column(1), 0.0);
+    const double beta = -std::copysign(std::sqrt(squares + last * last), last);
+    result_.t.beside[j - 1] = beta;
+    const double v_last = v[j - 1] = static_cast<T>(last - beta);
+    return {2 / (squares + v_last * v_last), v[j - 1]};
+}
+
+template <class T>
+void Reducer<T>::pack_pending(Index size) {
+    const Index width = kernels_.panel_width, depth = 2 * held_, rows = round_up(size, line);
+    const int parts = threads_for_lines(2 * rows * depth);
+    parallel_for(parts, parts, [&](Index part, int) {
+        const auto [first, count] = share(rows, part, parts, width);
+        kernels_.pack({view_of(pending(0) + first, count, depth, 1, stride_)},
+                      panels_.data() + first * depth, width * depth);
+    });
+}
+
+// A += V W' + W V', for one line of columns of the leading size x size block.
+template <class T>
+void Reducer<T>::apply_pending(Index first, Index size) {
+    const Index width = kernels_.panel_width, rows = first + line, end = std::min(size, rows);
+    Lookahead none;
+    Tile<T, T> tile{};
+    tile.depth = 2 * held_;
+    tile.b_depth_stride = -stride_;
+    tile.b_column_stride = 1;
+    tile.c_stride = a().stride(first);
+    T* const columns = a().column(first);
+    for (Index i = 0; i < rows; i += width) {
+        tile.vectors = static_cast<int>(std::min(width, rows - i)) / kernels_.lanes;
+        tile.a = panels_.data() + i * tile.depth;
+        for (Index j = first; j < end; j += kernels_.tile_columns) {
+            tile.columns = static_cast<int>(std::min<Index>(kernels_.tile_columns, end - j));
+            tile.b = pending(tile.depth - 1) + j;
+            tile.c = columns + (j - first) * tile.c_stride + i;
+            kernels_.tile(tile, none);
+        }
+    }
+}
+
+// One part's share of what the pending pairs change in A v, and in column j - 1.
+template <class T>
+void Reducer<T>::add_pending_products(Index j, Index part, Index parts) {
+    const Index depth = 2 * held_;
+    const auto [first, count] = share(depth, part, parts);
+    T dots[2 * most_pairs] = {}, factors[2 * most_pairs];
+    kernels_.row_product(v_.data(), pending(depth - first - count), stride_, j, count, dots);
+    for (Index c = 0; c < count; ++c) factors[c] = -dots[count - 1 - c];
+    kernels_.subtract_columns(pending(first), stride_, j, count, factors, partial(part));
+
+    const Range rows = share(round_up(j, line), part, parts, line);
+    for (Index c = 0; c < depth; ++c) factors[c] = -pending(depth - 1 - c)[j - 1];
+    kernels_.subtract_columns(pending(0) + rows.first, stride_, rows.count, depth, factors,
+                              correction_.data() + rows.first);
+}
+
+// One part's share of the product of v with the leading j x j block. The pending pairs are either
+// applied on the way, or allowed for.
+template <class T>
+void Reducer<T>::multiply_part(Index j, bool update, Index part, Index parts) {
+    T* const product = partial(part);
+    std::fill_n(product, round_up(j, line), T{0});
+    const Range rows = share(round_up(j, line), part, parts, line);
+    std::fill_n(correction_.data() + rows.first, rows.count, T{0});
+    if (!update) add_pending_products(j, part, parts);
+
+    // To and fro, so that each sweep starts in the cache.
+    const Range columns = columns_of(j, part, parts);
+    for (Index c = 0; c < columns.count; c += line) {
+        const Index first = j % 2 == 0 ? columns.first + c : columns.end() - line - c;
+        if (update) apply_pending(first, j);
+        solver_.symmetric_product(a().column(first), a().stride(first), first, v_.data(), product);
+    }
+    product[stride_ - 1] = dot(v_.data(), product, j);
+}
+
+// w = (tau^2 v'A v / 2) v - tau A v, and then the next column, brought up to date.
+template <class T>
+void Reducer<T>::finish_step(Index j, const Reflector& h, Index parts) {
+    double form = 0, last_product = 0;
+    for (Index part = 0; part < parts; ++part) {
+        form += partial(part)[stride_ - 1];
+        last_product += partial(part)[j - 1];
+    }
+    const double along_v = h.tau * h.tau * form / 2;
+    ++held_;
+    const ReductionStep<T> step{.partials = partials_.data(),
+                                .partial_stride = stride_,
+                                .parts = parts,
+                                .stale = a().column(j - 1),
+                                .correction = correction_.data(),
+                                .v = v_.data(),
+                                .w = pending(2 * held_ - 1),
+                                .pending = pending(0),
+                                .reflector = a().column(j),
+                                .tau = static_cast<T>(h.tau),
+                                .along_v = static_cast<T>(along_v),
+                                .v_last = h.v_last,
+                                .w_last =
+                                    static_cast<T>(along_v * h.v_last - h.tau * last_product)};
+    // A line from another core's cache costs several of one's own.
+    const int threads = threads_for_lines(4 * parts * j);
+    parallel_for(threads, threads, [&](Index part, int) {
+        const Range rows = share(j, part, threads, line);
+        solver_.finish_step(step, rows.first, rows.end());
+    });
+    for (T* const vector : {step.w, step.pending, step.reflector})
+        std::fill(vector + j, vector + round_up(j + 1, line), T{0});
+    result_.q.tau[j] = static_cast<T>(h.tau * h.v_last * h.v_last);
+}
+
+template <class T>
+Reduction<T> Reducer<T>::run() && {
+    for (Index j = order_ - 1; j > 0; --j) {
+        const Reflector h = make_reflector(j);
+        const bool update = held_ >= pairs_per_update(j);
+        if (update) pack_pending(j);
+        const int parts = parts_for(j);
+        parallel_for(parts, parts, [&](Index part, int) { multiply_part(j, update, part, parts); });
+        if (update) held_ = 0;
+        finish_step(j, h, parts);
+        if (update && j >= least_order_to_poll) Progress::poll();
+    }
+    result_.t.diagonal[0] = v_[0];
+    std::fill_n(a().column(0), line, T{0});
+    require_finite(result_.t.diagonal.span());
+    require_finite(result_.t.beside.span());
     return std::move(result_);
 }
 
 } // namespace
 
-Reduction reduce_to_tridiagonal(const Matrix& a, int threads) { return Reducer(a, threads).run(); }
+template <class T>
+Reduction<T> reduce_to_tridiagonal(const Matrix& a, double scale, int threads) {
+    return Reducer<T>(a, scale, threads).run();
+}
+
+Reflectors<float> narrowed(const Reflectors<double>& q, int threads) {
+    const Index order = q.tau.size();
+    Reflectors<float> narrow{Staircase<float>(order), Buffer<float>(order)};
+    std::ranges::copy(q.tau, narrow.tau.data());
+    parallel_ranges(order, 8.0 * static_cast<double>(order), threads, [&](Range columns) {
+        for (Index j = columns.first; j < columns.end(); ++j)
+            std::copy_n(q.vectors.column(j), q.vectors.stride(j), narrow.vectors.column(j));
+    });
+    return narrow;
+}
+
+template Reduction<float> reduce_to_tridiagonal(const Matrix&, double, int);
+template Reduction<double> reduce_to_tridiagonal(const Matrix&, double, int);
 
 } // namespace prinax

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/matrix.hpp"
+#include "linalg/staircase.hpp"
 
 namespace prinax {
 
@@ -11,16 +12,25 @@ struct Tridiagonal {
     Buffer<double> beside; // beside[j] joins j and j + 1; the last is 0
 };
 
-// A = Q T Q', with Q = H(m-1) ... H(2) H(1) and H(j) = I - tau[j] v v'.
-struct Reduction {
-    Tridiagonal t;
-    // Column j holds v, which ends with a 1 in row j - 1, and then zeros. The columns are padded to
-    // whole panels.
-    Matrix reflectors;
-    Buffer<double> tau;
+// Q = H(m-1) ... H(2) H(1), where H(j) = I - tau[j] v v'.
+template <class T>
+struct Reflectors {
+    Staircase<T> vectors; // column j holds v, which ends with a 1 in row j - 1, and then zeros
+    Buffer<T> tau;
 };
 
-// Reads the upper triangle, whose largest entry is 0 or within 2^+-200.
-Reduction reduce_to_tridiagonal(const Matrix& a, int threads);
+// scale A = Q T Q'.
+template <class T>
+struct Reduction {
+    Tridiagonal t;
+    Reflectors<T> q;
+};
+
+// Reads the upper triangle, in arithmetic of type T. `scale` brings the largest entry near 1.
+// Throws Fault::data on NaN or Inf.
+template <class T>
+Reduction<T> reduce_to_tridiagonal(const Matrix& a, double scale, int threads);
+
+Reflectors<float> narrowed(const Reflectors<double>& q, int threads);
 
 } // namespace prinax

@@ -37,8 +37,8 @@ void drop_unresolved(Spectrum& spectrum, Side side) {
 }
 
 // On the side of the rows the vectors are U, and one more pass gives the axes X'U / s.
-Matrix axes_from_left_vectors(const Spectrum& spectrum, const Problem& problem) {
-    const Buffer<double>& values = spectrum.values;
+Matrix axes_from_left_vectors(Spectrum& spectrum, const Problem& problem) {
+    Buffer<double>& values = spectrum.values;
     const Index count = values.size();
     Source& source = problem.source;
     Matrix axes(source.columns(), spectrum.components);
@@ -50,8 +50,12 @@ Matrix axes_from_left_vectors(const Spectrum& spectrum, const Problem& problem) 
                                       {axes.view().column_range(0, count), divide.map()}));
     // Dividing by a small value magnifies the error along the larger axes.
     if (is_short_float(source.type()) || spectrum.route == Route::krylov ||
-        values[count - 1] < values[0] / 16)
-        orthonormalise(axes, count, source.threads(), source.census().place.over(Split::columns));
+        values[count - 1] < values[0] / 16) {
+        // An axis that depends on the larger ones is rounding error, and so are those after it.
+        values.truncate(orthonormalise(axes, count, source.threads(),
+                                       source.census().place.over(Split::columns)));
+        spectrum.vectors.keep_columns(values.size());
+    }
     return axes;
 }
 

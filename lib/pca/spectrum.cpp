@@ -18,21 +18,12 @@ double tail_after(std::span<const double> leading, const Standardisation& standa
                                                      : 0;
 }
 
-// The power sums less those of the leading values give the tail's, unless that would cancel.
 Tail describe_tail(SymmetricEigen& eigen, std::span<const double> leading,
                    const Standardisation& standard) {
     const double first = tail_after(leading, standard);
     if (first == 0) return {};
-    const SymmetricEigen::PowerSums all = eigen.power_sums();
-    auto [squares, cubes] = all;
-    for (const double value : leading) {
-        squares -= value * value;
-        cubes -= value * value * value;
-    }
-    if (cubes > 1e-9 * all.cubes) return {first, squares / first, cubes / squares};
-    Tail tail = tail_of(eigen.values().span().subspan(leading.size()));
-    tail.sum = first;
-    return tail;
+    const auto [squares, cubes] = eigen.tail_sums(std::ssize(leading));
+    return {first, squares / first, squares > 0 ? cubes / squares : 0};
 }
 
 bool tail_within(const Trust& trust, std::span<const double> leading,

@@ -1,71 +1,85 @@
 #include "linalg/eigen.hpp"
 
-#include <cmath>
-#include <numbers>
-
-#include "faults.hpp"
-#include "support/api.hpp"
+#include "base/error.hpp"
+#include "base/progress.hpp"
+#include "known.hpp"
+#include "linalg/iterated_eigen.hpp"
+#include "reference/svd.hpp"
 #include "support/data.hpp"
 
 namespace tests {
 namespace {
 
-// The orthogonal matrix of the discrete sine transform.
-Matrix sines(Size order) {
-    const Real step = std::numbers::pi_v<Real> / Real(order + 1),
-               size = std::sqrt(2 / Real(order + 1));
-    return tabulate(order, order, [&](Size i, Size j) {
-        return size * std::sin(Real((i + 1) * (j + 1) % (2 * order + 2)) * step);
-    });
-}
+using prinax::Precision;
 
-// An orthogonal matrix that leaves a diagonal matrix diagonal, but out of order.
-Matrix rotated_identity(Size order) {
-    return tabulate(order, order,
-                    [&](Size i, Size j) { return i == (j + order / 2) % order ? 1 : 0; });
-}
+// A symmetric matrix and its falling eigenvalues.
+struct Known {
+    Matrix a;
+    Vector values;
 
-// The symmetric matrix with these eigenvectors and falling eigenvalues; those not given are 0.
-class Known {
-public:
-    Known(const Matrix& vectors, Vector values)
-        : order_(vectors.rows()), values_(std::move(values)) {
-        values_.resize(order_);
-        a_ = scaled(vectors) * transposed(vectors);
-    }
+    Size order() const { return a.rows(); }
 
-    // With NaN below the diagonal, which is not to be read.
-    prinax::SymmetricEigen solver(int threads = 1) const {
-        prinax::Matrix a(order_, order_, NAN);
-        for (Size j = 0; j < order_; ++j)
-            for (Size i = 0; i <= j; ++i) a(i, j) = static_cast<double>(a_(i, j));
-        return {std::move(a), threads};
+    prinax::SymmetricEigen solver(int threads = 1, Precision precision = Precision::float64) const {
+        return {upper_triangle_of(a), threads, prinax::Eigensolver::automatic, precision};
     }
 
     testing::AssertionResult has_values(const prinax::Buffer<double>& found, Size count) const {
         return near(row_of(found.data(), found.size()),
-                    tabulate(1, count, [&](Size, Size j) { return values_[j]; }),
-                    1e-13 * values_[0]);
+                    tabulate(1, count, [&](Size, Size j) { return values[j]; }), 1e-14 * values[0]);
     }
 
-    void expect_pairs(prinax::SymmetricEigen& eigen, Size count) const {
-        SCOPED_TRACE(testing::Message() << count << " pairs of order " << order_);
+    // In float32, to half of the contract.
+    void expect_pairs(prinax::SymmetricEigen& eigen, Size count,
+                      Precision precision = Precision::float64) const {
+        SCOPED_TRACE(testing::Message() << count << " pairs of order " << order());
+        const bool narrow = precision == Precision::float32;
         const prinax::Eigenpairs pairs = eigen.leading(count);
-        ASSERT_TRUE(has_values(pairs.values, count));
-        const Matrix v = tabulate(pairs.vectors.rows(), pairs.vectors.columns(), pairs.vectors);
-        ASSERT_TRUE(near(inner_products(v, v), reference::identity(count), 1e-10));
-        EXPECT_TRUE(near(inner_products(a_, v), scaled(v), 1e-13 * values_[0]));
+        const Matrix v = widened(pairs.vectors), products = inner_products(a, v);
+        ASSERT_TRUE(near(inner_products(v, v), reference::identity(count), narrow ? 1e-5 : 1e-13));
+        for (Size j = 0; j < count; ++j) {
+            const Matrix residual = tabulate(
+                order(), 1, [&](Size i, Size) { return products(i, j) - values[j] * v(i, j); });
+            ASSERT_LE(std::abs(pairs.values[j] - values[j]),
+                      (narrow ? 1e-4 * values[j] : 0) + 1e-14 * values[0])
+                << j;
+            ASSERT_LE(reference::norm(residual.column(0)),
+                      narrow ? 5e-5 * values[j] + 50 * 0x1p-24 * values[0]
+                             : 1e-12 * values[j] + 50 * 0x1p-53 * values[0])
+                << j;
+        }
     }
-
-private:
-    Matrix scaled(const Matrix& v) const {
-        return tabulate(order_, v.columns(), [&](Size i, Size j) { return v(i, j) * values_[j]; });
-    }
-
-    Size order_;
-    Vector values_;
-    Matrix a_;
 };
+
+// With the sine transform as its vectors, a matrix is a Toeplitz less a Hankel one. The values are
+// dealt to the vectors out of order, and those not given are 0.
+Known dense(Size order, Vector values) {
+    values.resize(order);
+    const Size period = 2 * order + 2;
+    Vector cosines(period), sums(period);
+    for (Size t = 0; t < period; ++t)
+        cosines[t] = std::cos(Real(t) * std::numbers::pi_v<Real> / Real(order + 1));
+    for (Size k = 0; k < order; ++k) {
+        const Size frequency = k * 7919 % order + 1;
+        for (Size t = 0; t < period; ++t)
+            sums[t] += values[k] * cosines[t * frequency % period] / Real(order + 1);
+    }
+    return {tabulate(order, order,
+                     [&](Size i, Size j) { return sums[std::abs(i - j)] - sums[i + j + 2]; }),
+            values};
+}
+
+Known diagonal(Size order, Vector values) {
+    values.resize(order);
+    return {tabulate(order, order,
+                     [&](Size i, Size j) { return i == j ? values[(j + order / 2) % order] : 0; }),
+            values};
+}
+
+Vector power_law(Size order, Real exponent) {
+    Vector values(order);
+    for (Size j = 0; j < order; ++j) values[j] = std::pow(Real(j + 1), -exponent);
+    return values;
+}
 
 // Asks for a few pairs both before and after the values are known, and then for `most`.
 void expect_every_stage(const Known& known, int threads, Size most) {
@@ -77,31 +91,26 @@ void expect_every_stage(const Known& known, int threads, Size most) {
 }
 
 // Sweeps a part of the catalogue: every `step`th spectrum, from a start that moves with the order.
-void expect_spectra(Size order, Size step, int threads, Size most) {
+void expect_spectra(Size order, Size step, int threads) {
     const std::vector<Spectrum> spectra = catalogue_of_spectra(order);
-    const Matrix dense = sines(order), diagonal = rotated_identity(order);
     for (Size s = order % step; s < std::ssize(spectra); s += step) {
         SCOPED_TRACE(spectra[s].name);
-        expect_every_stage(Known(dense, spectra[s].values), threads, most);
-        expect_every_stage(Known(diagonal, spectra[s].values), threads, most);
+        expect_every_stage(dense(order, spectra[s].values), threads, order);
+        expect_every_stage(diagonal(order, spectra[s].values), threads, order);
     }
 }
 
 TEST(SymmetricEigen, IsRightAtEverySmallOrder) {
-    for (Size order = 1; order <= 40; ++order) expect_spectra(order, 4, 1 + order % 2, order);
+    for (Size order = 1; order <= 66; ++order) expect_spectra(order, 4, 1 + order % 2);
 }
 
-TEST(SymmetricEigen, IsRightOnBothSidesOfTheOrderWhereLapackTakesOver) {
-    expect_spectra(144, 5, 1, 144);
-    expect_spectra(145, 1, 2, 30);
-    expect_spectra(145, 5, 1, 145);
-}
+TEST(SymmetricEigen, IsRightOnEverySpectrumThroughSeveralMerges) { expect_spectra(131, 1, 2); }
 
 TEST(SymmetricEigen, IsRightOnSeveralThreads) {
     constexpr Size order = 350;
     Vector clustered = geometric(order, 1e6);
     std::fill_n(clustered.begin() + 1, 12, clustered[1]);
-    const Known known(sines(order), clustered);
+    const Known known = dense(order, clustered);
     for (const int threads : {1, 2, 64}) expect_every_stage(known, threads, 60);
     expect_every_stage(known, 3, order);
 }
@@ -111,64 +120,95 @@ TEST(SymmetricEigen, IsRightAtTheEndsOfItsRange) {
         for (const Real size : {0x1p-190L, 0x1p190L}) {
             Vector values = geometric(order, 1e12);
             for (Real& value : values) value *= size;
-            expect_every_stage(Known(sines(order), values), 1, std::min<Size>(order, 30));
+            expect_every_stage(dense(order, values), 1, std::min<Size>(order, 30));
         }
 }
 
-using enum Failure;
-
-constexpr Size order = 150, few = 3, some = 20, most = 40;
-
-const Known& large() {
-    static const Known known(sines(order), geometric(order, 100));
-    return known;
+// Copies of Wilkinson's matrix, weakly joined, have the closest values that a merge can meet.
+TEST(SymmetricEigen, SeparatesGluedWilkinsonMatrices) {
+    for (const Real glue : {0x1p-13L, 0x1p-27L, 0x1p-46L}) {
+        const Matrix a = tabulate(105, 105, [&](Size i, Size j) -> Real {
+            if (i == j) return Real(2 + std::abs(i % 21 - 10));
+            return std::abs(i - j) > 1 ? 0 : (i / 21 == j / 21 ? 1 : glue);
+        });
+        expect_every_stage({a, reference::svd(a).values}, 2, 105);
+    }
 }
 
-Routines routines_for(Size count, const Failures& failures) {
-    inject(failures);
-    prinax::SymmetricEigen eigen = large().solver();
-    large().expect_pairs(eigen, count);
-    Routines routines = routines_called();
-    inject({});
-    return routines;
+// Large enough for a few pairs to be iterated.
+constexpr Size large = 900, few = 4;
+
+TEST(SymmetricEigen, FindsAFewPairsOfALargeMatrixWhateverItsSpectrum) {
+    ASSERT_EQ(prinax::eigen_cost(large, few),
+              prinax::iteration_cost(large, few, Precision::float64));
+    std::vector<Spectrum> spectra = catalogue_of_spectra(large);
+    spectra.resize(10);
+    spectra.push_back({"power law", power_law(large, 1)});
+    for (const Size copies : {3, 40}) {
+        spectra.push_back({"repeated", power_law(large, 1)});
+        std::fill_n(spectra.back().values.begin() + 1, copies, 0.5);
+    }
+    for (const auto& [name, values] : spectra)
+        for (const Precision precision : {Precision::float64, Precision::float32}) {
+            SCOPED_TRACE(name);
+            const Known known = dense(large, values);
+            prinax::SymmetricEigen eigen = known.solver(2, precision);
+            known.expect_pairs(eigen, few, precision);
+        }
 }
 
-TEST(TridiagonalSolvers, AreChosenByTheShareOfThePairs) {
-    EXPECT_EQ(routines_for(few, {}), (Routines{"dstebz", "dstein"}));
-    EXPECT_EQ(routines_for(some, {}), (Routines{"dsterf", "dstein"}));
-    EXPECT_EQ(routines_for(most, {}), (Routines{"dstedc"}));
+TEST(SymmetricEigen, SumsThePowersOfTheValuesThatItDidNotFind) {
+    for (const Size order : {Size{60}, large}) {
+        const Known known = dense(order, power_law(order, 0.8));
+        prinax::SymmetricEigen eigen = known.solver();
+        eigen.leading(few);
+        const prinax::PowerSums sums = eigen.tail_sums(few);
+        Real squares = 0, cubes = 0;
+        for (const Real value : std::span(known.values).subspan(few)) {
+            squares += value * value;
+            cubes += value * value * value;
+        }
+        EXPECT_NEAR(sums.squares / squares, 1, order == large ? 0.02 : 1e-12);
+        EXPECT_NEAR(sums.cubes / cubes, 1, order == large ? 0.02 : 1e-12);
+    }
 }
 
-TEST(TridiagonalSolvers, FallBackOnDstedc) {
-    EXPECT_EQ(routines_for(some, {{"dsterf", positive_info}}), (Routines{"dsterf", "dstedc"}));
-    for (const Failure failure : {positive_info, too_few_pairs})
-        EXPECT_EQ(routines_for(few, {{"dstebz", failure}}), (Routines{"dstebz", "dstedc"}));
-    for (const Failure failure : {positive_info, repeated_vector, nan_vector})
-        EXPECT_EQ(routines_for(few, {{"dstein", failure}}),
-                  (Routines{"dstebz", "dstein", "dstedc"}));
+TEST(SymmetricEigen, UsesFloat32OnlyWhereThatMeetsItsContract) {
+    constexpr Size order = 200;
+    std::vector<Spectrum> spectra = catalogue_of_spectra(order);
+    for (const Real exponent : {1.0, 2.0, 2.5})
+        spectra.push_back({"power law", power_law(order, exponent)});
+    for (const auto& [name, values] : spectra) {
+        SCOPED_TRACE(name);
+        const Known known = dense(order, values);
+        prinax::SymmetricEigen eigen = known.solver(2, Precision::float32);
+        for (const Size count : {order / 8, order})
+            known.expect_pairs(eigen, count, Precision::float32);
+    }
 }
 
-TEST(TridiagonalSolvers, FallBackOnTheDriversWithTheMatrixIntact) {
-    EXPECT_EQ(routines_for(most, {{"dstedc", positive_info}}), (Routines{"dstedc", "dsyevd"}));
-    EXPECT_EQ(routines_for(few, {{"dstein", positive_info}, {"dstedc", positive_info}}),
-              (Routines{"dstebz", "dstein", "dstedc", "dsyevr"}));
-
-    inject({{"dsterf", positive_info}});
-    EXPECT_TRUE(large().has_values(large().solver().values(), order));
-    EXPECT_EQ(routines_called(), (Routines{"dsterf", "dsyevr"}));
-    inject({});
+prinax::Fault fault_of(prinax::SymmetricEigen eigen, Size count) try {
+    eigen.leading(count);
+    throw std::logic_error("the call succeeded");
+} catch (const prinax::Error& error) {
+    return error.fault();
 }
 
-TEST(TridiagonalSolvers, AFitReportsWhenTheyAndTheDriversAllFail) {
-    Failures all;
-    for (const char* const routine :
-         {"dsterf", "dstebz", "dstein", "dstedc", "dsyevr", "dsyevd", "dsyev"})
-        all[routine] = positive_info;
-    inject(all);
-    Random random(1);
-    EXPECT_TRUE(refused(try_fit(input(Array(random.normal(300, order)))), PRINAX_ERROR_SOLVER,
-                        {"eigensolver failed"}));
-    inject({});
+TEST(SymmetricEigen, RefusesNaNAndInf) {
+    for (const Size order : {Size{2}, Size{40}, large})
+        for (const Real bad : {NAN, INFINITY})
+            for (const Size row : {Size{0}, order - 1}) {
+                Known known = diagonal(order, geometric(order, 10));
+                known.a(row, order - 1) = bad;
+                EXPECT_EQ(fault_of(known.solver(2), 1), prinax::Fault::data);
+            }
+}
+
+TEST(SymmetricEigen, CanBeCancelled) {
+    const Known known = dense(large, power_law(large, 1));
+    const prinax::Progress progress({[](void*, std::int32_t, double) { return 1; }, nullptr});
+    for (const Size count : {few, large})
+        EXPECT_EQ(fault_of(known.solver(2), count), prinax::Fault::cancelled);
 }
 
 } // namespace

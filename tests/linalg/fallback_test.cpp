@@ -1,9 +1,11 @@
+#include <omp.h>
+
 #include <cmath>
 #include <functional>
 
 #include "base/error.hpp"
 #include "faults.hpp"
-#include "linalg/eigen_drivers.hpp"
+#include "linalg/drivers.hpp"
 #include "support/calls.hpp"
 #include "support/contract.hpp"
 #include "support/data.hpp"
@@ -14,7 +16,6 @@ namespace {
 using enum Failure;
 
 constexpr Size order = 24, few = 3, most = 20;
-static_assert(prinax::few_pairs(few, order) && !prinax::few_pairs(most, order));
 
 // The second-difference matrix, whose eigenvalues are 2 + 2 cos(j pi / (order + 1)).
 Matrix second_differences() {
@@ -58,25 +59,21 @@ prinax::Fault fault_of(const std::function<void()>& call) {
     throw std::logic_error("the call succeeded");
 }
 
-TEST(EigenDrivers, UseDsyevrForAFewPairsAndDsyevdForMost) {
-    expect_pairs(few, {}, {"dsyevr"});
-    expect_pairs(most, {}, {"dsyevd"});
-}
-
-TEST(EigenDrivers, FallBackOnEachOtherAndThenOnDsyev) {
-    expect_pairs(most, {{"dsyevd", positive_info}}, {"dsyevd", "dsyevr"});
-    for (const Failure failure : {positive_info, too_few_pairs, repeated_vector, nan_vector}) {
-        expect_pairs(few, {{"dsyevr", failure}}, {"dsyevr", "dsyevd"});
-        const Failures both{{"dsyevr", failure}, {"dsyevd", positive_info}};
-        expect_pairs(few, both, {"dsyevr", "dsyevd", "dsyev"});
-        expect_pairs(most, both, {"dsyevd", "dsyevr", "dsyev"});
+TEST(EigenDrivers, AreDsyevrThenDsyevdThenDsyev) {
+    for (const Size count : {few, most}) {
+        expect_pairs(count, {}, {"dsyevr"});
+        for (const Failure failure : {positive_info, too_few_pairs, repeated_vector, nan_vector}) {
+            expect_pairs(count, {{"dsyevr", failure}}, {"dsyevr", "dsyevd"});
+            expect_pairs(count, {{"dsyevr", failure}, {"dsyevd", positive_info}},
+                         {"dsyevr", "dsyevd", "dsyev"});
+        }
     }
 }
 
 TEST(EigenDrivers, FallBackOnDsyevForValuesAlone) {
     for (const Failure failure : {positive_info, too_few_pairs}) {
         inject({{"dsyevr", failure}});
-        const prinax::Buffer<double> values = prinax::lapack_eigenvalues(upper_triangle());
+        const prinax::Buffer<double> values = prinax::lapack_eigenvalues(upper_triangle(), 1);
         EXPECT_EQ(routines_called(), (Routines{"dsyevr", "dsyev"}));
         EXPECT_TRUE(near(row_of(values.data(), values.size()), leading_eigenvalues(order), 1e-13));
     }
@@ -86,7 +83,7 @@ TEST(EigenDrivers, ReportWhenAllFail) {
     inject({{"dsyevr", too_few_pairs}, {"dsyevd", positive_info}, {"dsyev", positive_info}});
     EXPECT_EQ(fault_of([] { prinax::lapack_eigenpairs(upper_triangle(), few, 1); }),
               prinax::Fault::solver);
-    EXPECT_EQ(fault_of([] { prinax::lapack_eigenvalues(upper_triangle()); }),
+    EXPECT_EQ(fault_of([] { prinax::lapack_eigenvalues(upper_triangle(), 1); }),
               prinax::Fault::solver);
 }
 
@@ -110,60 +107,80 @@ std::vector<Matrix> data_that_need_the_svd() {
     Vector step = geometric(30, 10);
     step.resize(54, 1e-8);
     return {with_spectrum(80, 24, geometric(24, 1e12), random),
-            with_spectrum(25, 80, geometric(24, 1e12), random),
-            with_spectrum(90, 54, step, random)};
+            with_spectrum(25, 80, geometric(24, 1e12), random), with_spectrum(90, 54, step, random),
+            with_spectrum(80, 24, geometric(24, 1e3), random)};
 }
 
-TEST(SvdDrivers, AFitFallsBackOnDgesvdAndStillMeetsTheContract) {
+constexpr prinax_eigensolver lapack = PRINAX_EIGENSOLVER_LAPACK;
+
+TEST(LapackOption, MeetsTheContractWhetherOrNotDgesddFails) {
     for (const Matrix& x : data_that_need_the_svd())
         for (const bool failing : {false, true}) {
             inject(failing ? Failures{{"dgesdd", positive_info}} : Failures{});
-            EXPECT_TRUE(Oracle(x, Type::float64).accepts_fit(Layout::c, {}));
-            EXPECT_TRUE(was_called("dgesdd"));
-            EXPECT_EQ(was_called("dgesvd"), failing);
+            EXPECT_TRUE(Oracle(x, Type::float64).accepts_fit(Layout::c, {.eigensolver = lapack}));
+            EXPECT_TRUE(was_called("dsyevr") && was_called("dgesdd"));
         }
 }
 
-TEST(SvdDrivers, AFitReportsWhenBothFail) {
-    inject({{"dgesdd", positive_info}, {"dgesvd", positive_info}});
-    for (const Matrix& x : data_that_need_the_svd())
-        EXPECT_TRUE(refused(try_fit(input(Array(x))), PRINAX_ERROR_SOLVER, {"SVD failed"}));
+// tests/CMakeLists.txt repeats this under the OpenMP settings that leave a region short of threads.
+TEST(LapackOption, KeepsToTheThreadLimitAndLeavesTheHostsSettings) {
+    Random random(1);
+    const Matrix x = with_spectrum_by_rotations(1000, 300, geometric(300, 1e3), random);
+    const auto settings = [] { return std::array{omp_get_max_threads(), omp_get_dynamic()}; };
+    const auto before = settings();
+    for (const prinax_eigensolver solver : {prinax_eigensolver{PRINAX_EIGENSOLVER_AUTO}, lapack})
+        for (const int threads : {0, 1, 2}) {
+            inject({});
+            const Model model = fit(x, {.ddof = 0, .threads = threads, .eigensolver = solver});
+            EXPECT_NEAR(prinax_model_variances(model.get())[299], 1e-6, 1e-15);
+            EXPECT_LE(most_threads_offered(), threads > 0 ? threads : before[0]);
+            EXPECT_EQ(settings(), before);
+        }
 }
 
-TEST(LapackFailing, AnywhereInAnyCallGivesTheSameAnswerOrAStatusAndNoChangedHandle) {
+TEST(OurSolvers, CallNoLapackRoutine) {
+    inject({});
+    const CallInputs inputs;
+    Calls calls(inputs, 2);
+    for (const Calls::Call& call : calls.all()) {
+        calls.prepare(call);
+        require_ok(call.run());
+    }
+    for (const Matrix& x : data_that_need_the_svd()) fit(x);
+    EXPECT_EQ(routines_called(), Routines{});
+}
+
+TEST(OurSolvers, FallBackOnLapackAndStillMeetTheContract) {
+    for (const Matrix& x : data_that_need_the_svd())
+        for (const double fraction : {0.0, 0.9}) {
+            inject({{"diagonalise", positive_info}});
+            EXPECT_TRUE(Oracle(x, Type::float64).accepts_fit(Layout::c, {.fraction = fraction}));
+            EXPECT_TRUE(was_called("dsyevr"));
+        }
+    inject({});
+}
+
+TEST(EverySolverFailing, InAnyCallGivesAStatusAndNoChangedHandle) {
     inject({});
     const CallInputs inputs;
     Calls calls(inputs, 1);
-    Size recoveries = 0, refusals = 0;
+    Failures all;
+    for (const char* const routine : {"diagonalise", "dsyevr", "dsyevd", "dsyev"})
+        all[routine] = positive_info;
+    Size refusals = 0;
     for (const Calls::Call& call : calls.all()) {
+        SCOPED_TRACE(call.name);
         calls.prepare(call);
         const Bytes unchanged = calls.handles();
+        inject(all);
+        const prinax_status status = call.run();
+        const bool needed_one = !routines_called().empty();
         inject({});
-        require_ok(call.run());
-        const Routines routines(routines_called().begin(), routines_called().end());
-        const std::vector<double> expected = calls.figures();
-        for (std::size_t number = 0; number < routines.size(); ++number) {
-            SCOPED_TRACE(call.name + ", " + routines[number] + ", call " + std::to_string(number));
-            calls.prepare(call);
-            inject_at(number);
-            const prinax_status status = call.run();
-            inject({});
-            if (status == PRINAX_OK) {
-                ++recoveries;
-                const std::vector<double> found = calls.figures();
-                EXPECT_TRUE(near(row_of(found.data(), std::ssize(found)),
-                                 row_of(expected.data(), std::ssize(expected)), 1e-8));
-            } else {
-                ++refusals;
-                // There, dpotrf's failure is the test of the caller's matrix.
-                EXPECT_TRUE(call.name == "fit_covariance" && number == 0
-                                ? bad_data(status, {"not positive semidefinite"})
-                                : refused(status, PRINAX_ERROR_SOLVER, {"failed"}));
-                EXPECT_TRUE(calls.handles() == unchanged);
-            }
-        }
+        if (!needed_one) continue;
+        ++refusals;
+        EXPECT_TRUE(refused(status, PRINAX_ERROR_SOLVER, {"eigensolver failed"}));
+        EXPECT_TRUE(calls.handles() == unchanged);
     }
-    EXPECT_GT(recoveries, 0);
     EXPECT_GT(refusals, 0);
 }
 

@@ -4,10 +4,8 @@
 
 #include "base/error.hpp"
 #include "faults.hpp"
-#include "linalg/eigen_drivers.hpp"
+#include "linalg/drivers.hpp"
 #include "linalg/lapack.hpp"
-#include "linalg/svd.hpp"
-#include "linalg/tridiagonal_eigen.hpp"
 #include "support/api.hpp"
 
 namespace tests {
@@ -27,23 +25,14 @@ protected:
     }
 };
 
-TEST_F(WorkspaceLimit, DstedcIsPassedOver) {
-    constexpr Size order = 46339;
-    const prinax::Tridiagonal t{prinax::Buffer<double>(order, 2.0),
-                                prinax::Buffer<double>(order, 1.0)};
-    EXPECT_FALSE(prinax::tridiagonal_eigenpairs(t, order, {}, 1));
+TEST_F(WorkspaceLimit, DgesddIsPassedOver) {
+    if (!has_memory(6)) GTEST_SKIP() << "this machine cannot map the matrix";
+    constexpr Size order = 20725; // 5 order^2 is 2^31
+    EXPECT_FALSE(prinax::lapack_left_svd(prinax::Matrix(order, order), 1));
     EXPECT_EQ(routines_called(), Routines{});
 }
 
-TEST_F(WorkspaceLimit, DgesddGivesWayToDgesvd) {
-    if (!has_memory(6)) GTEST_SKIP() << "this machine cannot map the matrix";
-    constexpr Size order = 20725; // 5 order^2 is 2^31
-    EXPECT_THROW(prinax::left_svd(prinax::Matrix(order, order), 1, prinax::Eigensolver::lapack),
-                 prinax::Error);
-    EXPECT_EQ(routines_called(), Routines{"dgesvd"});
-}
-
-TEST_F(WorkspaceLimit, DsyevdGivesWayToDsyevr) {
+TEST_F(WorkspaceLimit, DsyevdIsPassedOver) {
     if (!has_memory(16)) GTEST_SKIP() << "this machine cannot hold the matrix";
     constexpr Size order = 32767;
     EXPECT_THROW(prinax::lapack_eigenpairs(prinax::Matrix(order, order), order, 1), prinax::Error);

@@ -73,6 +73,7 @@ Options make_options(const Settings& s) {
     require_ok(prinax_options_set_whiten(o, s.whiten));
     require_ok(prinax_options_set_threads(o, s.threads));
     require_ok(prinax_options_set_route(o, s.route));
+    require_ok(prinax_options_set_eigensolver(o, s.eigensolver));
     if (s.rule != 0) require_ok(prinax_options_set_rule(o, s.rule));
     require_ok(prinax_options_set_column_names(o, s.names.data(), std::ssize(s.names)));
     require_ok(prinax_options_set_row_weights(o, s.row_weights.data(), std::ssize(s.row_weights)));

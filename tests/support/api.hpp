@@ -46,6 +46,7 @@ struct Settings {
     prinax_missing missing = PRINAX_MISSING_ERROR;
     double fill_value = std::numeric_limits<double>::quiet_NaN();
     prinax_rule rule = 0;
+    prinax_eigensolver eigensolver = PRINAX_EIGENSOLVER_AUTO;
 };
 std::ostream& operator<<(std::ostream& out, const Settings& settings);
 

@@ -295,16 +295,6 @@ Bytes Calls::outputs() const {
     return {first, first + outputs_.size() * sizeof(double)};
 }
 
-std::vector<double> Calls::figures() const {
-    const Model solved = stream_ ? solve(stream_) : nullptr;
-    std::vector<double> figures(outputs_.begin(), outputs_.begin() + 2);
-    for (const prinax_model* const model :
-         std::array<const prinax_model*, 3>{made_model_, borrowed_, solved.get()})
-        std::copy_n(prinax_model_singular_values(model), prinax_model_components(model),
-                    std::back_inserter(figures));
-    return figures;
-}
-
 std::vector<Bytes> Calls::outcome() {
     std::vector<Bytes> bits;
     for (const Call& call : all_) {

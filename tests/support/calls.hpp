@@ -49,9 +49,6 @@ public:
     Bytes handles() const;
     Bytes outputs() const;
 
-    // The variances of a model that the call made, then the start of its outputs.
-    std::vector<double> figures() const;
-
     // Makes every call, and gives the bits of each.
     std::vector<Bytes> outcome();
 

@@ -8,6 +8,7 @@
 #include "kernels/micro/residual.hpp"
 #include "kernels/micro/round_trip.hpp"
 #include "kernels/micro/row_sums.hpp"
+#include "kernels/micro/solver.hpp"
 #include "kernels/micro/sparse_line.hpp"
 #include "kernels/micro/unpack.hpp"
 
@@ -53,7 +54,8 @@ consteval KernelSet kernel_set(const char* name) {
     return {name,
             kernels_for<S>(),
             kernels_for<Primitives<float>>(),
-            {symmetric_product<S>, add_columns<S>, rotate<S>, round_trip<S>},
+            {add_columns<S>, rotate<S>, round_trip<S>},
+            solver_kernels<S, Primitives<float>>(),
             {gather<S>, scatter<S>}};
 }
 

@@ -1,0 +1,102 @@
+#include "linalg/panels.hpp"
+
+#include <cmath>
+
+#include "base/progress.hpp"
+
+namespace prinax {
+namespace {
+
+// A stretch of a panel this deep stays in the first-level cache, and a block of b this wide in the
+// second.
+constexpr Index block_depth = 128;
+constexpr Index block_columns = 240;
+
+// Shorter tasks are not worth a call of the host's progress callback.
+constexpr double multiply_adds_per_poll = 1e7;
+
+} // namespace
+
+template <class T>
+void Panels<T>::load(const View& rows, Index first) {
+    count_ = rows.rows;
+    if (rows.columns > 0)
+        kernels_.pack({rows}, values_.data() + first * width(), length_ * width());
+}
+
+template <class T>
+void Panels<T>::store(const MutableView& rows, Index first) {
+    for_each_panel([&](T* panel, Index vector, Index) {
+        kernels_.unpack(panel + first * width(),
+                        {rows.row_range(vector, std::min(width(), rows.rows - vector))});
+    });
+}
+
+template <class T>
+void Panels<T>::multiply(Index from, const View& b, Index to, Write write) {
+    const Index depth = ceil_div(b.rows, ceil_div(b.rows, block_depth));
+    const T* const entries = reinterpret_cast<const T*>(b.data);
+    Lookahead none;
+    Tile<T, T> tile{};
+    tile.b_depth_stride = b.row_stride;
+    tile.b_column_stride = b.column_stride;
+    tile.c_stride = width();
+    for (Index first = 0; first < b.columns; first += block_columns)
+        for (Index d = 0; d < b.rows; d += depth)
+            for_each_panel([&](T* panel, Index, Index lanes) {
+                tile.vectors = static_cast<int>(lanes) / kernels_.lanes;
+                tile.depth = std::min(depth, b.rows - d);
+                tile.a = panel + (from + d) * width();
+                tile.overwrite = write == Write::over && d == 0;
+                const Index end = std::min(b.columns, first + block_columns);
+                for (Index j = first; j < end; j += kernels_.tile_columns) {
+                    tile.columns =
+                        static_cast<int>(std::min<Index>(kernels_.tile_columns, end - j));
+                    tile.b = entries + d * b.row_stride + j * b.column_stride;
+                    tile.c = panel + (to + j) * width();
+                    kernels_.tile(tile, none);
+                }
+            });
+}
+
+template <class T>
+bool Panels<T>::negligible(Index i, T floor) {
+    for (Index first = 0; first < count_; first += width()) {
+        const T* const entry = values_.data() + first * length_ + i * width();
+        if (std::any_of(entry, entry + std::min(width(), count_ - first),
+                        [&](T value) { return std::abs(value) > floor; }))
+            return false;
+    }
+    return true;
+}
+
+template <class T>
+void Panels<T>::clear(Range entries) {
+    for_each_panel([&](T* panel, Index, Index) {
+        std::fill_n(panel + entries.first * width(), entries.count * width(), T{0});
+    });
+}
+
+template <class T>
+void PanelTeam<T>::share_out(Index groups, Index count, double cost, Body body) {
+    if (count == 0) return;
+    const Index lanes = active_kernels<T>().lanes;
+    const int threads = threads_for(static_cast<double>(groups * count) * cost, threads_);
+    // Equal shares matter more than full panels when there are only a few.
+    const Index shares = std::min(round_up(ceil_div(count, capacity_), ceil_div(threads, groups)),
+                                  ceil_div(count, lanes));
+    parallel_for(groups * shares, threads, [&](Index task, int worker) {
+        if (!panels_[worker]) panels_[worker].emplace(length_, capacity_);
+        const Range vectors = share(count, task % shares, shares, lanes);
+        panels_[worker]->set_count(vectors.count);
+        body(*panels_[worker], task / shares, vectors);
+        if (static_cast<double>(vectors.count) * cost > multiply_adds_per_poll) Progress::poll();
+    });
+}
+
+template class Panels<float>;
+template class Panels<double>;
+template class PanelTeam<float>;
+template class PanelTeam<double>;
+
+} // namespace prinax

@@ -1,0 +1,32 @@
+// The leading eigenvectors of a tridiagonal matrix, from the factors in its merge tree.
+//
+// A few vectors at a time pass down the levels, from the root to the leaves, which costs m^2
+// multiply-adds a vector and stores nothing. A node with fewer rows than there are vectors is
+// cheaper to multiply out first, so the descent ends at the level where that becomes true.
+#pragma once
+
+#include "linalg/merge_tree.hpp"
+#include "linalg/panels.hpp"
+
+namespace prinax {
+
+template <class T>
+class TreeVectors {
+public:
+    // Prepares for `count` vectors. The team's panels have at least twice the order's entries.
+    TreeVectors(const MergeTree& tree, Index count, PanelTeam<T>& team);
+
+    // Writes the vectors with these ranks to the first entries of the panels.
+    void form(Range ranks, Panels<T>& panels) const;
+
+private:
+    void multiply_out(int level, PanelTeam<T>& team);
+    void descend(int level, Index node, const Index* pairs, Panels<T>& panels) const;
+
+    const MergeTree& tree_;
+    int known_level_;
+    Buffer<T>
+        known_; // the vectors of that level's nodes, stacked, as the columns of row-major blocks
+};
+
+} // namespace prinax
