@@ -45,13 +45,18 @@ Column describe(const Matrix& x, Size j, const Vector& weights, const Options& o
     column.origin = column.constant ? values[0] : mean_about(values, weights, 0);
     column.offset = mean_about(values, weights, column.origin);
     column.mean = column.origin + column.offset;
-    if (!options.center || !options.center_vector.empty()) {
+    const bool on_mean = options.center && options.center_vector.empty();
+    if (!on_mean) {
         column.origin = options.center_vector.empty() ? 0 : options.center_vector[j];
         column.offset = 0;
     }
 
-    column.variance =
-        squares_about(values, weights, column.origin, column.offset) / divisor(weights, options);
+    // A column that is to be scaled is constant if it is within eight roundings of its mean.
+    const Real squares = squares_about(values, weights, column.origin, column.offset);
+    if (on_mean && options.scale && options.scale_vector.empty() &&
+        std::sqrt(squares / sum(weights)) <= 8 * options.roundoff * std::abs(column.mean))
+        column.constant = true;
+    column.variance = on_mean && column.constant ? 0 : squares / divisor(weights, options);
     column.scale = options.scale && !column.constant ? std::sqrt(column.variance) : 1;
     if (!options.scale_vector.empty()) column.scale = options.scale_vector[j];
     return column;
@@ -112,7 +117,8 @@ Pca pca(const Matrix& all, const Options& options) {
     result.standardised = standardise(x, result.columns);
     for (Size i = 0; i < x.rows(); ++i) {
         const Real root = std::sqrt(weights[i]);
-        for (const Size j : used.columns) result.standardised(i, j) *= root;
+        for (const Size j : used.columns)
+            result.standardised(i, j) *= result.columns[j].variance > 0 ? root : 0;
     }
 
     // X = U D V'. The axes are V, and the scores X V = U D have variances D^2 / divisor.

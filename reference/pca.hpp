@@ -16,7 +16,8 @@ struct Options {
     std::vector<double> column_weights = {}; // if empty, ones
     bool drop = false;                       // the columns that are all NaN, then rows with NaN
     Size repeats = 1; // the rows that each one stands for, and among which its weight is shared
-    bool axes = true; // they take most of the time
+    double roundoff = 0x1p-53; // of the data's type
+    bool axes = true;          // they take most of the time
 };
 
 // A value x of this column is analysed as ((x - origin) - offset) / scale * weight. A masked

@@ -68,7 +68,7 @@ Options agreed(Group& group, Options options, Split split, Index own_columns) {
         {"split", static_cast<double>(split)},
         {"components", static_cast<double>(options.components)},
         {"fraction", options.fraction},
-        {"rule", static_cast<double>(options.rule_number)},
+        {"rule", static_cast<double>(options.rule)},
         {"seed", bits_of(options.seed)},
         {"ddof", options.ddof},
         {"whiten", static_cast<double>(options.whiten)},

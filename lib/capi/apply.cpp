@@ -44,7 +44,7 @@ View capi::rows_for(const Model& model, const prinax_view* view) {
 namespace {
 
 // Collective.
-void place_slice(const Results& results, Source& part, Group& ranks) {
+void place_slice(const Results& results, Data& part, Group& ranks) {
     const Placement place = place_part(part, Split::columns, ranks);
     if (place.first_column != results.first_column || place.whole_columns != results.whole_columns)
         fail(Fault::argument, "the slices do not line up: that of rank ", ranks.rank(),
@@ -58,7 +58,7 @@ void transform_input(const Model& model, Group* ranks, const prinax_view* x,
                      std::int32_t threads) {
     const Results& results = model.results();
     Input input(x, "x", threads_within(threads));
-    Source& rows = input.source();
+    Data& rows = input.source();
     check_columns(model, rows.columns());
     const MutableView out =
         input.output(scores, "scores", rows.rows(), components_to_use(model, components));

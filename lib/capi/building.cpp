@@ -4,7 +4,7 @@
 #include "capi/handles.hpp"
 #include "capi/status.hpp"
 #include "capi/views.hpp"
-#include "pca/selection.hpp"
+#include "fit/selection.hpp"
 #include "stats/from_covariance.hpp"
 #include "stats/from_parts.hpp"
 

@@ -22,7 +22,7 @@ void check_column_vectors(const Options& options, Index columns) {
                  {"column_names", "the list of column names"}, columns);
 }
 
-void check_vectors(const Options& options, const Source& x) {
+void check_vectors(const Options& options, const Data& x) {
     check_column_vectors(options, x.columns());
     if (options.row_weights && options.row_weights->roots.size() != x.rows())
         fail(Fault::argument, Reason::shape, Argument("row_weights", "the list of row weights"),

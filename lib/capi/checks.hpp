@@ -10,7 +10,7 @@ namespace prinax::capi {
 void check_column_vectors(const Options& options, Index columns);
 
 // Checks the lengths of the columns' options and of the rows' weights.
-void check_vectors(const Options& options, const Source& x);
+void check_vectors(const Options& options, const Data& x);
 
 // `call` ends a sentence: "is not available in ...".
 void refuse_imputation(const Options& options, const char* call);

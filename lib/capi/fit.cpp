@@ -1,10 +1,8 @@
-#include "pca/fit.hpp"
+#include "fit/fit.hpp"
 
 #include "capi/checks.hpp"
 #include "capi/handles.hpp"
 #include "capi/status.hpp"
-#include "pca/covariance.hpp"
-#include "stats/imputation.hpp"
 
 using namespace prinax;
 using namespace prinax::capi;
@@ -25,7 +23,7 @@ Model checked_fit(const prinax_view* view, const Options& options, const prinax_
                   int threads) {
     Input input(view, "x", threads);
     check_vectors(options, input.source());
-    return fit(input.source(), options, checked_scores(input, options, scores), fit_with_gaps);
+    return fit(input.source(), options, checked_scores(input, options, scores));
 }
 
 } // namespace
@@ -70,7 +68,7 @@ prinax_status prinax_covariance(const prinax_view* x, const prinax_options* opti
     return guarded([&] {
         const Options& chosen = options_or_defaults(options);
         Input input(x, "x", threads_within(chosen.threads));
-        Source& data = input.source();
+        Data& data = input.source();
         Options without_names = chosen;
         without_names.names = {};
         check_vectors(without_names, data);

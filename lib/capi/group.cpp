@@ -2,7 +2,7 @@
 #include "capi/checks.hpp"
 #include "capi/handles.hpp"
 #include "capi/status.hpp"
-#include "pca/fit.hpp"
+#include "fit/fit.hpp"
 #include "source/split_source.hpp"
 
 using namespace prinax;
@@ -46,7 +46,7 @@ prinax_status prinax_group_fit(const prinax_group* group, prinax_split split, co
                  ", which is not a PRINAX_SPLIT value");
         const Options& own = options_or_defaults(options);
         Input input(x, "x", threads_within(own.threads));
-        Source& part = input.source();
+        Data& part = input.source();
         check_vectors(own, part);
         const Options chosen = agreed(ranks, own, static_cast<Split>(split), part.columns());
         refuse_imputation(chosen, "a group");

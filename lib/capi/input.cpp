@@ -11,13 +11,13 @@ Input::Input(const prinax_view* view, Argument name, int threads) {
         reader_ = checked_reader(*view, name);
         source_ = &storage_.emplace<ReaderSource>(reader_, view->rows, view->columns,
                                                   static_cast<Type>(view->type), reader_.by_rows,
-                                                  threads);
+                                                  /*resident=*/false, threads);
         return;
     }
     if (view->kind == joined) {
         source_ = &storage_.emplace<ReaderSource>(joined_.emplace(*view, name, threads), view->rows,
                                                   view->columns, static_cast<Type>(view->type),
-                                                  /*by_rows=*/false, threads);
+                                                  /*by_rows=*/false, /*resident=*/true, threads);
         return;
     }
     if (!is_sparse(*view)) {

@@ -21,7 +21,7 @@ public:
     Input(const Input&) = delete;
     Input& operator=(const Input&) = delete;
 
-    Source& source() { return *source_; }
+    Data& source() { return *source_; }
 
     // Checks an output of the call, which must not overlap the data.
     MutableView output(const prinax_view* view, Argument name, Index rows, Index columns) const;
@@ -30,7 +30,7 @@ private:
     Reader reader_;
     std::optional<Joined> joined_;
     std::variant<std::monostate, DenseSource, SparseSource, ReaderSource> storage_;
-    Source* source_;
+    Data* source_;
     View arrays_[3]; // the memory that the source reads
 };
 

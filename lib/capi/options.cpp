@@ -83,8 +83,7 @@ prinax_status prinax_options_set_components(prinax_options* options, int64_t cou
                  ", but cannot be negative");
         o.components = count;
         o.fraction = 0;
-        o.rule = nullptr;
-        o.rule_number = 0;
+        o.rule = Rule::none;
     });
 }
 
@@ -95,8 +94,7 @@ prinax_status prinax_options_set_fraction(prinax_options* options, double fracti
                  ", but must be above 0 and at most 1");
         o.components = 0;
         o.fraction = fraction;
-        o.rule = nullptr;
-        o.rule_number = 0;
+        o.rule = Rule::none;
     });
 }
 
@@ -161,6 +159,20 @@ prinax_status prinax_options_set_column_weights(prinax_options* options, const d
                                  "0, or positive, finite and not subnormal",
                                  [](double v) { return v == 0 || (v > 0 && std::isnormal(v)); });
         o.column_weights = options->column_weights;
+    });
+}
+
+prinax_status prinax_options_set_rule(prinax_options* options, prinax_rule rule) {
+    static_assert(static_cast<int>(Rule::minka) == PRINAX_RULE_MLE &&
+                  static_cast<int>(Rule::horn) == PRINAX_RULE_PARALLEL &&
+                  static_cast<int>(Rule::gavish_donoho) == PRINAX_RULE_GAVISH_DONOHO);
+    return change(options, [&](Options& o) {
+        if (rule < PRINAX_RULE_MLE || rule > PRINAX_RULE_GAVISH_DONOHO)
+            fail(Fault::argument, Reason::out_of_range, Argument("rule"), " is ", rule,
+                 ", which is not a PRINAX_RULE value");
+        o.rule = static_cast<Rule>(rule);
+        o.components = 0;
+        o.fraction = 0;
     });
 }
 

@@ -28,7 +28,7 @@ prinax_status prinax_transform_rotated(const prinax_model* model, const prinax_v
                                        int32_t threads) {
     return with_whole_model(model, [&](const Model& m) {
         Input input(x, "x", threads_within(threads));
-        Source& rows = input.source();
+        Data& rows = input.source();
         check_columns(m, rows.columns());
         const View turn = input_view(rotation, "rotation");
         const Index k = m.results().components();

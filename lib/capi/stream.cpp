@@ -31,7 +31,7 @@ prinax_status prinax_stream_push(prinax_stream* stream, const prinax_view* x, co
             !weights && open.try_push(input_view(x, "x")))
             return;
         Input input(x, "x", team);
-        Source& batch = input.source();
+        Data& batch = input.source();
         if (batch.columns() != open.state().columns)
             fail(Fault::argument, Reason::shape, Argument("x"), " has ", batch.columns(),
                  " columns, but the stream has ", open.state().columns);

@@ -31,11 +31,13 @@ public:
     // good to a few percent.
     PowerSums tail_sums(Index count);
 
+    // Both triangles.
+    const Matrix& whole_matrix();
+
 private:
     bool reduce();
     std::optional<Eigenpairs> find_in_our_way(Index count);
     bool accept(const Eigenpairs& pairs);
-    const Matrix& whole_matrix();
 
     Matrix a_;
     bool mirrored_ = false;

@@ -3,33 +3,43 @@
 #include <cmath>
 
 namespace prinax {
+namespace {
 
-Model::Model(Results results)
+// The multiply-adds that take as long as making one column's factors, or narrowing one loading.
+constexpr double column_cost = 64;
+constexpr double loading_cost = 16;
+
+} // namespace
+
+Model::Model(Results results, int threads)
     : results_(std::move(results)), cumulative_ratios_(results_.components()),
       rank_(std::ranges::count(results_.null_components, 0)),
       masked_columns_(std::ranges::count(results_.column_weights, 0.0)),
-      factors_(make_factors<double>()) {
+      factors_(make_factors<double>(threads)) {
     double sum = 0;
     for (Index j = 0; j < results_.components(); ++j)
         cumulative_ratios_[j] = std::min(1.0, sum += results_.ratios[j]);
     if (!suits_float32()) return;
 
     Buffer<float> axes(std::ssize(results_.axes.span()));
-    std::ranges::transform(results_.axes.span(), axes.begin(),
-                           [](double value) { return static_cast<float>(value); });
-    float_copy_ = {narrowed(stored_frame(), results_.columns()), std::move(axes),
-                   make_factors<float>()};
+    parallel_ranges(axes.size(), loading_cost, threads, [&](Range some) {
+        std::copy_n(results_.axes.data() + some.first, some.count, axes.data() + some.first);
+    });
+    float_copy_ = {narrowed(stored_frame(), results_.columns(), threads), std::move(axes),
+                   make_factors<float>(threads)};
 }
 
 template <class T>
-Model::Factors<T> Model::make_factors() const {
+Model::Factors<T> Model::make_factors(int threads) const {
     const Index p = results_.columns(), k = results_.components();
     Factors<T> factors{Buffer<T>(p), Buffer<T>(p), Buffer<T>(k), Buffer<T>(k), Buffer<T>(k, 0)};
-    for (Index j = 0; j < p; ++j) {
-        const double weight = results_.column_weights[j], scale = results_.scales[j];
-        factors.to_model[j] = static_cast<T>(weight / scale);
-        factors.to_data[j] = weight > 0 ? static_cast<T>(scale / weight) : 0;
-    }
+    parallel_ranges(p, column_cost, threads, [&](Range some) {
+        for (Index j = some.first; j < some.end(); ++j) {
+            const double weight = results_.column_weights[j], scale = results_.scales[j];
+            factors.to_model[j] = static_cast<T>(weight / scale);
+            factors.to_data[j] = weight > 0 ? static_cast<T>(scale / weight) : 0;
+        }
+    });
     // From the singular values, because the variances can underflow.
     const double root = std::sqrt(results_.divisor());
     for (Index j = 0; j < k; ++j) {

@@ -7,8 +7,7 @@
 #include "base/matrix.hpp"
 #include "model/options.hpp"
 #include "model/tail.hpp"
-#include "source/census.hpp"
-#include "source/frame.hpp"
+#include "source/source.hpp"
 
 namespace prinax {
 
@@ -64,13 +63,19 @@ struct Maps {
 
 class Model {
 public:
-    explicit Model(Results results);
+    explicit Model(Results results, int threads = 1);
 
     const Results& results() const { return results_; }
     const Buffer<double>& cumulative_ratios() const { return cumulative_ratios_; }
     Index rank() const { return rank_; }
     Index masked_columns() const { return masked_columns_; }
     Index unmasked_columns() const { return results_.columns() - masked_columns_; }
+
+    // What leaves the model's masked columns out of new rows.
+    Weighting mask() const {
+        return {.columns = masked_columns_ > 0 ? results_.column_weights.span()
+                                               : std::span<const double>()};
+    }
 
     Maps<double> maps() const;
 
@@ -92,7 +97,7 @@ private:
     };
 
     template <class T>
-    Factors<T> make_factors() const;
+    Factors<T> make_factors(int threads) const;
     template <class T>
     Maps<T> make_maps(const T* axes, const Affine<T>& shift, const Factors<T>& factors) const;
     bool suits_float32() const;

@@ -121,9 +121,9 @@ bool heeds_gaps(const Model& model) {
     return model.results().missing != Missing::error || !std::isnan(model.results().fill_value);
 }
 
-BlockSource* source_to_search(const Model& model, Source& x) {
+BlockSource* source_to_search(const Model& model, Data& x) {
     if (!heeds_gaps(model)) return nullptr;
-    auto* const blocks = dynamic_cast<BlockSource*>(&x);
+    BlockSource* const blocks = x.blocks();
     if (!blocks && !std::isnan(model.results().fill_value))
         fail(Fault::argument, "x is sparse, but a model with a fill value needs dense rows");
     return blocks;
@@ -145,11 +145,11 @@ bool apply_to_rows(const Model& model, const View& x, Index components, bool nar
 }
 
 // Clean data pay for no check: a bad element shows in the results, and only then is it looked for.
-void require_usable(const Model& model, Source& x, bool fills_gaps) {
+void require_usable(const Model& model, Data& x, bool fills_gaps) {
     const Results& results = model.results();
-    x.weigh(nullptr, results.column_weights.span());
-    auto* const blocks = dynamic_cast<BlockSource*>(&x);
-    if (!blocks) return x.require_finite("x");
+    const Weighted masked(x, model.mask());
+    BlockSource* const blocks = masked->blocks();
+    if (!blocks) return masked->require_finite("x");
     const GapTest is_gap(results.fill_value, x.type());
     const auto found = blocks->find_first([&](double value) {
         return is_gap(value) ? results.missing == Missing::error && !fills_gaps : std::isinf(value);

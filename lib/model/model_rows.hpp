@@ -42,7 +42,7 @@ bool heeds_gaps(const Model& model);
 
 // The source, if it must be searched. Sparse data have no gaps, so a model with a fill value
 // refuses them.
-BlockSource* source_to_search(const Model& model, Source& x);
+BlockSource* source_to_search(const Model& model, Data& x);
 
 // Runs the task on all of x, in float32 first if `narrow`. Returns false if it failed, or if x has
 // a gap that is not allowed. A row without gaps allocates nothing.
@@ -51,7 +51,7 @@ bool apply_to_rows(const Model& model, const View& x, Index components, bool nar
 
 // Throws Fault::data for the first element of x that the model cannot take, if there is one.
 // With `fills_gaps`, a gap is taken whatever the model's rule.
-void require_usable(const Model& model, Source& x, bool fills_gaps = false);
+void require_usable(const Model& model, Data& x, bool fills_gaps = false);
 
 // The same, and else for overflow.
 [[noreturn]] void blame(const Model& model, const View& x, const char* output_name,

@@ -16,6 +16,7 @@ namespace prinax {
 // Numbered as in the C API.
 enum class Route { automatic, covariance, gram, svd, krylov };
 enum class Missing { error, drop, impute };
+enum class Rule { none, minka, horn, gavish_donoho };
 enum class Adjustment { none, fitted, given };
 
 constexpr bool is_route(int code) { return code >= 0 && code <= static_cast<int>(Route::krylov); }
@@ -33,26 +34,12 @@ constexpr Adjustment adjustment(bool fitted, bool given) {
 
 using ColumnNames = std::shared_ptr<const std::vector<std::string>>;
 
-// The whole spectrum, as a rule for choosing k sees it. All variances share an arbitrary unit.
-struct Scree {
-    std::span<const double> variances; // falling, and as many as the data's shape allows; 0 if null
-    std::span<const double> column_variances; // as analysed; empty if the columns are split
-    double rows;                              // the independent rows
-    Index columns;                            // that are not masked, nor all zeros as analysed
-    int threads;
-};
-
-struct Options;
 struct RowWeights;
-
-// Returns how many components to keep.
-using Rule = Index (*)(const Scree&, const Options&);
 
 struct Options {
     Index components = 0; // 0 for all, or for the fraction or the rule to decide
     double fraction = 0;  // 0 for none
-    Rule rule = nullptr;
-    int rule_number = 0; // as in the C API
+    Rule rule = Rule::none;
     std::uint64_t seed = 0;
     bool center_on_mean = true;
     std::span<const double> center; // if not on the mean; empty for zeros

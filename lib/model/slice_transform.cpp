@@ -11,7 +11,7 @@ namespace {
 // Both sides of a row's normal equations are sums over its columns, and so over the ranks.
 class SliceScores {
 public:
-    SliceScores(const Model& slice, Source& part, Index components)
+    SliceScores(const Model& slice, Data& part, Index components)
         : slice_(slice), part_(part), group_(*part.census().place.group),
           searched_(slice.unmasked_columns() > 0 ? source_to_search(slice, part) : nullptr),
           maps_(slice.maps()), shrinkage_(Shrinkage::of(slice)), components_(components),
@@ -36,7 +36,7 @@ private:
     void solve_batch(std::span<const Index> rows);
 
     const Model& slice_;
-    Source& part_;
+    Data& part_;
     Group& group_;
     BlockSource* searched_;
     Maps<double> maps_;
@@ -147,10 +147,10 @@ void SliceScores::solve_for_gaps() {
 
 } // namespace
 
-void transform_slice(const Model& slice, Source& part, const MutableView& scores, bool whiten,
+void transform_slice(const Model& slice, Data& part, const MutableView& scores, bool whiten,
                      const RowWeights* fitted) {
-    part.weigh(nullptr, slice.results().column_weights.span());
-    SliceScores sums(slice, part, scores.columns);
+    const Weighted masked(part, slice.mask());
+    SliceScores sums(slice, *masked, scores.columns);
     const bool gaps = sums.sum_products(),
                refused = gaps && slice.results().missing == Missing::error;
     if (gaps && !refused) sums.solve_for_gaps();

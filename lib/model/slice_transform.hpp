@@ -2,13 +2,13 @@
 #pragma once
 
 #include "model/model.hpp"
-#include "source/source.hpp"
+#include "source/data.hpp"
 
 namespace prinax {
 
 // Collective. The part has been placed, and every rank gets all the scores. Errors are those of
 // transform().
-void transform_slice(const Model& slice, Source& part, const MutableView& scores, bool whiten,
+void transform_slice(const Model& slice, Data& part, const MutableView& scores, bool whiten,
                      const RowWeights* fitted = nullptr);
 
 } // namespace prinax

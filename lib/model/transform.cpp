@@ -21,7 +21,7 @@ bool score_rows(const Model& model, const View& x, const MutableView& scores, bo
         });
 }
 
-bool score_source(const Model& model, Source& x, const MutableView& scores, bool whiten) {
+bool score_source(const Model& model, Data& x, const MutableView& scores, bool whiten) {
     if (const std::optional<View> dense = x.dense())
         return score_rows(model, *dense, scores, whiten, x.threads());
     if (source_to_search(model, x)) {
@@ -32,11 +32,11 @@ bool score_source(const Model& model, Source& x, const MutableView& scores, bool
         });
         return fine;
     }
-    x.weigh(nullptr, model.results().column_weights.span());
+    const Weighted masked(x, model.mask());
     const Maps<double> maps = model.maps();
-    return x.multiply(maps.to_model, model.results().column_variances.data(), Side::columns,
-                      maps.axes.column_range(0, scores.columns),
-                      score_destination(maps, scores, whiten));
+    return masked->multiply(maps.to_model, model.results().column_variances.data(), Side::columns,
+                            maps.axes.column_range(0, scores.columns),
+                            score_destination(maps, scores, whiten));
 }
 
 // A few rows at a time, which suits either order.
@@ -61,7 +61,7 @@ void write_masked(const Model& model, const MutableView& x, int threads) {
 
 } // namespace
 
-void transform(const Model& model, Source& x, const MutableView& scores, bool whiten,
+void transform(const Model& model, Data& x, const MutableView& scores, bool whiten,
                const RowWeights* fitted) {
     if (score_source(model, x, scores, whiten)) return;
     if (fitted && fitted->rows < x.rows())

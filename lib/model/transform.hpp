@@ -8,7 +8,7 @@ namespace prinax {
 
 // Rows whose weight in a fit was 0, by `fitted`, may hold anything: if they cannot be scored they
 // get NaN.
-void transform(const Model& model, Source& x, const MutableView& scores, bool whiten,
+void transform(const Model& model, Data& x, const MutableView& scores, bool whiten,
                const RowWeights* fitted = nullptr);
 
 // These two write the model's fill value in its masked columns.

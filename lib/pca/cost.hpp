@@ -1,13 +1,12 @@
-// What the routes cost, in the time of one float64 multiply-add at the kernels' usual rate.
+// What the routes cost, in the unit of source/costs.hpp.
 #pragma once
 
-#include "model/options.hpp"
 #include "source/source.hpp"
 
 namespace prinax {
 
 // Vectors in a Krylov block. Fewer would need fewer products in all, but could not fill a tile.
-constexpr Index krylov_block = 8;
+constexpr Index krylov_block = vector_grain;
 
 // The covariance or Gram route; infinite if it does not fit in this machine's memory.
 double direct_cost(const Source& source, Side side, Index components);
@@ -21,5 +20,11 @@ double expected_krylov_cost(const Source& source, Side side, Index components);
 // What the Krylov route may spend before it hands over, so that the whole fit stays within 1.5
 // times the direct route.
 double krylov_budget(const Source& source, Side side, Index components);
+
+// Whether a Gram matrix in float32, with a pass to measure its errors, costs less than in float64.
+bool float32_repays_measuring(const Source& source, Side side);
+
+// Whether that pass is cheap beside refining this many more pairs.
+bool repays_measuring(const Source& source, Side side, Index pairs);
 
 } // namespace prinax

@@ -1,4 +1,4 @@
-// The choice of route, and of arithmetic.
+// The choice of route, from what the source says that its passes cost.
 #pragma once
 
 #include "model/options.hpp"
@@ -9,14 +9,10 @@ namespace prinax {
 // The side with the smaller Gram matrix, or the one that the route names if memory allows.
 Side choose_side(const Source& source, Route route);
 
-// For Krylov, the side on which A's rows are contiguous if that is faster; else the smaller.
-Side choose_krylov_side(const Source& source);
+// The side from which a step of the Krylov route is cheaper.
+Side choose_krylov_side(const Source& source, const Options& options);
 
 // What the fit may spend on the Krylov route (cost.hpp); not positive if it should not try it.
 double krylov_allowance(const Source& source, const Options& options);
-
-// float32 if the data are no wider and a sample suggests that it will be accurate enough. It is
-// twice as fast, but a wrong guess wastes a pass.
-Precision choose_arithmetic(const Source& source, const Options& options, Side side);
 
 } // namespace prinax

@@ -5,8 +5,7 @@
 
 namespace prinax {
 
-// On the side of the columns, the empty ones are left out of every vector. A solver would smear
-// rounding noise over them, and their loadings must be 0.
+// On the side of the columns, every vector has the live ones alone.
 struct Problem {
     Source& source;
     Standardisation standard;
@@ -18,9 +17,5 @@ struct Problem {
     // Source::project, for vectors of that order.
     Projection project(const Matrix& v, bool with_cross) const;
 };
-
-// Puts back zero rows for the empty columns, and pads to at least `columns` columns, which are not
-// initialised.
-Matrix with_empty_rows(Matrix vectors, const Standardisation& standard, Index columns = 0);
 
 } // namespace prinax

@@ -9,69 +9,79 @@
 namespace prinax {
 namespace {
 
+// The multiply-adds that take as long as the work on one loading, or on one column.
+constexpr double loading_cost = 16;
+constexpr double column_cost = 128;
+
 // Subtracting from 0 makes no -0.
 void negate(double* values, Index count) {
     for (Index i = 0; i < count; ++i) values[i] = 0 - values[i];
 }
 
-// A component is null if rounding the uncentred data could have made it.
+double largest_magnitude(const double* values, Index count) {
+    double largest = 0;
+#pragma omp simd reduction(max : largest) simdlen(8)
+    for (Index i = 0; i < count; ++i) largest = std::max(largest, std::abs(values[i]));
+    return largest;
+}
+
 Buffer<std::uint8_t> find_nulls(const Decomposition& found, const Standardisation& standard,
                                 const Census& census) {
     Group* const slices = census.place.over(Split::columns);
-    const Buffer<double> noise = rounding_noise(standard, census);
-    const double worst = maximum_over(slices, noise.empty() ? 0 : *std::ranges::max_element(noise));
-    const auto margin = [&](Index j) { return found.values[j] - resolution * found.values[0]; };
-    Buffer<double> along_axis(found.values.size(), 0.0);
-    for (Index j = 0; j < along_axis.size(); ++j)
-        for (Index i = 0; i < noise.size() && margin(j) * margin(j) <= 2 * worst; ++i)
-            along_axis[j] += found.axes(i, j) * found.axes(i, j) * noise[i];
+    const RoundingNoise noise(standard, census);
+    double worst = 0;
+    for (Index i = 0; i < found.axes.rows(); ++i) worst = std::max(worst, noise.in_column(i));
+    worst = maximum_over(slices, worst);
+
+    const Buffer<double>& values = found.values;
+    Buffer<double> along_axis(values.size(), 0.0);
+    for (Index j = 0; j < values.size(); ++j)
+        if (is_null(values[j], values[0], 2 * worst))
+            for (Index i = 0; i < found.axes.rows(); ++i)
+                along_axis[j] += found.axes(i, j) * found.axes(i, j) * noise.in_column(i);
     sum_over(slices, along_axis);
 
     Buffer<std::uint8_t> nulls(found.axes.columns(), 1);
-    for (Index j = 0; j < along_axis.size(); ++j)
-        nulls[j] = margin(j) <= 0 || (along_axis[j] > 0 && margin(j) * margin(j) <= along_axis[j]);
+    for (Index j = 0; j < values.size(); ++j)
+        nulls[j] = is_null(values[j], values[0], along_axis[j]);
     return nulls;
 }
 
 } // namespace
 
-void choose_signs(Matrix& axes, Matrix& left, double tau, Group* slices) {
+void choose_signs(Matrix& axes, Matrix& left, double tau, int threads, Group* slices) {
     const Index p = axes.rows(), k = axes.columns();
-    Buffer<double> values(k, 0.0);
-    for (Index j = 0; j < k; ++j)
-        for (Index i = 0; i < p; ++i) values[j] = std::max(values[j], std::abs(axes(i, j)));
-    maximum_over(slices, values);
-
     // An odd vote is for a change of sign, and an earlier rank's vote is larger.
-    const double vote = slices ? 2 * (slices->size() - slices->rank()) : 0;
-    for (Index j = 0; j < k; ++j) {
+    const double own_vote = slices ? 2 * (slices->size() - slices->rank()) : 0;
+    const auto vote = [&](Index j, double largest) {
         const double* const axis = axes.column(j);
         const double* const first = std::find_if(
-            axis, axis + p, [&](double v) { return std::abs(v) >= (1 - 10 * tau) * values[j]; });
-        values[j] = first == axis + p ? 0 : vote + (*first < 0);
-    }
-    maximum_over(slices, values);
-    for (Index j = 0; j < k; ++j)
-        if (static_cast<Index>(values[j]) % 2 == 1) {
-            negate(axes.column(j), p);
-            if (j < left.columns()) negate(left.column(j), left.rows());
-        }
-}
+            axis, axis + p, [&](double v) { return std::abs(v) >= (1 - 10 * tau) * largest; });
+        return first == axis + p ? 0 : own_vote + (*first < 0);
+    };
+    const auto obey = [&](Index j, double winner) {
+        if (static_cast<Index>(winner) % 2 == 0) return;
+        negate(axes.column(j), p);
+        if (j < left.columns()) negate(left.column(j), left.rows());
+    };
+    threads = threads_for(loading_cost * static_cast<double>(p * k), threads);
+    const auto for_each_axis = [&](const auto& step) {
+        parallel_for(k, threads, [&](Index j, int) { step(j); });
+    };
+    if (!slices) // each axis is finished while it is in the cache
+        return for_each_axis(
+            [&](Index j) { obey(j, vote(j, largest_magnitude(axes.column(j), p))); });
 
-Buffer<double> rounding_noise(const Standardisation& standard, const Census& census) {
-    const Columns& columns = standard.columns;
-    Buffer<double> noise(columns.size());
-    for (Index i = 0; i < noise.size(); ++i) {
-        const double scale = contract_for(census.type).unit * standard.frame.scale[i];
-        const double mean = (columns.origin[i] + columns.offset[i]) * scale,
-                     spread = columns.spread[i] * scale;
-        noise[i] = std::min(census.weight * (mean * mean + spread * spread), 0x1p900);
-    }
-    return noise;
+    Buffer<double> values(k);
+    for_each_axis([&](Index j) { values[j] = largest_magnitude(axes.column(j), p); });
+    slices->maximum(values);
+    for_each_axis([&](Index j) { values[j] = vote(j, values[j]); });
+    slices->maximum(values);
+    for_each_axis([&](Index j) { obey(j, values[j]); });
 }
 
 Results make_results(Decomposition& found, Standardisation standard, const Census& census,
-                     int passes, const Options& options) {
+                     int passes, const Options& options, int threads) {
     const Index p = found.axes.rows(), k = found.axes.columns(), known = found.values.size();
     const Placement& place = census.place;
     const double n = census.weight;
@@ -85,12 +95,13 @@ Results make_results(Decomposition& found, Standardisation standard, const Censu
              Advice{"scale the columns, or divide the data by a constant"});
 
     if (known < k) {
-        complete_basis(found.axes, known, standard.coordinates, available_threads(options.threads),
+        complete_basis(found.axes, known, standard.coordinates, threads,
                        place.over(Split::columns));
-        // LAPACK's part in that may round differently on each rank.
+        // Ranks with different kernel sets round differently.
         if (Group* const copies = place.over(Split::rows)) copies->broadcast(found.axes);
     }
-    choose_signs(found.axes, found.left, contract_for(census.type).tau, place.over(Split::columns));
+    choose_signs(found.axes, found.left, contract_for(census.type).tau, threads,
+                 place.over(Split::columns));
 
     Results results;
     results.rows = census.rows;
@@ -102,9 +113,6 @@ Results make_results(Decomposition& found, Standardisation standard, const Censu
     results.slice = place.split == Split::columns;
     results.missing = options.missing;
     results.fill_value = options.fill_value;
-    results.column_weights = options.column_weights.empty()
-                                 ? Buffer<double>(p, 1.0)
-                                 : Buffer<double>(options.column_weights);
     results.type = census.type;
     results.route = found.route;
     results.passes = passes;
@@ -131,16 +139,21 @@ Results make_results(Decomposition& found, Standardisation standard, const Censu
         results.ratios[j] = ratio(value * value);
     }
 
+    results.column_weights = Buffer<double>(p);
     results.constant_columns = Buffer<std::uint8_t>(p);
     // Each array of the standardisation becomes the result that is computed from it.
-    for (Index j = 0; j < p; ++j) {
-        const double deviation = standard.deviations[j], size = deviation * standard.frame.scale[j];
-        standard.columns.origin[j] += standard.columns.offset[j];
-        standard.deviations[j] = deviation * (deviation * (n / divisor));
-        standard.frame.scale[j] = ratio(n * size * size);
-        results.constant_columns[j] =
-            standard.columns.spread[j] == 0 && results.column_weights[j] > 0;
-    }
+    parallel_ranges(p, column_cost, threads, [&](Range some) {
+        for (Index j = some.first; j < some.end(); ++j) {
+            const double deviation = standard.deviations[j],
+                         size = deviation * standard.frame.scale[j];
+            standard.columns.origin[j] += standard.columns.offset[j];
+            standard.deviations[j] = deviation * (deviation * (n / divisor));
+            standard.frame.scale[j] = ratio(n * size * size);
+            results.column_weights[j] = options.column_weight(j);
+            results.constant_columns[j] =
+                standard.columns.spread[j] == 0 && results.column_weights[j] > 0;
+        }
+    });
     results.means = std::move(standard.columns.origin);
     results.column_variances = std::move(standard.deviations);
     results.column_ratios = std::move(standard.frame.scale);

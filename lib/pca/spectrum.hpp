@@ -1,9 +1,8 @@
-// From the first pass to the leading singular values and right vectors of A, to the contract.
+// What every route finds: the leading singular values and right vectors of A, to the contract.
 #pragma once
 
-#include "linalg/svd.hpp"
 #include "model/tail.hpp"
-#include "pca/first_pass.hpp"
+#include "pca/problem.hpp"
 
 namespace prinax {
 
@@ -13,6 +12,17 @@ struct Spectrum {
     Matrix vectors;        // of the problem's order
     Tail tail;             // of the squares of the singular values
     Route route;
+    Precision arithmetic = Precision::float64; // that proved accurate enough
+
+    void keep(Index count) {
+        values.truncate(count);
+        vectors.keep_columns(count);
+    }
+};
+
+struct Solution {
+    Problem problem;
+    Spectrum spectrum;
 };
 
 // The part of the total that reaches a fraction. The slack lets one that the exact ratios just
@@ -24,11 +34,9 @@ constexpr double enough_variance(double fraction, double total) {
 // The k that the options ask for. `eigenvalues` are all of them, and are read only for a fraction.
 Index choose_components(const Options& options, std::span<const double> eigenvalues, Index most);
 
-// Whether a Gram matrix gives these leading eigenvalues, and what they leave of its trace,
-// accurately.
-bool within(const Trust& trust, std::span<const double> leading, const FirstPass& first);
-
-// Consumes first.gram. Empty if float32 arithmetic proved too coarse.
-std::optional<Spectrum> find_spectrum(FirstPass& first, const Options& options);
+// What `find` gives, if anything. In a group only the leader runs it, and the others serve its
+// passes: eigenvectors are not unique, so ranks with different CPUs could not each find their own.
+std::optional<Solution> solve_on_leader(Problem& problem,
+                                        FunctionRef<std::optional<Spectrum>()> find);
 
 } // namespace prinax

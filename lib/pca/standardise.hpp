@@ -3,6 +3,7 @@
 
 #include "linalg/basis.hpp"
 #include "model/options.hpp"
+#include "source/live_columns.hpp"
 #include "source/moments.hpp"
 
 namespace prinax {
@@ -21,6 +22,7 @@ struct Standardisation {
     Index rank_bound;               // components past this are null whatever the data
 
     bool live(Index j) const { return coordinates[j] == Coordinate::live; }
+    LiveColumns live_ones() const { return {frame.scale.data(), frame.scale.size()}; }
 
     // How far a column's mean is from its centre.
     double displacement(Index j) const {
@@ -29,7 +31,12 @@ struct Standardisation {
 };
 
 // Throws Fault::data if a scaled column overflows.
-Standardisation standardise(Columns columns, const Census& census, const Options& options);
+Standardisation standardise(Columns columns, const Census& census, const Options& options,
+                            int threads = 1);
+
+// What a column that is centred on its mean is multiplied by: its frame's scale, but for the unit.
+double centred_column_factor(const Columns& columns, Index j, const Census& census,
+                             const Options& options);
 
 // Turns Moments::scatter into the upper triangle of Z'Z, where column j of Z is
 // (x_j - centre_j) * factors[j].

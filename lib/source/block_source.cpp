@@ -4,26 +4,20 @@
 
 #include "base/progress.hpp"
 #include "kernels/copy.hpp"
-#include "kernels/survey.hpp"
+#include "source/describer.hpp"
+#include "source/live_columns.hpp"
 
 namespace prinax {
 namespace {
 
+// For one byte. Data that are not in memory are taken to come at about 1 GB/s.
+constexpr double fetch_cost = 50;
+
 // Rows in each of the three samples that guess the centre. A guess that misses costs a second pass.
 constexpr Index rows_per_sample = 32;
 
-// A slab of columns is read twice, the second time from the cache if it has at most this many
-// elements. It is never so narrow that reading it in C order would waste most of each page.
-constexpr Index elements_per_slab = 65536;
-constexpr Index narrowest_slab = 96;
-
 // With fewer rows in a block, a product would spend its time on reading the other factor.
 constexpr Index fewest_product_rows = 96;
-
-// Any row that counts is a fair first origin, and the heaviest is the fairest.
-Index heaviest_row(const double* roots, Index rows) {
-    return roots ? std::max_element(roots, roots + rows) - roots : 0;
-}
 
 double median(double a, double b, double c) {
     return std::max(std::min(a, b), std::min(std::max(a, b), c));
@@ -31,12 +25,35 @@ double median(double a, double b, double c) {
 
 } // namespace
 
+// Weights far from 1 could take float32 sums out of range. Data that must be fetched gain little,
+// and would be fetched again to check the sums.
+bool BlockSource::suits_float32() const {
+    const double mean_weight = census().weight / static_cast<double>(rows());
+    return is_short_float(layout().type) && resident() && mean_weight > 0x1p-40 &&
+           mean_weight < 0x1p20 && !(row_weights() && row_weights()->faint);
+}
+
+Costs BlockSource::costs() const {
+    const View x = layout();
+    const double elements = static_cast<double>(rows()) * static_cast<double>(columns());
+    const double fetch =
+        resident() ? 0 : fetch_cost * elements * static_cast<double>(bytes_in(x.type));
+    const auto passes = [&](const View& a) {
+        const auto order = static_cast<double>(a.columns);
+        return Costs::Passes{
+            fetch + gram_cost(elements, order),
+            suits_float32() ? gram_cost(elements, order, 2) : HUGE_VAL,
+            fetch + elements * (suits_round_trips(a) ? round_trip_cost : packed_round_trip_cost)};
+    };
+    return {passes(x), passes(x.transposed()), fetch + elements * describe_cost};
+}
+
 void BlockSource::for_each_block(Side side, BlockVisitor visit) {
     count_pass();
-    const Index lines = side == Side::columns ? rows() : columns(), step = lines_per_block(side);
-    for (Index first = 0; first < lines && order(side) > 0; first += step) {
-        if (first > 0) Progress::reach(first, lines);
-        const Range range{first, std::min(step, lines - first)};
+    const Index all = lines(side), step = lines_per_block(side);
+    for (Index first = 0; first < all && order(side) > 0; first += step) {
+        if (first > 0) Progress::reach(first, all);
+        const Range range{first, std::min(step, all - first)};
         visit(block(side, range), range);
     }
 }
@@ -48,40 +65,29 @@ Operand<T> BlockSource::operand(const View& x, Range lines, const Affine<T>& fra
     return {x.transposed(), frame.from(lines.first), true, roots()};
 }
 
-// The frame whose origin is one row, and which leaves out masked columns.
-Frame BlockSource::frame_at(const View& row, Index first_column) const {
-    Frame frame{Buffer<double>(row.columns), Buffer<double>(row.columns, 0.0),
-                Buffer<double>(row.columns)};
-    for (Index j = 0; j < row.columns; ++j) {
-        const bool left_out = masked(first_column + j);
-        frame.origin[j] = left_out ? 0 : row(0, j);
-        frame.scale[j] = left_out ? 0 : 1;
-    }
-    return frame;
-}
-
-BlockSource::Sample BlockSource::choose_sample(Index count, double phase) const {
-    return {static_cast<Index>((phase + 1.0 / 6) * static_cast<double>(rows() - count)), count, 1};
+// One run of lines, which is one request to a reader.
+std::optional<LineSample> BlockSource::sample(Side side, Index count, double phase) {
+    count = std::min({count, lines(side), std::max(rows_per_sample, lines_per_block(side))});
+    const auto first = static_cast<Index>(phase * static_cast<double>(lines(side) - count));
+    return LineSample{block(side, {first, count}), first, 1};
 }
 
 // The median of three samples' means, which one outlier cannot move. Few rows are simply averaged.
 Buffer<double> BlockSource::guess_centre() {
     const Index p = columns();
     const bool few = rows() <= 12 * rows_per_sample && rows() <= lines_per_block(Side::columns);
-    const Index first_rows = roots() && roots()[0] == 0 ? rows() : 1;
-    Frame frame = frame_at(block(Side::columns, {heaviest_row(roots(), first_rows), 1}), 0);
+    const Index start = heaviest_row(roots(), roots() && roots()[0] == 0 ? rows() : 1);
+    Frame frame{Buffer<double>(p), Buffer<double>(p, 0.0), Buffer<double>(p)};
+    start_frame({block(Side::columns, {start, 1}), nullptr, mask().data()}, 0, frame);
     Surveyor surveyor(rows(), p);
     Matrix means(p, few ? 1 : 3);
     for (Index s = 0; s < means.columns(); ++s) {
-        const Sample chosen =
-            few ? Sample{0, rows(), 1}
-                : choose_sample(std::min(rows(), rows_per_sample), static_cast<double>(s) / 3);
-        Buffer<double> sampled(roots() ? chosen.count : 0);
-        for (Index i = 0; i < sampled.size(); ++i)
-            sampled[i] = roots()[chosen.first + i * chosen.step];
-        const double weight =
-            roots() ? total_weight(sampled.span()) : static_cast<double>(chosen.count);
-        surveyor.survey({sample(chosen), frame.map(), false, sampled.data()});
+        const auto [x, first, step] = *sample(Side::columns, few ? rows() : rows_per_sample,
+                                              (static_cast<double>(s) + 0.5) / 3);
+        Buffer<double> sampled(roots() ? x.rows : 0);
+        for (Index i = 0; i < sampled.size(); ++i) sampled[i] = roots()[first + i * step];
+        const double weight = WeightedRows{x, sampled.data(), nullptr}.weight();
+        surveyor.survey({x, frame.map(), false, sampled.data()});
         for (Index j = 0; j < p; ++j) means(j, s) = weight > 0 ? surveyor.sum(j) / weight : 0;
     }
     for (Index j = 0; j < p; ++j)
@@ -89,49 +95,21 @@ Buffer<double> BlockSource::guess_centre() {
     return std::move(frame.origin);
 }
 
-// The first reading of a slab finds each column's rough mean and size, and the second uses them to
-// find the rest without cancellation, overflow or underflow.
-void BlockSource::describe_block(const View& x, const double* weights, double weight,
-                                 Index first_column, Columns& result) const {
-    const Index width =
-        std::min(x.columns, round_up(std::clamp(elements_per_slab / x.rows, Index{1}, Index{2048}),
-                                     narrowest_slab));
-    const Index origin_row = heaviest_row(weights, x.rows);
-    const int busy =
-        threads_for(16 * static_cast<double>(x.rows) * static_cast<double>(x.columns), threads());
-    PerThread<Surveyor> surveyors(busy);
-    parallel_for(ceil_div(x.columns, width), busy, [&](Index task, int worker) {
-        auto& surveyor = surveyors[worker];
-        if (!surveyor) surveyor.emplace(x.rows, width).prefetch_like(x.column_range(0, width));
-        const View slab = x.column_range(task * width, std::min(width, x.columns - task * width));
-        const Index first = first_column + task * width;
-        Frame frame = frame_at(slab.row_range(origin_row, 1), first);
-        surveyor->survey({slab, frame.map(), false, weights});
-        for (Index j = 0; j < slab.columns; ++j) {
-            frame.origin[j] += surveyor->sum(j) / weight;
-            frame.scale[j] *= normaliser(surveyor->peak(j));
-        }
-        surveyor->survey({slab, frame.map(), false, weights});
-        for (Index j = 0; j < slab.columns; ++j)
-            if (frame.scale[j] != 0)
-                result.set(first + j, frame.origin[j], frame.scale[j], surveyor->sum(j) / weight,
-                           surveyor->squares(j) / weight);
-    });
-}
-
 Columns BlockSource::describe() {
-    Columns result = Columns::zeros(columns());
+    const bool tall = short_side() == Side::columns;
+    Columns result = tall ? Columns::zeros(columns()) : Columns::unset(columns());
     double seen = 0;
     for_each_block(short_side(), [&](const View& x, Range lines) {
-        if (short_side() == Side::rows)
-            return describe_block(x, roots(), census().weight, lines.first, result);
-        const double* const weights = roots() ? roots() + lines.first : nullptr;
-        const double weight =
-            weights ? total_weight({weights, weights + x.rows}) : static_cast<double>(x.rows);
+        if (!tall)
+            return describe_columns(
+                {x, roots(), has_mask() ? mask().data() + lines.first : nullptr}, result,
+                lines.first, threads());
+        const WeightedRows some{x, roots() ? roots() + lines.first : nullptr, mask().data()};
+        const double weight = some.weight();
         if (weight == 0) return;
-        Columns part = seen == 0 ? Columns{} : Columns::zeros(columns());
-        describe_block(x, weights, weight, 0, seen == 0 ? result : part);
-        if (seen > 0) result = merged(result, seen, part, weight);
+        Columns part = Columns::unset(columns());
+        describe_columns(some, part, 0, threads());
+        result = seen > 0 ? merged(result, seen, part, weight) : std::move(part);
         seen += weight;
     });
     require_finite_spreads(result);
@@ -150,8 +128,42 @@ Gram BlockSource::gram_in(const Affine<T>& frame, Side side) {
 }
 
 Gram BlockSource::gram(const Affine<double>& frame, Side side, Precision arithmetic) {
-    return arithmetic == Precision::float32 ? gram_in(narrowed(frame, columns()).map(), side)
-                                            : gram_in(frame, side);
+    Gram all = arithmetic == Precision::float32
+                   ? gram_in(narrowed(frame, columns(), threads()).map(), side)
+                   : gram_in(frame, side);
+    return side == Side::rows ? std::move(all)
+                              : LiveColumns(frame.scale, columns()).drop(std::move(all));
+}
+
+// A block has whole columns, so their statistics are known before their products are needed.
+template <class T>
+RowProducts BlockSource::describe_with_gram_in(const ColumnFactor* factor) {
+    Columns described = Columns::unset(columns());
+    BasicFrame<T> frame;
+    std::optional<GramPass<T>> pass;
+    for_each_block(Side::rows, [&](const View& x, Range lines) {
+        if (!pass) frame = {Buffer<T>(lines.count), Buffer<T>(lines.count), Buffer<T>(lines.count)};
+        describe_columns({x, roots(), has_mask() ? mask().data() + lines.first : nullptr},
+                         described, lines.first, threads());
+        parallel_ranges(lines.count, 64, threads(), [&](Range some) {
+            for (Index i = some.first, j = lines.first + i; i < some.end(); ++i, ++j)
+                frame.set(i, described.origin[j], described.offset[j],
+                          described.spread[j] == 0 ? 0
+                          : factor                 ? (*factor)(described, j)
+                                                   : 1);
+        });
+        const Operand<T> a{x.transposed(), frame.map(), true, roots()};
+        if (!pass) pass.emplace(a, threads());
+        pass->add(a);
+    });
+    require_finite_spreads(described);
+    return {std::move(described), pass->finish().products};
+}
+
+std::optional<RowProducts> BlockSource::describe_with_gram(const ColumnFactor* factor,
+                                                           Precision arithmetic) {
+    return arithmetic == Precision::float32 ? describe_with_gram_in<float>(factor)
+                                            : describe_with_gram_in<double>(factor);
 }
 
 Projection BlockSource::project(const Affine<double>& frame, Side side, const Matrix& v,
@@ -165,9 +177,20 @@ Projection BlockSource::project(const Affine<double>& frame, Side side, const Ma
     return pass->finish();
 }
 
+template <class T>
+bool BlockSource::multiply_in(const Affine<T>& frame, Side side, const View& b,
+                              const Destination<T>& out) {
+    bool finite = true;
+    for_each_block(side, [&](const View& x, Range lines) {
+        finite &= prinax::multiply(operand(x, lines, frame, side), b,
+                                   out.row_range(lines.first, lines.count), threads());
+    });
+    return finite;
+}
+
 bool BlockSource::multiply(const Affine<double>& frame, const double*, Side side, const View& b,
-                           const Destination<double>& out) {
-    if (side == Side::columns && short_side() == Side::rows && !dense() &&
+                           const Destination<double>& out, Precision arithmetic) {
+    if (side == Side::columns && short_side() == Side::rows &&
         lines_per_block(side) < std::min(rows(), fewest_product_rows)) {
         Matrix sum(rows(), b.columns, 0.0);
         for_each_block(Side::rows, [&](const View& x, Range lines) {
@@ -177,24 +200,27 @@ bool BlockSource::multiply(const Affine<double>& frame, const double*, Side side
         });
         return copy({sum.view()}, out);
     }
-    bool finite = true;
-    for_each_block(side, [&](const View& x, Range lines) {
-        finite &= prinax::multiply(operand(x, lines, frame, side), b,
-                                   out.row_range(lines.first, lines.count), threads());
+    if (arithmetic == Precision::float64 || out.map.origin) return multiply_in(frame, side, b, out);
+    Buffer<float> floats(b.rows * b.columns);
+    const MutableView narrow = view_of(floats.data(), b.rows, b.columns, 1, b.rows);
+    parallel_ranges(b.columns, 16 * static_cast<double>(b.rows), threads(), [&](Range some) {
+        copy({b.column_range(some.first, some.count)},
+             {narrow.column_range(some.first, some.count)});
     });
-    return finite;
+    return multiply_in<float>(narrowed(frame, columns(), threads()).map(), side, narrow,
+                              {.view = out.view, .add = out.add});
 }
 
 // By a few rows at a time, which suits either order.
 std::optional<BlockSource::Element> BlockSource::find_first(FunctionRef<bool(double)> picks) {
     constexpr Index rows_at_once = 64;
     const Side side = short_side();
-    const Index lines = side == Side::columns ? rows() : columns(), step = lines_per_block(side);
+    const Index all = lines(side), step = lines_per_block(side);
     Element found{rows(), 0, 0};
-    for (Index first = 0; first < lines; first += step) {
+    for (Index first = 0; first < all; first += step) {
         const Index top = side == Side::columns ? first : 0, left = first - top;
         if (top >= found.row) break;
-        const View x = block(side, {first, std::min(step, lines - first)});
+        const View x = block(side, {first, std::min(step, all - first)});
         for (Index run = 0; run < std::min(x.rows, found.row - top); run += rows_at_once)
             for (Index j = 0; j < x.columns; ++j) {
                 const Index end = masked(left + j)

@@ -1,7 +1,7 @@
 // Dense data that come a block of whole rows or whole columns at a time.
 #pragma once
 
-#include "source/source.hpp"
+#include "source/data.hpp"
 
 namespace prinax {
 
@@ -9,19 +9,28 @@ namespace prinax {
 inline constexpr const char* cure_for_gaps =
     ": to go on with gaps, fit with missing set to drop or impute";
 
-class BlockSource : public Source {
+class BlockSource : public Data {
 public:
-    using Source::Source;
-
+    Costs costs() const override;
+    std::optional<LineSample> sample(Side side, Index count, double phase) override;
     Buffer<double> guess_centre() override;
     Columns describe() override;
     Gram gram(const Affine<double>& frame, Side side, Precision arithmetic) override;
+    std::optional<RowProducts> describe_with_gram(const ColumnFactor* factor,
+                                                  Precision arithmetic) override;
     Projection project(const Affine<double>& frame, Side side, const Matrix& v,
                        bool with_cross) override;
     bool multiply(const Affine<double>& frame, const double* variances, Side side, const View& b,
-                  const Destination<double>& out) override;
+                  const Destination<double>& out,
+                  Precision arithmetic = Precision::float64) override;
     void for_each_block(Side side, BlockVisitor visit) final;
     void require_finite(const char* name) override;
+    BlockSource* blocks() final { return this; }
+
+    Index entries() const { return rows() * columns(); }
+
+    // Whether a pass finds the data in memory.
+    virtual bool resident() const = 0;
 
     // The side whose blocks cross the matrix the short way.
     Side short_side() const { return rows() >= columns() ? Side::columns : Side::rows; }
@@ -38,29 +47,23 @@ public:
     virtual View block(Side side, Range lines) = 0;
 
 protected:
-    // Rows first, first + step, ...
-    struct Sample {
-        Index first;
-        Index count;
-        Index step;
-    };
+    using Data::Data;
 
     virtual Index lines_per_block(Side side) const = 0;
 
-    // About `count` rows that are cheap to get, from a place that `phase`, in [0, 1), chooses.
-    virtual Sample choose_sample(Index count, double phase) const;
-    virtual View sample(const Sample& chosen) {
-        return block(Side::columns, {chosen.first, chosen.count});
-    }
+    // Of the whole of X, with the type and strides of its blocks, but perhaps with no data.
+    virtual View layout() const = 0;
 
 private:
+    bool suits_float32() const;
     template <class T>
     Operand<T> operand(const View& x, Range lines, const Affine<T>& frame, Side side) const;
     template <class T>
     Gram gram_in(const Affine<T>& frame, Side side);
-    Frame frame_at(const View& row, Index first_column) const;
-    void describe_block(const View& x, const double* weights, double weight, Index first_column,
-                        Columns& result) const;
+    template <class T>
+    RowProducts describe_with_gram_in(const ColumnFactor* factor);
+    template <class T>
+    bool multiply_in(const Affine<T>& frame, Side side, const View& b, const Destination<T>& out);
 };
 
 } // namespace prinax

@@ -19,6 +19,10 @@ struct Columns {
         return {Buffer<double>(p, 0.0), Buffer<double>(p, 0.0), Buffer<double>(p, 0.0)};
     }
 
+    static Columns unset(Index p) {
+        return {Buffer<double>(p), Buffer<double>(p), Buffer<double>(p)};
+    }
+
     Columns copy() const { return {origin.copy(), offset.copy(), spread.copy()}; }
     Index size() const { return origin.size(); }
 

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "kernels/integer_gram.hpp"
+#include "source/live_columns.hpp"
 
 namespace prinax {
 namespace {
@@ -13,28 +14,35 @@ constexpr Index elements_per_block = Index{1} << 25;
 // Whole slabs of every kernel.
 constexpr Index line_grain = 768;
 
-Index sampling_gap(Index rows, Index count) {
-    Index gap = std::max<Index>(1, rows / count);
-    while (std::gcd(gap, Index{2} * 3 * 5 * 7) > 1) --gap;
-    return gap;
-}
-
 } // namespace
-
-View sample_rows(const View& x, Index count, double phase) {
-    const Index gap = sampling_gap(x.rows, count);
-    const auto first = static_cast<Index>(phase * static_cast<double>(gap));
-    return x.row_range(first, ceil_div(x.rows - first, gap), gap);
-}
-
-BlockSource::Sample DenseSource::choose_sample(Index count, double phase) const {
-    const Index gap = sampling_gap(rows(), count);
-    const auto first = static_cast<Index>(phase * static_cast<double>(gap));
-    return {first, ceil_div(rows() - first, gap), gap};
-}
 
 bool DenseSource::resident() const {
     return static_cast<double>(entries() * bytes_in(x_.type)) < usable_memory();
+}
+
+bool DenseSource::sums_integers() const { return !roots() && has_integer_gram(x_); }
+
+Costs DenseSource::costs() const {
+    Costs costs = BlockSource::costs();
+    if (!sums_integers()) return costs;
+    const auto saving = [&](Index order) {
+        const auto elements = static_cast<double>(entries()), size = static_cast<double>(order);
+        return gram_cost(elements, size) - gram_cost(elements, size, integer_gram_rate(x_));
+    };
+    costs.from_columns.gram -= saving(columns());
+    costs.from_rows.gram -= saving(rows());
+    return costs;
+}
+
+// Evenly spread lines. The step has no small factor, so that data with a short period are seen in
+// every phase.
+std::optional<LineSample> DenseSource::sample(Side side, Index count, double phase) {
+    Index step = std::max<Index>(1, lines(side) / count);
+    while (std::gcd(step, Index{2} * 3 * 5 * 7) > 1) --step;
+    const auto first = static_cast<Index>(phase * static_cast<double>(step));
+    const View a = (side == Side::columns ? x_ : x_.transposed())
+                       .row_range(first, ceil_div(lines(side) - first, step), step);
+    return LineSample{side == Side::columns ? a : a.transposed(), first, step};
 }
 
 Index DenseSource::lines_per_block(Side side) const {
@@ -48,10 +56,19 @@ View DenseSource::block(Side side, Range lines) {
 }
 
 Gram DenseSource::gram(const Affine<double>& frame, Side side, Precision arithmetic) {
-    if (side == Side::rows || roots() || !has_integer_gram(x_))
-        return BlockSource::gram(frame, side, arithmetic);
+    if (side == Side::rows || !sums_integers()) return BlockSource::gram(frame, side, arithmetic);
     count_pass();
-    return integer_gram({x_, frame}, threads());
+    return LiveColumns(frame.scale, columns()).drop(integer_gram({x_, frame}, threads()));
+}
+
+// Columns that are centred on their means, and not scaled, let narrow data stay integers.
+std::optional<RowProducts> DenseSource::describe_with_gram(const ColumnFactor* factor,
+                                                           Precision arithmetic) {
+    if (factor || has_mask() || !sums_integers())
+        return BlockSource::describe_with_gram(factor, arithmetic);
+    Columns described = describe();
+    count_pass();
+    return RowProducts{std::move(described), row_centred_integer_gram(x_.transposed(), threads())};
 }
 
 } // namespace prinax

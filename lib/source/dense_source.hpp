@@ -8,27 +8,31 @@ namespace prinax {
 class DenseSource final : public BlockSource {
 public:
     // `type` sets the contract: the data may have been widened since they were stored.
-    DenseSource(const View& x, int threads, Type type)
-        : BlockSource(x.rows, x.columns, type, threads), x_(x) {}
-    DenseSource(const View& x, int threads) : DenseSource(x, threads, x.type) {}
+    DenseSource(const View& x, int threads, const Weighting& weighting, Type type)
+        : BlockSource(x.rows, x.columns, type, threads, weighting), x_(x) {}
+    DenseSource(const View& x, int threads, const Weighting& weighting = {})
+        : DenseSource(x, threads, weighting, x.type) {}
+    DenseSource(const DenseSource& other, const Weighting& weighting)
+        : BlockSource(other, weighting), x_(other.x_) {}
 
     std::optional<View> dense() const override { return x_; }
     bool resident() const override;
+    Costs costs() const override;
+    std::optional<LineSample> sample(Side side, Index count, double phase) override;
     Gram gram(const Affine<double>& frame, Side side, Precision arithmetic) override;
+    std::optional<RowProducts> describe_with_gram(const ColumnFactor* factor,
+                                                  Precision arithmetic) override;
 
 private:
+    bool sums_integers() const;
     Index lines_per_block(Side side) const override;
     View block(Side side, Range lines) override;
-    Sample choose_sample(Index count, double phase) const override;
-    View sample(const Sample& chosen) override {
-        return x_.row_range(chosen.first, chosen.count, chosen.step);
+    View layout() const override { return x_; }
+    Data& copy_to(Room& room, const Weighting& weighting) override {
+        return room.make(*this, weighting);
     }
 
     View x_;
 };
-
-// About `count` rows, evenly spread from `phase` (a share of the gap between them) on. The gap has
-// no small factor, so that data with a short period are seen in every phase.
-View sample_rows(const View& x, Index count, double phase = 0.5);
 
 } // namespace prinax

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "base/buffer.hpp"
+#include "base/parallel.hpp"
 #include "kernels/operand.hpp"
 
 namespace prinax {
@@ -17,19 +18,23 @@ struct BasicFrame {
     Buffer<T> scale;
 
     Affine<T> map() const { return {origin.data(), offset.data(), scale.data()}; }
+
+    // In float32 the shift keeps 48 bits.
+    void set(Index j, double shift, double further_shift, double factor) {
+        origin[j] = static_cast<T>(shift + further_shift);
+        offset[j] = static_cast<T>((shift - origin[j]) + further_shift);
+        scale[j] = static_cast<T>(factor);
+    }
 };
 
 using Frame = BasicFrame<double>;
 
-// The shift keeps 48 bits, in two floats.
-inline BasicFrame<float> narrowed(const Affine<double>& frame, Index p) {
+inline BasicFrame<float> narrowed(const Affine<double>& frame, Index p, int threads) {
     BasicFrame<float> result{Buffer<float>(p), Buffer<float>(p), Buffer<float>(p)};
-    for (Index j = 0; j < p; ++j) {
-        result.origin[j] = static_cast<float>(frame.origin[j] + frame.offset[j]);
-        result.offset[j] =
-            static_cast<float>((frame.origin[j] - result.origin[j]) + frame.offset[j]);
-        result.scale[j] = static_cast<float>(frame.scale[j]);
-    }
+    parallel_ranges(p, 64, threads, [&](Range some) {
+        for (Index j = some.first; j < some.end(); ++j)
+            result.set(j, frame.origin[j], frame.offset[j], frame.scale[j]);
+    });
     return result;
 }
 

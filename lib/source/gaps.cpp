@@ -72,7 +72,7 @@ Index GapTest::list(const double* values, Index count, Index* gaps) const {
                              : list_where(*this);
 }
 
-Gaps find_gaps(Source& source, const GapTest& is_gap) {
+Gaps find_gaps(Data& source, const GapTest& is_gap) {
     const Index n = source.rows(), p = source.columns();
     Buffer<double> row_counts(n, 1.0), column_counts(p); // whether each counts at all
     for (Index i = 0; i < n && source.roots(); ++i) row_counts[i] = source.roots()[i] > 0;

@@ -37,7 +37,7 @@ struct Gaps {
 };
 
 // One pass.
-Gaps find_gaps(Source& source, const GapTest& is_gap);
+Gaps find_gaps(Data& source, const GapTest& is_gap);
 
 // Throws Fault::data, naming the first gap and the rules that would allow it, if there is one.
 void require_no_gap(BlockSource& source, const GapTest& is_gap);

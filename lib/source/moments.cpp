@@ -2,11 +2,13 @@
 
 #include <cmath>
 
+#include "source/live_columns.hpp"
+
 namespace prinax {
 namespace {
 
 // Whether sums about a guessed centre are as good as sums about the mean.
-bool sound(const Gram& gram, const Source& source, Precision arithmetic) {
+bool guess_was_good(const Gram& gram, const Source& source, Precision arithmetic) {
     const double n = source.census().weight;
     // Below this, a column's mean square has lost digits to underflow.
     const double tiny = arithmetic == Precision::float32 ? 0x1p-70 : 0x1p-800;
@@ -34,11 +36,11 @@ Moments measure_moments(Source& source, Precision arithmetic) {
     const auto measure = [&] {
         for (Index j = 0; j < p && source.has_mask(); ++j)
             if (source.masked(j)) frame.origin[j] = frame.scale[j] = 0;
-        return with_all_columns(source.gram(frame.map(), Side::columns, arithmetic),
-                                frame.scale.data(), p);
+        return LiveColumns(frame.scale.data(), p)
+            .restore(source.gram(frame.map(), Side::columns, arithmetic));
     };
     Gram gram = measure();
-    if (!sound(gram, source, arithmetic)) {
+    if (!guess_was_good(gram, source, arithmetic)) {
         // NaN, an extreme magnitude or a bad guess: look at the columns properly and start again.
         gram = {};
         const Columns columns = source.describe();
@@ -51,17 +53,23 @@ Moments measure_moments(Source& source, Precision arithmetic) {
         require_unchanged(gram.products);
     }
 
-    Moments moments{Columns{std::move(frame.origin), std::move(frame.offset), Buffer<double>(p)},
-                    std::move(gram.products), std::move(frame.scale), arithmetic};
-    const double* const sums = gram.sums.data();
+    Columns columns{std::move(frame.origin), std::move(frame.offset), Buffer<double>(p)};
     for (Index j = 0; j < p; ++j) {
-        const double mean = sums[j] / n;
-        double* const column = moments.scatter.column(j);
-        if (source.masked(j)) moments.unit[j] = 1;
-        moments.columns.set(j, moments.columns.origin[j], moments.unit[j], mean, column[j] / n);
+        if (source.masked(j)) frame.scale[j] = 1;
+        columns.set(j, columns.origin[j], frame.scale[j], gram.sums[j] / n,
+                    gram.products(j, j) / n);
+    }
+    subtract_mean(gram, n);
+    return {std::move(columns), std::move(gram.products), std::move(frame.scale), arithmetic};
+}
+
+void subtract_mean(Gram& gram, double weight) {
+    const double* const sums = gram.sums.data();
+    for (Index j = 0; j < gram.sums.size(); ++j) {
+        const double mean = sums[j] / weight;
+        double* const column = gram.products.column(j);
         for (Index i = 0; i <= j; ++i) column[i] -= sums[i] * mean;
     }
-    return moments;
 }
 
 } // namespace prinax

@@ -16,4 +16,7 @@ struct Moments {
 
 Moments measure_moments(Source& source, Precision arithmetic);
 
+// Takes the products of rows of this total weight to products about their mean: G -= s s' / weight.
+void subtract_mean(Gram& gram, double weight);
+
 } // namespace prinax

@@ -15,7 +15,7 @@ constexpr Index most_bytes = Index{8} << 20;
 } // namespace
 
 Index ReaderSource::lines_per_block(Side side) const {
-    const Index line_bytes = std::max<Index>(1, order(side) * bytes_in(stored_));
+    const Index line_bytes = std::max<Index>(1, order(side) * bytes_in(type()));
     const Index wanted =
         std::max<Index>(1, threads() * bytes_per_block / line_bytes / line_grain) * line_grain;
     return std::clamp<Index>(threads() * most_bytes / line_bytes, 1, wanted);
@@ -25,12 +25,12 @@ View ReaderSource::block(Side side, Range lines) {
     const bool whole_rows = side == Side::columns;
     const Index height = whole_rows ? lines.count : rows(),
                 width = whole_rows ? columns() : lines.count;
-    const Index element = bytes_in(stored_);
+    const Index element = bytes_in(type());
     if (buffer_.size() < height * width * element) {
         buffer_ = {};
         buffer_ = Buffer<char>(height * width * element, Lifetime::scratch);
     }
-    const MutableView own{buffer_.data(),       stored_, height, width, by_rows_ ? width : 1,
+    const MutableView own{buffer_.data(),       type(), height, width, by_rows_ ? width : 1,
                           by_rows_ ? 1 : height};
     const View given = read_(whole_rows ? lines.first : 0, whole_rows ? 0 : lines.first, own);
 

@@ -7,33 +7,40 @@
 namespace prinax {
 namespace {
 
-Buffer<Index> scaled_columns(const double* scales, Index p) {
-    Buffer<Index> kept(p);
-    Index count = 0;
-    for (Index j = 0; j < p; ++j)
-        if (scales[j] != 0) kept[count++] = j;
-    kept.truncate(count);
-    return kept;
+Census census_of(Index rows, Index columns, Type type, const Weighting& weighting) {
+    Census census = Census::of(rows, columns, type);
+    if (const RowWeights* const weights = weighting.rows) {
+        census.rows = weights->rows;
+        census.weight = weights->total;
+        census.squared_weights = weights->squared_weights;
+    }
+    census.columns -= std::ranges::count(weighting.columns, 0.0);
+    census.dropped_rows = weighting.dropped_rows;
+    return census;
 }
 
 } // namespace
 
-void Source::count_pass(bool report) {
-    ++passes_;
-    if (report) Progress::start_pass();
+Source::Source(Index rows, Index columns, Type type, int threads, const Weighting& weighting)
+    : census_(census_of(rows, columns, type, weighting)), rows_(rows), columns_(columns),
+      threads_(threads), row_weights_(weighting.rows),
+      mask_(census_.columns < columns ? weighting.columns : std::span<const double>()) {}
+
+Source::Source(const Source& other, const Weighting& weighting)
+    : Source(other.rows_, other.columns_, other.type(), other.threads_, weighting) {
+    census_.place = other.census_.place;
+    passes_ = other.passes_;
 }
 
-void Source::weigh(const RowWeights* rows, std::span<const double> columns, Index dropped_rows) {
-    const Index masked = std::ranges::count(columns, 0.0);
-    if (rows || roots_) {
-        census_.rows = rows ? rows->rows : rows_;
-        census_.weight = rows ? rows->total : static_cast<double>(rows_);
-        census_.squared_weights = rows ? rows->squared_weights : census_.weight;
-    }
-    census_.columns = columns_ - masked;
-    census_.dropped_rows = dropped_rows;
-    roots_ = rows ? rows->roots.data() : nullptr;
-    column_weights_ = masked > 0 ? columns.data() : nullptr;
+Source::Source(Index rows, Index columns, const Census& census, int threads,
+               std::span<const double> mask)
+    : Source(rows, columns, census.type, threads, {.columns = mask}) {
+    census_ = census;
+}
+
+void Source::count_pass(bool report) {
+    ++*passes_;
+    if (report) Progress::start_pass();
 }
 
 Buffer<double> Source::guess_centre() {
@@ -68,28 +75,6 @@ void require_unchanged(bool finite) {
 
 void require_unchanged(const Matrix& gram) {
     for (Index j = 0; j < gram.columns(); ++j) require_unchanged(std::isfinite(gram(j, j)));
-}
-
-Gram with_all_columns(Gram gram, const double* scales, Index p) {
-    if (gram.products.rows() == p) return gram;
-    const Buffer<Index> kept = scaled_columns(scales, p);
-    Gram all{Matrix(p, p, 0.0), Buffer<double>(p, 0.0), gram.underflowed};
-    for (Index j = 0; j < kept.size(); ++j) {
-        all.sums[kept[j]] = gram.sums[j];
-        for (Index i = 0; i <= j; ++i) all.products(kept[i], kept[j]) = gram.products(i, j);
-    }
-    return all;
-}
-
-Gram with_scaled_columns(Gram gram, const double* scales, Index p) {
-    if (gram.products.rows() == p - std::count(scales, scales + p, 0.0)) return gram;
-    const Buffer<Index> kept = scaled_columns(scales, p);
-    Gram some{Matrix(kept.size(), kept.size()), Buffer<double>(kept.size(), 0.0), gram.underflowed};
-    for (Index j = 0; j < kept.size(); ++j) {
-        if (!gram.sums.empty()) some.sums[j] = gram.sums[kept[j]];
-        for (Index i = 0; i <= j; ++i) some.products(i, j) = gram.products(kept[i], kept[j]);
-    }
-    return some;
 }
 
 } // namespace prinax

@@ -1,4 +1,5 @@
-// The data, as the routes see them: something over which they can make a few kinds of pass.
+// The data, as the routes see them: something over which they can make a few kinds of pass, at a
+// stated cost.
 #pragma once
 
 #include <optional>
@@ -7,25 +8,36 @@
 #include "source/accuracy.hpp"
 #include "source/census.hpp"
 #include "source/columns.hpp"
+#include "source/costs.hpp"
 #include "source/frame.hpp"
 #include "source/row_weights.hpp"
 
 namespace prinax {
 
-// Wide is tall, transposed: a pass works on A, which is the framed and weighted X or its transpose.
-enum class Side {
-    columns, // A = X, so A'A is p x p
-    rows     // A = X', so A'A is n x n
+// Passes weight the rows, and leave out the columns whose weight is 0. A source borrows both.
+struct Weighting {
+    const RowWeights* rows = nullptr;
+    std::span<const double> columns = {};
+    Index dropped_rows = 0; // of those whose weight is 0, how many had gaps
 };
 
-// Takes some of A's rows, which are whole rows or whole columns of X, as that part of X itself.
-using BlockVisitor = FunctionRef<void(const View& x, Range lines)>;
+// Rows first, first + step, ... of A, as their part of X. It is valid until the source's next call.
+struct LineSample {
+    View x;
+    Index first;
+    Index step;
+};
+
+// The factor by which a column is multiplied once it is centred, given its statistics.
+using ColumnFactor = FunctionRef<double(const Columns& columns, Index j)>;
+
+struct RowProducts {
+    Columns columns;
+    Matrix gram; // the upper triangle of Z Z', where Z is the centred X times the factors
+};
 
 class Source {
 public:
-    Source(Index rows, Index columns, Type type, int threads)
-        : census_(Census::of(rows, columns, type)), rows_(rows), columns_(columns),
-          threads_(threads) {}
     Source(const Source&) = delete;
     Source& operator=(const Source&) = delete;
     virtual ~Source() = default;
@@ -33,10 +45,11 @@ public:
     Index rows() const { return rows_; }
     Index columns() const { return columns_; }
     Index order(Side side) const { return side == Side::columns ? columns_ : rows_; }
+    Index lines(Side side) const { return side == Side::columns ? rows_ : columns_; } // of A
     const Census& census() const { return census_; }
     Type type() const { return census_.type; }
     int threads() const { return threads_; }
-    int passes() const { return passes_; }
+    int passes() const { return *passes_; }
 
     // Call as a pass starts. It is reported as progress, unless another source will do that.
     void count_pass(bool report = true);
@@ -44,56 +57,50 @@ public:
     // Makes this one rank's part of a larger matrix.
     void place(const Placement& placement) { census_.place = placement; }
 
-    // From now on, passes weight the rows and leave out the columns whose weight is 0. Either may
-    // be absent, and the source only borrows them.
-    void weigh(const RowWeights* rows, std::span<const double> columns, Index dropped_rows = 0);
+    // Null, or the rows' weights and their square roots.
+    const RowWeights* row_weights() const { return row_weights_; }
+    const double* roots() const { return row_weights_ ? row_weights_->roots.data() : nullptr; }
 
-    // The square roots of the rows' weights, or null.
-    const double* roots() const { return roots_; }
-    bool masked(Index j) const { return column_weights_ && column_weights_[j] == 0; }
-    bool has_mask() const { return column_weights_ != nullptr; }
-    std::span<const double> mask() const {
-        return {column_weights_, has_mask() ? static_cast<std::size_t>(columns_) : 0};
-    }
+    // The columns' weights, if any of them is 0.
+    std::span<const double> mask() const { return mask_; }
+    bool has_mask() const { return !mask_.empty(); }
+    bool masked(Index j) const { return has_mask() && mask_.data()[j] == 0; }
 
-    // The data, if they are one array.
-    virtual std::optional<View> dense() const { return {}; }
+    virtual Costs costs() const = 0;
 
-    // Whether describe() costs little beside gram(), and so should simply come first.
-    virtual bool describes_cheaply() const { return false; }
+    // About `count` rows of A for little cost, from a place that `phase`, in [0, 1), chooses. Empty
+    // if the source cannot give dense ones. In a group they come from this rank's part.
+    virtual std::optional<LineSample> sample(Side, Index /*count*/, double /*phase*/) { return {}; }
 
-    // Whether a pass finds the data in memory.
-    virtual bool resident() const { return true; }
-
-    // The one side from which passes can be made, if not both.
-    virtual std::optional<Side> only_side() const { return {}; }
-
-    // The elements that a pass reads.
-    virtual Index entries() const { return rows_ * columns_; }
-
-    // A point that is probably near the mean, for little cost. For a constant column it
-    // is the column's value.
+    // A point that is probably near the mean, for little cost. For a constant column it is the
+    // column's value.
     virtual Buffer<double> guess_centre();
 
     // Accurate at any magnitude. Throws Fault::data on NaN, Inf or overflow.
     virtual Columns describe() = 0;
 
-    // A'A and the column sums of A. On the side of the columns, it may leave out all those whose
-    // scale is 0.
+    // A'A and the column sums of A. From the side of the columns, it has only the live ones.
     virtual Gram gram(const Affine<double>& frame, Side side, Precision arithmetic) = 0;
 
-    // The same of A V, in float64; and A'A V if `with_cross`.
+    // describe() and the Gram matrix of the rows at once, if that is cheaper than each in turn. A
+    // null `factor` means 1. The caller judges whether the products were in range.
+    virtual std::optional<RowProducts> describe_with_gram(const ColumnFactor*, Precision) {
+        return {};
+    }
+
+    // The Gram matrix of A V, in float64; and A'A V if `with_cross`.
     virtual Projection project(const Affine<double>& frame, Side side, const Matrix& v,
                                bool with_cross) = 0;
 
-    // Writes A B, in float64. Returns whether every result is finite. Given the columns' variances,
-    // each term is as accurate as centring first; with none, the frame must be a standardisation's.
-    // On the side of the columns, the rows must have no weights.
+    // Writes A B. Returns whether every result is finite. Given the columns' variances, each term
+    // is as accurate as centring first; with none, the frame must be a standardisation's. On the
+    // side of the columns, the rows must have no weights.
     virtual bool multiply(const Affine<double>& frame, const double* variances, Side side,
-                          const View& b, const Destination<double>& out) = 0;
+                          const View& b, const Destination<double>& out,
+                          Precision arithmetic = Precision::float64) = 0;
 
-    // One pass over the raw data, in order. A block is valid during its visit.
-    virtual void for_each_block(Side side, BlockVisitor visit) = 0;
+    // Runs `work` in one process. The others of its group serve its calls of project() meanwhile.
+    virtual void lead(const Affine<double>&, Side, FunctionRef<void()> work) { work(); }
 
     // Throws Fault::data, naming the first NaN or Inf that is not left out, if there is one.
     virtual void require_finite(const char* name) = 0;
@@ -103,19 +110,27 @@ public:
                                       const char* cure = "") const;
 
 protected:
+    Source(Index rows, Index columns, Type type, int threads, const Weighting& weighting);
+
+    // Of the same data, with which it shares the count of passes.
+    Source(const Source& other, const Weighting& weighting);
+
+    // Of rows that stand for those which the census counts.
+    Source(Index rows, Index columns, const Census& census, int threads,
+           std::span<const double> mask);
+
     // Names the cause if describing a column gave NaN or Inf.
     void require_finite_spreads(const Columns& columns);
 
-    void set_census(const Census& census) { census_ = census; }
-
 private:
     Census census_;
-    Index rows_;
-    Index columns_;
-    int threads_;
-    int passes_ = 0;
-    const double* roots_ = nullptr;
-    const double* column_weights_ = nullptr;
+    const Index rows_;
+    const Index columns_;
+    const int threads_;
+    const RowWeights* const row_weights_;
+    const std::span<const double> mask_;
+    int own_passes_ = 0;
+    int* passes_ = &own_passes_;
 };
 
 [[noreturn]] void fail_variance_overflow(Position column);
@@ -124,9 +139,5 @@ private:
 // Fault::data.
 void require_unchanged(bool finite);
 void require_unchanged(const Matrix& gram);
-
-// Either form of what Source::gram gives on the side of the p columns, from the other or itself.
-Gram with_all_columns(Gram gram, const double* scales, Index p);
-Gram with_scaled_columns(Gram gram, const double* scales, Index p);
 
 } // namespace prinax

@@ -88,6 +88,18 @@ void SparseSource::accumulate(Buffer<Statistic>& totals) {
     left_out_is_finite_ = finite;
 }
 
+Costs SparseSource::costs() const {
+    // For each stored entry, and for each row and column of the matrix.
+    constexpr double describe_entry_cost = 40, entry_cost = 100, line_cost = 40 * vector_grain;
+    const auto n = static_cast<double>(rows()), p = static_cast<double>(columns()),
+               entries = static_cast<double>(x_.entries());
+    const double round_trip = entry_cost * entries + line_cost * (n + p);
+    return {{.gram = sparse_gram_work(x_, false, columns()), .round_trip = round_trip},
+            {.gram = sparse_gram_work(x_, true, rows()), .round_trip = round_trip},
+            describe_entry_cost * entries,
+            true};
+}
+
 // For each column that has gaps, the total weight of the rows that it does not store. That is the
 // weight of all rows less that of the stored ones, unless the difference is too small to resolve.
 // But then every heavier row is stored, and the same can be asked of the lighter rows alone.
@@ -174,7 +186,7 @@ Projection SparseSource::project(const Affine<double>& frame, Side side, const M
 
 // Finite results prove that nothing needed skipping.
 bool SparseSource::multiply(const Affine<double>& frame, const double* variances, Side side,
-                            const View& b, const Destination<double>& out) {
+                            const View& b, const Destination<double>& out, Precision) {
     count_pass();
     const auto run = [&](LeftOut skipped) {
         return prinax::multiply(

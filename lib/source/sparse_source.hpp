@@ -2,28 +2,31 @@
 #pragma once
 
 #include "kernels/sparse_operand.hpp"
-#include "source/source.hpp"
+#include "source/data.hpp"
 
 namespace prinax {
 
-class SparseSource final : public Source {
+class SparseSource final : public Data {
 public:
     SparseSource(const SparseView& x, int threads)
-        : Source(x.rows, x.columns, x.type, threads), x_(x) {}
+        : Data(x.rows, x.columns, x.type, threads, {}), x_(x) {}
+    SparseSource(const SparseSource& other, const Weighting& weighting)
+        : Data(other, weighting), x_(other.x_) {}
 
-    bool describes_cheaply() const override { return true; }
-    Index entries() const override { return x_.entries(); }
-
+    Costs costs() const override;
     Columns describe() override;
     Gram gram(const Affine<double>& frame, Side side, Precision arithmetic) override;
     Projection project(const Affine<double>& frame, Side side, const Matrix& v,
                        bool with_cross) override;
     bool multiply(const Affine<double>& frame, const double* variances, Side side, const View& b,
-                  const Destination<double>& out) override;
+                  const Destination<double>& out, Precision arithmetic) override;
     void for_each_block(Side side, BlockVisitor visit) override;
     void require_finite(const char* name) override;
 
 private:
+    Data& copy_to(Room& room, const Weighting& weighting) override {
+        return room.make(*this, weighting);
+    }
     LeftOut left_out() const { return {roots(), mask().data()}; }
     template <class Statistic>
     void accumulate(Buffer<Statistic>& totals);

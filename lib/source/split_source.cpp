@@ -1,6 +1,8 @@
 #include "source/split_source.hpp"
 
-#include "kernels/copy.hpp"
+#include <array>
+
+#include "source/live_columns.hpp"
 
 namespace prinax {
 namespace {
@@ -21,6 +23,18 @@ Type type_of_whole(const Source& part, Group& group) {
     return whole.value_or(Type::float64);
 }
 
+Census census_of_whole(const Source& part) {
+    Census whole = part.census();
+    Group* const rows = whole.place.over(Split::rows);
+    whole.rows = count_over(rows, whole.rows);
+    whole.weight = sum_over(rows, whole.weight);
+    whole.squared_weights = sum_over(rows, whole.squared_weights);
+    whole.dropped_rows = count_over(rows, whole.dropped_rows);
+    whole.columns = count_over(whole.place.over(Split::columns), whole.columns);
+    whole.type = type_of_whole(part, *whole.place.group);
+    return whole;
+}
+
 Gram zero_gram(Index order) { return {Matrix(order, order, 0.0), Buffer<double>(order, 0.0)}; }
 
 } // namespace
@@ -39,29 +53,27 @@ Placement place_part(const Source& part, Split split, Group& group) {
                    : Placement{part.rows(), all, 0, first, split, &group};
 }
 
+// The costs are those of the whole matrix in one process, so that it takes the same route.
 SplitSource::SplitSource(Source& part)
-    : Source(part.census().place.whole_rows, part.columns(), part.type(), part.threads()),
+    : Source(part.census().place.whole_rows, part.columns(), census_of_whole(part), part.threads(),
+             part.mask()),
       part_(part) {
-    Census whole = part.census();
-    Group& all = *whole.place.group;
-    Group* const rows = whole.place.over(Split::rows);
-    whole.rows = count_over(rows, whole.rows);
-    whole.weight = sum_over(rows, whole.weight);
-    whole.squared_weights = sum_over(rows, whole.squared_weights);
-    whole.dropped_rows = count_over(rows, whole.dropped_rows);
-    whole.columns = count_over(whole.place.over(Split::columns), whole.columns);
-    whole.type = type_of_whole(part, all);
-    weigh(nullptr, part.mask());
-    set_census(whole);
-    describes_cheaply_ = on_any_rank(all, part.describes_cheaply());
-    resident_ = !on_any_rank(all, !part.resident());
-    entries_ = count_over(&all, part.entries());
+    const Side side = by_rows() ? Side::columns : Side::rows;
+    const Costs own = part.costs();
+    const auto [gram, float32_gram, round_trip] = own.from(side);
+    std::array sums{gram, float32_gram, round_trip, own.describe, own.describe_first ? 1.0 : 0.0};
+    if (idle()) sums = {};
+    group().sum(sums);
+    (by_rows() ? costs_.from_columns : costs_.from_rows) = {sums[0], sums[1], sums[2]};
+    costs_.describe = sums[3];
+    costs_.describe_first = sums[4] > 0;
 }
 
 void SplitSource::sum(Gram& gram) const {
     group().sum_upper(gram.products);
     group().sum(gram.sums);
     gram.underflowed = on_any_rank(group(), gram.underflowed);
+    gram.cancelled = sum_over(&group(), gram.cancelled);
 }
 
 Buffer<double> SplitSource::guess_centre() {
@@ -83,9 +95,21 @@ Columns SplitSource::describe() {
 
 Gram SplitSource::gram(const Affine<double>& frame, Side side, Precision arithmetic) {
     count_pass(idle());
-    Gram result = idle() ? zero_gram(order(side)) : part_.gram(frame, side, arithmetic);
-    if (by_rows()) result = with_scaled_columns(std::move(result), frame.scale, columns());
+    Gram result = idle()
+                      ? zero_gram(by_rows() ? LiveColumns(frame.scale, columns()).count() : rows())
+                      : part_.gram(frame, side, arithmetic);
     sum(result);
+    return result;
+}
+
+std::optional<RowProducts> SplitSource::describe_with_gram(const ColumnFactor* factor,
+                                                           Precision arithmetic) {
+    if (costs_.describe_first) return {};
+    count_pass(idle());
+    std::optional<RowProducts> result =
+        idle() ? RowProducts{Columns::zeros(columns()), zero_gram(rows()).products}
+               : part_.describe_with_gram(factor, arithmetic);
+    group().sum_upper(result->gram);
     return result;
 }
 
@@ -109,7 +133,12 @@ Projection SplitSource::project(const Affine<double>& frame, Side side, const Ma
     return project_together(frame, side, v, with_cross);
 }
 
-void SplitSource::serve(const Affine<double>& frame, Side side) {
+void SplitSource::lead(const Affine<double>& frame, Side side, FunctionRef<void()> work) {
+    if (group().leads()) {
+        work();
+        group().from_leader(Request::none);
+        return;
+    }
     for (Request request = group().from_leader(Request::none); request != Request::none;
          request = group().from_leader(Request::none)) {
         Matrix v;
@@ -119,14 +148,14 @@ void SplitSource::serve(const Affine<double>& frame, Side side) {
 }
 
 bool SplitSource::multiply(const Affine<double>& frame, const double* variances, Side side,
-                           const View& b, const Destination<double>& out) {
+                           const View& b, const Destination<double>& out, Precision arithmetic) {
     count_pass(idle());
-    return out.view.rows == 0 || part_.multiply(frame, variances, side, b, out);
+    return out.view.rows == 0 || part_.multiply(frame, variances, side, b, out, arithmetic);
 }
 
 void SplitSource::require_finite(const char* name) {
     part_.require_finite(name);
-    group().from_leader(0); // so that no rank blames something else before all have looked
+    group().from_leader(0); // so that no rank reports another cause before all have looked
 }
 
 } // namespace prinax

@@ -8,6 +8,7 @@
 #include "linalg/lapack_check.hpp"
 #include "pca/results.hpp"
 #include "pca/spectrum.hpp"
+#include "stats/rules.hpp"
 
 namespace prinax {
 namespace {
@@ -81,8 +82,7 @@ Matrix analysed_products(Matrix correlations, const Standardisation& standard, d
     Buffer<double> unit(p);
     for (Index j = 0; j < p; ++j) unit[j] = 1 / standard.columns.spread[j] / std::sqrt(n);
     recentre(correlations, unit, standard, standard.frame.scale, n);
-    return with_scaled_columns({std::move(correlations), {}}, standard.frame.scale.data(), p)
-        .products;
+    return standard.live_ones().drop(Gram{std::move(correlations), {}}).products;
 }
 
 Buffer<double> column_squares(const Matrix& products) {
@@ -97,15 +97,15 @@ double noise_in(double along_axis, double largest, const View& matrix) {
            2 * roundoff(matrix.type) * std::sqrt(static_cast<double>(matrix.rows)) * along_axis;
 }
 
-Index count_by_rule(Buffer<double> values, const Buffer<double>& squares, const View& matrix,
-                    const Standardisation& standard, const Census& census, const Options& options,
-                    int threads) {
+Index apply_rule(Buffer<double> values, const Buffer<double>& squares, const View& matrix,
+                 const Standardisation& standard, const Census& census, const Options& options,
+                 int threads) {
     const double noise =
         noise_in(standard.total / static_cast<double>(values.size()), values[0], matrix);
     for (double& value : values) value = value > noise ? value : 0;
     values.truncate(standard.rank_bound);
     const Scree scree{values.span(), squares.span(), census.weight, standard.live_columns, threads};
-    return std::clamp<Index>(options.rule(scree, options), 1, census.most_components());
+    return std::clamp<Index>(count_by_rule(scree, options), 1, census.most_components());
 }
 
 // A negative eigenvalue shows that the matrix is out by at least its size, so only larger
@@ -139,7 +139,8 @@ Model fit_covariance(const View& matrix, const double* means, const Census& cens
     }
     Standardisation standard = standardise(std::move(columns), census, options);
 
-    Index k = options.rule ? 1 : choose_components(options, {}, census.most_components());
+    Index k =
+        options.rule != Rule::none ? 1 : choose_components(options, {}, census.most_components());
     Eigenpairs pairs;
     Tail tail;
     Buffer<double> squares;
@@ -148,11 +149,11 @@ Model fit_covariance(const View& matrix, const double* means, const Census& cens
         squares = column_squares(products);
         SymmetricEigen eigen(std::move(products), threads, options.eigensolver);
         const Buffer<double>& values = eigen.values();
-        k = options.rule
-                ? count_by_rule(values.copy(), squares, matrix, standard, census, options, threads)
+        k = options.rule != Rule::none
+                ? apply_rule(values.copy(), squares, matrix, standard, census, options, threads)
                 : choose_components(options, values.span(), census.most_components());
         const Index sound = correlations.indefinite ? sound_components(values) : k;
-        if (options.rule) k = std::min(k, std::max<Index>(1, sound));
+        if (options.rule != Rule::none) k = std::min(k, std::max<Index>(1, sound));
         if (k > sound && sound < values.size())
             fail_unsound(values, 1 / census.divisor(options.ddof) / standard.unit / standard.unit);
         const Index count = std::min(k, eigen.order());
@@ -171,12 +172,12 @@ Model fit_covariance(const View& matrix, const double* means, const Census& cens
         unresolved[j] = pairs.values[j] <= noise_in(along_axis, pairs.values[0], matrix);
     }
     for (double& value : pairs.values) value = std::sqrt(std::max(value, 0.0));
-    Decomposition found{with_empty_rows(std::move(pairs.vectors), standard, k),
+    Decomposition found{standard.live_ones().restore(std::move(pairs.vectors), k),
                         std::move(pairs.values),
                         {},
                         tail,
                         Route::covariance};
-    Results results = make_results(found, std::move(standard), census, 0, options);
+    Results results = make_results(found, std::move(standard), census, 0, options, threads);
     results.type = matrix.type;
     for (Index j = 0; j < unresolved.size(); ++j) results.null_components[j] |= unresolved[j];
     return Model(std::move(results));

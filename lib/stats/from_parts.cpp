@@ -18,8 +18,7 @@ constexpr double tolerance = 1e-3;
 // Every formula takes the axes to be orthonormal, so what rounding they have met is removed.
 Matrix orthonormal_axes(const View& given, const Options& options, int threads) {
     const Index k = given.rows, p = given.columns;
-    DenseSource source(given, 1);
-    source.weigh(nullptr, options.column_weights);
+    DenseSource source(given, 1, {.columns = options.column_weights});
     source.require_finite("axes");
     Matrix axes(p, k);
     copy({given.transposed()}, {axes.view()});
@@ -96,7 +95,7 @@ Model model_from(const Parts& parts, const Census& census, const Options& given,
                  each = sum / static_cast<double>(
                                   std::max<Index>(1, standard.rank_bound - values.size()));
     Decomposition found{axes.copy(), std::move(values), {}, {sum, each, each}, Route::automatic};
-    Results results = make_results(found, std::move(standard), census, 0, options);
+    Results results = make_results(found, std::move(standard), census, 0, options, threads);
     // The signs and the variances stay as given, so that the scores are those found elsewhere.
     results.axes = std::move(axes);
     results.variances = Buffer<double>(parts.variances);

@@ -7,7 +7,7 @@
 #include "linalg/basis.hpp"
 #include "model/gaps_scoring.hpp"
 #include "model/model_rows.hpp"
-#include "pca/fit.hpp"
+#include "pca/routes.hpp"
 #include "source/reader_source.hpp"
 #include "stats/filling.hpp"
 #include "stats/working_units.hpp"
@@ -165,8 +165,9 @@ void Imputation::with_filled(Type type, FunctionRef<void(Source&)> use) {
         read_filled(source_, is_gap_, filling_, row, column, buffer);
         return buffer;
     };
-    ReaderSource filled(read, source_.rows(), source_.columns(), type, true, source_.threads());
-    filled.weigh(working_.row_weights, working_.column_weights);
+    ReaderSource filled(read, source_.rows(), source_.columns(), type, /*by_rows=*/true,
+                        source_.resident(), source_.threads(),
+                        {working_.row_weights, working_.column_weights});
     use(filled);
     filled_passes_ += filled.passes();
 }

@@ -7,9 +7,9 @@
 #include "kernels/copy.hpp"
 #include "linalg/basis.hpp"
 #include "model/model_rows.hpp"
-#include "pca/covariance.hpp"
 #include "source/dense_source.hpp"
 #include "source/gaps.hpp"
+#include "stats/covariance_matrix.hpp"
 #include "stats/diagnostics.hpp"
 
 namespace prinax {
@@ -35,8 +35,7 @@ void require_nonsingular(const Model& model) {
 void require_complete_rows(const Model& model, const View& x, int threads) {
     const Results& results = model.results();
     if (results.missing == Missing::error || x.rows == 0) return;
-    DenseSource source(x, threads);
-    source.weigh(nullptr, results.column_weights.span());
+    DenseSource source(x, threads, model.mask());
     const GapTest is_gap(results.fill_value, x.type);
     const Gaps gaps = find_gaps(source, is_gap);
     if (std::ranges::count(gaps.valueless, 1) == 0 &&

@@ -61,8 +61,6 @@ double marchenko_pastur_median(double beta) {
     return 1 + beta - 2 * r * std::cos(low);
 }
 
-} // namespace
-
 // Laplace's approximation to the evidence for probabilistic PCA, with its sums over pairs of
 // variances carried from one k to the next.
 Index minka_rule(const Scree& scree, const Options& options) {
@@ -157,6 +155,14 @@ Index gavish_donoho_rule(const Scree& scree, const Options& options) {
     const double squared_factor =
         2 * (beta + 1) + 8 * beta / (beta + 1 + std::sqrt(beta * beta + 14 * beta + 1));
     return count_above(l, median * median * squared_factor / marchenko_pastur_median(beta));
+}
+
+} // namespace
+
+Index count_by_rule(const Scree& scree, const Options& options) {
+    return (options.rule == Rule::minka  ? minka_rule
+            : options.rule == Rule::horn ? horn_rule
+                                         : gavish_donoho_rule)(scree, options);
 }
 
 } // namespace prinax

@@ -165,12 +165,12 @@ Varimax varimax(const Model& model, Index components, bool normalize, int thread
         if (j > 0) result.variances[j] = std::min(result.variances[j], result.variances[j - 1]);
     }
     result.patterns = product(loadings.view(), result.rotation.view(), threads);
-    choose_signs(result.patterns, result.rotation, contract_for(results.type).tau);
+    choose_signs(result.patterns, result.rotation, contract_for(results.type).tau, threads);
     for (Index e = 0; e < p * c; ++e) result.patterns.data()[e] /= unit;
     return result;
 }
 
-void transform_rotated(const Model& model, Source& x, const View& rotation,
+void transform_rotated(const Model& model, Data& x, const View& rotation,
                        const MutableView& scores) {
     const Index c = scores.columns;
     Matrix turn(c, c);

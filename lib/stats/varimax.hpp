@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/model.hpp"
-#include "source/source.hpp"
+#include "source/data.hpp"
 
 namespace prinax {
 
@@ -17,7 +17,7 @@ struct Varimax {
 Varimax varimax(const Model& model, Index components, bool normalize, int threads);
 
 // Writes the whitened scores times the rotation.
-void transform_rotated(const Model& model, Source& x, const View& rotation,
+void transform_rotated(const Model& model, Data& x, const View& rotation,
                        const MutableView& scores);
 
 } // namespace prinax

@@ -5,6 +5,7 @@
 #include "linalg/cholesky.hpp"
 #include "linalg/eigen.hpp"
 #include "linalg/qr.hpp"
+#include "source/live_columns.hpp"
 #include "source/moments.hpp"
 
 namespace prinax {
@@ -49,14 +50,13 @@ Buffer<double> norms_of(const Matrix& gram) {
 
 Matrix basis_for_varying(const Matrix& vectors, const Columns& columns) {
     const Index p = columns.size();
+    const Matrix mixed = LiveColumns(columns.spread.data(), p).restore(vectors.copy());
     Matrix basis(p, p, 0.0);
-    for (Index j = 0, vector = 0; j < p; ++j) {
-        basis(j, j) = 1;
-        if (columns.spread[j] == 0) continue;
-        for (Index i = 0, entry = 0; i < p; ++i)
-            if (columns.spread[i] > 0) basis(i, j) = vectors(entry++, vector);
-        ++vector;
-    }
+    for (Index j = 0, next = 0; j < p; ++j)
+        if (columns.spread[j] > 0)
+            std::copy_n(mixed.column(next++), p, basis.column(j));
+        else
+            basis(j, j) = 1;
     return basis;
 }
 
@@ -65,10 +65,8 @@ Factor factor_from(Gram gram, double weight, const Frame& frame, const Matrix& b
     require_unchanged(gram.products);
     const Buffer<double> norms = norms_of(gram.products);
     Matrix mean(p, 1);
-    for (Index j = 0; j < p; ++j) {
-        mean(j, 0) = gram.sums[j] / weight;
-        for (Index i = 0; i <= j; ++i) gram.products(i, j) -= gram.sums[i] * mean(j, 0);
-    }
+    for (Index j = 0; j < p; ++j) mean(j, 0) = gram.sums[j] / weight;
+    subtract_mean(gram, weight);
     if (basis.rows() > 0) mean = product(basis.view(), mean.view(), threads);
 
     Factor factor{weight, Columns{frame.origin.copy(), frame.offset.copy(), Buffer<double>(p, 0.0)},
@@ -83,7 +81,7 @@ Factor factor_from(Gram gram, double weight, const Frame& frame, const Matrix& b
     return factor;
 }
 
-// The second pass is the fit's refinement (pca/refine.cpp), on columns of equal size, since the
+// The second pass is the fit's refinement (pca/route_svd.cpp), on columns of equal size, since the
 // scaling that a solve will ask for is not yet known.
 Factor factor_of(Source& source) {
     const Index p = source.columns();
@@ -108,7 +106,7 @@ Factor factor_of(Source& source) {
                 transposed_factor(std::move(scatter), norms, {}, source.threads())};
     }
 
-    Matrix varying = with_scaled_columns({std::move(scatter), {}}, unit.data(), p).products;
+    Matrix varying = LiveColumns(unit.data(), p).drop(Gram{std::move(scatter), {}}).products;
     const Index order = varying.rows();
     const Matrix basis = basis_for_varying(
         SymmetricEigen(std::move(varying), source.threads()).leading(order).vectors, columns);

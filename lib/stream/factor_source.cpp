@@ -1,17 +1,29 @@
 #include "stream/factor_source.hpp"
 
 #include "linalg/basis.hpp"
+#include "source/live_columns.hpp"
 
 namespace prinax {
 
 FactorSource::FactorSource(const Factor& factor, Index rows, double squared_weights, Type type,
-                           int threads)
-    : Source(factor.rows.rows() + 1, factor.columns.size(), type, threads), factor_(factor) {
-    Census whole = census();
-    whole.rows = rows;
-    whole.weight = factor.weight;
-    whole.squared_weights = squared_weights;
-    set_census(whole);
+                           int threads, std::span<const double> column_weights)
+    : Source(factor.rows.rows() + 1, factor.columns.size(),
+             {.rows = rows,
+              .weight = factor.weight,
+              .columns = factor.columns.size() - std::ranges::count(column_weights, 0.0),
+              .type = type,
+              .place = {factor.rows.rows() + 1, factor.columns.size()},
+              .squared_weights = squared_weights},
+             threads, column_weights),
+      factor_(factor) {}
+
+Costs FactorSource::costs() const {
+    const auto p = static_cast<double>(columns());
+    const double elements = static_cast<double>(rows()) * p;
+    return {.from_columns = {.gram = gram_cost(elements, p),
+                             .round_trip = packed_round_trip_cost * elements},
+            .from_rows = {},
+            .describe_first = true};
 }
 
 // The map that takes the factor's rows into the frame.
@@ -44,7 +56,7 @@ Gram FactorSource::gram(const Affine<double>& frame, Side, Precision) {
     count_pass();
     Gram result = prinax::gram<double>({factor_.rows.view(), rescaling(frame).map()}, threads());
     add_mean(result, mean_in(frame));
-    return result;
+    return LiveColumns(frame.scale, columns()).drop(std::move(result));
 }
 
 Projection FactorSource::project(const Affine<double>& frame, Side, const Matrix& v,
@@ -60,13 +72,14 @@ Projection FactorSource::project(const Affine<double>& frame, Side, const Matrix
     return result;
 }
 
-bool FactorSource::multiply(const Affine<double>&, const double*, Side, const View&,
-                            const Destination<double>&) {
-    fail(Fault::internal, "a stream has no rows to multiply");
-}
-
-void FactorSource::for_each_block(Side, BlockVisitor) {
-    fail(Fault::internal, "a stream has no rows to read");
+bool FactorSource::multiply(const Affine<double>& frame, const double*, Side, const View& b,
+                            const Destination<double>& out, Precision) {
+    count_pass();
+    const double root = std::sqrt(factor_.weight);
+    return prinax::multiply<double>({factor_.rows.view(), rescaling(frame).map()}, b,
+                                    out.row_range(0, rows() - 1), threads()) &&
+           prinax::multiply<double>({.view = mean_in(frame).view(), .weights = &root}, b,
+                                    out.row_range(rows() - 1, 1), 1);
 }
 
 } // namespace prinax

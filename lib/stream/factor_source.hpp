@@ -8,23 +8,20 @@ namespace prinax {
 class FactorSource final : public Source {
 public:
     // For `rows` rows of a type, whose weights' squares sum to `squared_weights`.
-    FactorSource(const Factor& factor, Index rows, double squared_weights, Type type, int threads);
+    FactorSource(const Factor& factor, Index rows, double squared_weights, Type type, int threads,
+                 std::span<const double> column_weights);
 
-    bool describes_cheaply() const override { return true; }
-    std::optional<Side> only_side() const override { return Side::columns; }
+    Costs costs() const override;
     Columns describe() override { return factor_.columns.copy(); }
     Gram gram(const Affine<double>& frame, Side side, Precision arithmetic) override;
     Projection project(const Affine<double>& frame, Side side, const Matrix& v,
                        bool with_cross) override;
+    bool multiply(const Affine<double>& frame, const double*, Side, const View& b,
+                  const Destination<double>& out, Precision) override;
     void require_finite(const char*) override {}
 
-    // The rows themselves are gone.
-    bool multiply(const Affine<double>&, const double*, Side, const View&,
-                  const Destination<double>&) override;
-    void for_each_block(Side, BlockVisitor) override;
-
 private:
-    // A'A is F'F plus w d'd, where the row d is the mean in the frame.
+    // A is F above the row sqrt(w) d, where w is the weight and d the mean in the frame.
     Frame rescaling(const Affine<double>& frame) const;
     Matrix mean_in(const Affine<double>& frame) const;
     void add_mean(Gram& gram, const Matrix& mean) const;

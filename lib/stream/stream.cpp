@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include "fit/fit.hpp"
 #include "linalg/lapack_check.hpp"
-#include "pca/fit.hpp"
 #include "source/dense_source.hpp"
 #include "source/split_source.hpp"
 #include "stream/factor_source.hpp"
@@ -56,9 +56,9 @@ void require_countable(Index rows, Index more) {
         fail(Fault::argument, "the stream would have more than 2^63 rows");
 }
 
-[[noreturn]] void blame(Source& batch) {
+[[noreturn]] void fail_out_of_range(Data& batch) {
     batch.require_finite("the batch");
-    if (auto* const blocks = dynamic_cast<BlockSource*>(&batch))
+    if (BlockSource* const blocks = batch.blocks())
         if (const auto found = blocks->find_first(
                 [](double value) { return std::abs(value) > Stream::largest_value; }))
             fail(Fault::data, Reason::overflow, Argument("x", "the batch"), " holds ", found->value,
@@ -123,14 +123,14 @@ Index Stream::copy_rows(const View& x, const double* weights, Index to) {
 
 void Stream::absorb_pending(Summary& summary, Index count, bool weighted, int threads) const {
     if (count == 0) return;
-    DenseSource rows(first_rows(state_.pending, count, state_.columns), threads);
     const RowWeights weights =
         weighted ? RowWeights::of(first_weights(state_.pending, count)) : RowWeights{};
-    rows.weigh(weighted ? &weights : nullptr, state_.column_weights.span());
+    DenseSource rows(first_rows(state_.pending, count, state_.columns), threads,
+                     {weighted ? &weights : nullptr, state_.column_weights.span()});
     summary.absorb(rows);
 }
 
-void Stream::hold(Source& batch, std::span<const double> weights) {
+void Stream::hold(Data& batch, std::span<const double> weights) {
     PendingRows& pending = state_.pending;
     if (pending.weights.empty()) pending = room_for_pending(state_.columns);
     Index count = pending.count;
@@ -142,7 +142,7 @@ void Stream::hold(Source& batch, std::span<const double> weights) {
                 count = copy_rows(block, weights.empty() ? nullptr : weights.data() + rows.first,
                                   count);
         });
-    if (count < 0) blame(batch);
+    if (count < 0) fail_out_of_range(batch);
 
     const bool weighted = pending.weighted || !weights.empty(), full = count >= rows_to_absorb_;
     if (full) absorb_pending(state_.summary, count, weighted, batch.threads());
@@ -169,10 +169,11 @@ bool Stream::try_push(const View& row) {
     return true;
 }
 
-void Stream::push(Source& batch, std::span<const double> weights) {
+void Stream::push(Data& data, std::span<const double> weights) {
     const RowWeights checked = weights.empty() ? RowWeights{} : RowWeights::of(weights);
-    if (!weights.empty() || !masked_.empty())
-        batch.weigh(weights.empty() ? nullptr : &checked, state_.column_weights.span());
+    const Weighted weighted(data,
+                            {weights.empty() ? nullptr : &checked, state_.column_weights.span()});
+    Data& batch = *weighted;
     const Index rows = batch.census().rows;
     if (rows == 0) return;
     require_countable(state_.rows, rows);
@@ -231,17 +232,18 @@ Model Stream::solve(Options options, int threads, Group* group) const {
                  ", but the stream masks it");
     const auto fit_part = [&](Source& part) {
         if (group) part.place(place_part(part, Split::rows, *group));
-        return fit(part, options, {});
+        return fit_weighted(part, options);
     };
 
     // While all the rows are still there, they may be far fewer than the columns.
     const PendingRows& pending = state_.pending;
     if (state_.summary.empty()) {
         if (pending.count == 0 && !group) fail(Fault::argument, "the stream has no rows");
-        DenseSource rows(first_rows(pending, pending.count, state_.columns), threads, state_.type);
         const RowWeights weights =
             pending.weighted ? RowWeights::of(first_weights(pending, pending.count)) : RowWeights{};
         options.row_weights = pending.weighted ? &weights : nullptr;
+        DenseSource rows(first_rows(pending, pending.count, state_.columns), threads,
+                         {options.row_weights, options.column_weights}, state_.type);
         return fit_part(rows);
     }
 
@@ -251,7 +253,8 @@ Model Stream::solve(Options options, int threads, Group* group) const {
         absorb_pending(summary, pending.count, pending.weighted, threads);
         return summary.factor(threads);
     }();
-    FactorSource rows(factor, state_.rows, state_.squared_weights, state_.type, threads);
+    FactorSource rows(factor, state_.rows, state_.squared_weights, state_.type, threads,
+                      options.column_weights);
     return fit_part(rows);
 }
 

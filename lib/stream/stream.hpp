@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/model.hpp"
+#include "source/data.hpp"
 #include "stream/summary.hpp"
 
 namespace prinax {
@@ -46,7 +47,7 @@ public:
     const StreamState& state() const { return state_; }
 
     // The batch has the stream's columns. `weights` is empty, or one for each row.
-    void push(Source& batch, std::span<const double> weights);
+    void push(Data& data, std::span<const double> weights);
 
     // As push(), for one row of weight 1, if a copy is all that it needs. Else does nothing.
     bool try_push(const View& row);
@@ -58,7 +59,7 @@ public:
 
 private:
     void count(Index rows, double squared_weights, Type type);
-    void hold(Source& batch, std::span<const double> weights);
+    void hold(Data& batch, std::span<const double> weights);
     Index copy_rows(const View& x, const double* weights, Index to);
     void absorb_pending(Summary& summary, Index count, bool weighted, int threads) const;
 

@@ -4,6 +4,7 @@
 #include "linalg/cholesky.hpp"
 #include "linalg/qr.hpp"
 #include "linalg/svd.hpp"
+#include "source/live_columns.hpp"
 #include "stream/factor_source.hpp"
 
 namespace prinax {
@@ -38,15 +39,15 @@ Frame Summary::frame(const Source* source) const {
 }
 
 bool Summary::add_within_budget(Source& source) {
-    // Rows like those before would pass it.
+    // Rows like the earlier ones add to each diagonal entry in proportion to their weight. Past
+    // this weight they would exceed the budgets, so their Gram matrix would be wasted.
     if (empty() || weight() + source.census().weight > growth * settled.weight) return false;
     const Index p = source.columns();
     const Frame used = frame(&source);
     const Gram gram =
-        basis.rows() > 0
-            ? source.project(used.map(), Side::columns, basis, false).gram
-            : with_all_columns(source.gram(used.map(), Side::columns, Precision::float64),
-                               used.scale.data(), p);
+        basis.rows() > 0 ? source.project(used.map(), Side::columns, basis, false).gram
+                         : LiveColumns(used.scale.data(), p)
+                               .restore(source.gram(used.map(), Side::columns, Precision::float64));
     for (Index j = 0; j < p; ++j) {
         if (!(sums[j * (j + 3) / 2] + gram.products(j, j) <= budget[j])) return false;
         if (budget[j] == 0 && gram.underflowed && !source.masked(j))
@@ -112,7 +113,7 @@ void Summary::absorb(const Summary& other, int threads) {
         return;
     }
     const Factor more = other.factor(threads);
-    FactorSource source(more, 1, more.weight, Type::float64, threads);
+    FactorSource source(more, 1, more.weight, Type::float64, threads, {});
     if (!add_within_budget(source)) restart(more, threads);
 }
 

@@ -10,6 +10,7 @@ endfunction()
 prinax_abi_test(exports ${CMAKE_NM} $<TARGET_FILE:prinax>)
 prinax_abi_test(binding_coverage)
 prinax_abi_test(doc_excerpts)
+prinax_abi_test(layers)
 add_test(NAME abi.declarations
   COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/declare --check)
 

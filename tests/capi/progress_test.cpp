@@ -133,9 +133,10 @@ TEST_F(Progress, AnyReportCanCancelAndIsThenTheLast) {
         for (Size last = std::ssize(watcher.reports); last > 0; --last) {
             watcher.reports.clear();
             watcher.answer = [&] { return std::ssize(watcher.reports) == last ? -1 : 0; };
-            EXPECT_TRUE(
-                refused(run(watcher.options(), bits), PRINAX_ERROR_CANCELLED, {"cancelled"}))
-                << name;
+            const prinax_status status = run(watcher.options(), bits);
+            // The caller's thread reports from the tasks that fall to it, whose number varies.
+            if (status == PRINAX_OK && std::ssize(watcher.reports) < last) continue;
+            EXPECT_TRUE(refused(status, PRINAX_ERROR_CANCELLED, {"cancelled"})) << name;
             EXPECT_EQ(std::ssize(watcher.reports), last) << name;
         }
     }

@@ -128,6 +128,10 @@ TEST(Contract, HoldsForAColumnThatDiffersInOneLastPlace) {
         for (const auto [n, p] : shapes) {
             Matrix x = with_constant_column(ordinary_data(n, p), 1, 1);
             x(n - 2, 1) += 2 * unit_roundoff(type);
+            expect_contract_in(type, x);
+            expect_contract_in(type, x, {.scale = true});
+            // This is no longer rounding, and so is scaled.
+            x(n - 2, 1) += 16 * unit_roundoff(type) * std::ceil(std::sqrt(Real(n)));
             expect_contract_in(type, x, {.scale = true});
         }
 }

@@ -249,16 +249,22 @@ struct Audit {
     }
 };
 
-reference::Options reference_options(const Settings& s, const Matrix& x, Size repeats) {
+reference::Options reference_options(const Settings& s, const Matrix& x, Type type, Size repeats) {
     std::vector<double> weights = s.row_weights;
     weights.resize(x.rows(), 1);
     for (double& weight : weights) weight *= static_cast<double>(repeats);
     const bool axes = std::min(x.rows(), x.columns()) <= Oracle::largest_order_with_axes;
-    return {s.center,         s.center_vector,
-            s.scale,          s.scale_vector,
-            s.ddof,           std::move(weights),
-            s.column_weights, s.missing == PRINAX_MISSING_DROP,
-            repeats,          axes};
+    return {s.center,
+            s.center_vector,
+            s.scale,
+            s.scale_vector,
+            s.ddof,
+            std::move(weights),
+            s.column_weights,
+            s.missing == PRINAX_MISSING_DROP,
+            repeats,
+            static_cast<double>(contract_for(type).u),
+            axes};
 }
 
 Matrix with_gaps_as_nan(const Matrix& x, Type type, double fill_value) {
@@ -278,7 +284,7 @@ Contract contract_for(Type type) {
 Oracle::Oracle(const Matrix& x, Type type, const Settings& settings, Size repeats)
     : type_(type), repeats_(repeats), data_(rounded(x, type)),
       exact_(reference::pca(with_gaps_as_nan(data_, type, settings.fill_value),
-                            reference_options(settings, x, repeats))) {}
+                            reference_options(settings, x, type, repeats))) {}
 
 testing::AssertionResult Oracle::accepts(const prinax_model* model, const Settings& settings,
                                          const Array* scores) const {

@@ -1,11 +1,11 @@
 // The route for a handful of columns and rows, where the other routes' fixed costs would dominate.
 #pragma once
 
-#include "pca/results.hpp"
+#include "pca/spectrum.hpp"
 
 namespace prinax {
 
 // Empty if the data are not tiny, or hold NaN, Inf or extreme magnitudes.
-std::optional<Results> fit_tiny(Source& source, const Options& options);
+std::optional<Solution> solve_tiny(Source& source, const Options& options);
 
 } // namespace prinax

@@ -2,34 +2,35 @@
 #pragma once
 
 #include "model/options.hpp"
-#include "source/source.hpp"
+#include "source/data.hpp"
 
 namespace prinax {
 
-// Weighs the source for as long as it lives.
 class Selection {
 public:
     // Gaps that are neither dropped nor in a valueless column are an error here, or in the first
     // pass.
-    Selection(Source& source, const Options& options);
+    Selection(Data& data, const Options& options);
     Selection(const Selection&) = delete;
     Selection& operator=(const Selection&) = delete;
-    ~Selection() { source_.weigh(nullptr, {}); }
 
     // With the weights in use.
     const Options& options() const { return changed_ ? *changed_ : given_; }
+    Weighting weighting() const {
+        return {options().row_weights, options().column_weights, dropped_rows_};
+    }
 
     // The gaps that are left in the rows and columns in use.
     Index gaps() const { return gaps_; }
 
 private:
-    void treat_gaps();
+    void treat_gaps(BlockSource& source);
 
-    Source& source_;
     const Options& given_;
     std::optional<Options> changed_;
     RowWeights row_weights_;
     Buffer<double> column_weights_;
+    Index dropped_rows_ = 0;
     Index gaps_ = 0;
 };
 

@@ -6,6 +6,6 @@
 namespace prinax {
 
 // Cuts the spectrum, which has every component, to the count that options.rule gives.
-void apply_rule(Spectrum& spectrum, const Problem& problem, const Options& options);
+void apply_rule(Solution& solution, const Options& options);
 
 } // namespace prinax

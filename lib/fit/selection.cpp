@@ -1,4 +1,4 @@
-#include "pca/selection.hpp"
+#include "fit/selection.hpp"
 
 #include <numeric>
 
@@ -13,47 +13,44 @@ constexpr double weight_rounding = 1e-6;
 
 } // namespace
 
-Selection::Selection(Source& source, const Options& options) : source_(source), given_(options) {
-    source.weigh(options.row_weights, options.column_weights);
-    if (options.missing != Missing::error || !std::isnan(options.fill_value)) treat_gaps();
-}
-
-void Selection::treat_gaps() {
-    auto* const blocks = dynamic_cast<BlockSource*>(&source_);
-    if (!blocks)
+Selection::Selection(Data& data, const Options& options) : given_(options) {
+    if (options.missing == Missing::error && std::isnan(options.fill_value)) return;
+    if (!data.blocks())
         fail(Fault::argument, "a rule for missing values, or a fill value, needs dense data that "
                               "can be read again, not a sparse matrix or a stream");
-    const GapTest is_gap(given_.fill_value, source_.type());
-    const Gaps gaps = find_gaps(source_, is_gap);
+    treat_gaps(*Weighted(data, weighting())->blocks());
+}
+
+void Selection::treat_gaps(BlockSource& source) {
+    const GapTest is_gap(given_.fill_value, source.type());
+    const Gaps gaps = find_gaps(source, is_gap);
     const bool valueless = std::ranges::count(gaps.valueless, 1) > 0;
     gaps_ = static_cast<Index>(std::reduce(gaps.in_row.begin(), gaps.in_row.end()));
     if (given_.missing == Missing::error) {
-        if (valueless || gaps_ > 0) require_no_gap(*blocks, is_gap);
+        if (valueless || gaps_ > 0) require_no_gap(source, is_gap);
         return;
     }
 
     Options& options = changed_.emplace(given_);
     if (valueless) {
-        column_weights_ = options.column_weights.empty() ? Buffer<double>(source_.columns(), 1.0)
+        column_weights_ = options.column_weights.empty() ? Buffer<double>(source.columns(), 1.0)
                                                          : Buffer<double>(options.column_weights);
-        for (Index j = 0; j < source_.columns(); ++j)
+        for (Index j = 0; j < source.columns(); ++j)
             if (gaps.valueless[j]) column_weights_[j] = 0;
         options.column_weights = column_weights_.span();
     }
-    Index dropped = 0;
     if (options.missing == Missing::drop && gaps_ > 0) {
         Buffer<double> roots = options.row_weights ? options.row_weights->roots.copy()
-                                                   : Buffer<double>(source_.rows(), 1.0);
+                                                   : Buffer<double>(source.rows(), 1.0);
         for (Index i = 0; i < roots.size(); ++i)
             if (gaps.in_row[i] > 0) {
                 roots[i] = 0;
-                ++dropped;
+                ++dropped_rows_;
             }
         row_weights_ = RowWeights::with_roots(std::move(roots));
         options.row_weights = &row_weights_;
         gaps_ = 0;
     }
-    source_.weigh(options.row_weights, options.column_weights, dropped);
 }
 
 void require_enough(const Census& census, const Options& options) {

@@ -1,7 +1,7 @@
 // In the basis W of approximate eigenvectors, the columns of Y = A W are nearly orthogonal and each
 // is formed with an error of about u |A|. So Y'Y is accurate relative to its own diagonal, however
 // graded that is, and its Cholesky factor has the singular values of Y to within u |A|.
-#include "pca/refine.hpp"
+#include "pca/route_svd.hpp"
 
 #include <cmath>
 
@@ -24,11 +24,7 @@ WindowMoments project_window(const Problem& problem, const Matrix& window, bool 
     for (Index j = 0; j < norms.size(); ++j) norms[j] = std::sqrt(gram.products(j, j));
     // The mean's own rounding error would otherwise pass for a small component.
     if (problem.centred && problem.side == Side::columns)
-        for (Index j = 0; j < norms.size(); ++j) {
-            const double mean = gram.sums[j] / problem.source.census().weight;
-            for (Index i = 0; i <= j; ++i) gram.products(i, j) -= gram.sums[i] * mean;
-        }
-
+        subtract_mean(gram, problem.source.census().weight);
     return {std::move(gram.products), std::move(norms), std::move(cross)};
 }
 
@@ -36,7 +32,7 @@ WindowMoments project_window(const Problem& problem, const Matrix& window, bool 
 LeftSvd refine_all(const Problem& problem, Matrix basis, Eigensolver solver) {
     WindowMoments y = project_window(problem, basis, false);
     Matrix factor = semidefinite_factor(std::move(y.products), y.norms, problem.source.threads());
-    // Multiplying first frees the basis, which would not fit beside dgesdd's workspace. The null
+    // Multiplying first frees the basis, which would not fit beside the SVD's workspace. The null
     // vectors of the product stay in the span of the basis only if that is the whole space.
     const bool whole_space = basis.rows() == basis.columns();
     if (whole_space)
@@ -47,47 +43,48 @@ LeftSvd refine_all(const Problem& problem, Matrix basis, Eigensolver solver) {
     return svd;
 }
 
-// Only the window W after the trusted vectors V is multiplied by A. It leaks a little of V, by the
-// angles T = D^-1 V'A'Y with D the trusted values, and the leak can outweigh a tiny singular value.
-// So rotate it out, W - V T and V + W T', which turns Y'Y into its Schur complement Y'Y - T'D T.
-LeftSvd refine_window(const Problem& problem, Eigenpairs pairs, Index trusted, Eigensolver solver) {
+// Only the window W after the accurate vectors V is multiplied by A. It leaks a little of V, by the
+// angles T = D^-1 V'A'Y with D the accurate values, and the leak can outweigh a tiny singular
+// value. So rotate it out, W - V T and V + W T', which turns Y'Y into its Schur complement Y'Y -
+// T'D T.
+LeftSvd refine_window(const Problem& problem, Eigenpairs pairs, Index accurate,
+                      Eigensolver solver) {
     const int threads = problem.source.threads();
-    const Index width = pairs.vectors.columns() - trusted;
-    const MutableView leading = pairs.vectors.view().column_range(0, trusted);
-    Matrix window = pairs.vectors.copy_columns(trusted, width);
+    const Index width = pairs.vectors.columns() - accurate;
+    const MutableView leading = pairs.vectors.view().column_range(0, accurate);
+    Matrix window = pairs.vectors.copy_columns(accurate, width);
     WindowMoments y = project_window(problem, window, true);
 
     const Matrix coupling =
         product(leading.transposed(), std::exchange(y.cross, {}).view(), threads);
-    Matrix angles(trusted, width);
+    Matrix angles(accurate, width);
     for (Index j = 0; j < width; ++j) {
         std::fill(y.products.column(j) + j + 1, y.products.column(j + 1), 0.0);
-        for (Index i = 0; i < trusted; ++i) angles(i, j) = -coupling(i, j) / pairs.values[i];
+        for (Index i = 0; i < accurate; ++i) angles(i, j) = -coupling(i, j) / pairs.values[i];
     }
     multiply<double>({coupling.view().transposed()}, angles.view(),
                      {.view = y.products.view(), .add = true}, threads);
     multiply<double>({leading}, angles.view(), {.view = window.view(), .add = true}, threads);
-    for (Index i = 0; i < trusted * width; ++i) angles.data()[i] = -angles.data()[i];
+    for (Index i = 0; i < accurate * width; ++i) angles.data()[i] = -angles.data()[i];
     multiply<double>({window.view()}, angles.view().transposed(), {.view = leading, .add = true},
                      threads);
 
     const LeftSvd svd =
         left_svd(semidefinite_factor(std::move(y.products), y.norms, threads), threads, solver);
     multiply<double>({window.view()}, svd.vectors.view(),
-                     {pairs.vectors.view().column_range(trusted, width)}, threads);
-    for (Index j = 0; j < trusted; ++j) pairs.values[j] = std::sqrt(pairs.values[j]);
+                     {pairs.vectors.view().column_range(accurate, width)}, threads);
+    for (Index j = 0; j < accurate; ++j) pairs.values[j] = std::sqrt(pairs.values[j]);
     for (Index j = 0; j < width; ++j)
-        pairs.values[trusted + j] = std::min(svd.values[j], pairs.values[trusted - 1]);
+        pairs.values[accurate + j] = std::min(svd.values[j], pairs.values[accurate - 1]);
     return {std::move(pairs.values), std::move(pairs.vectors)};
 }
 
 } // namespace
 
-LeftSvd refine(const Problem& problem, Eigenpairs pairs, Index trusted, Eigensolver solver) {
-    // A window reads each column of Y twice, so it pays only when it is the smaller part.
-    if (2 * trusted <= pairs.values.size())
+LeftSvd refine(const Problem& problem, Eigenpairs pairs, Index accurate, Eigensolver solver) {
+    if (refinement_width(pairs.values.size(), accurate) == pairs.values.size())
         return refine_all(problem, std::move(pairs.vectors), solver);
-    return refine_window(problem, std::move(pairs), trusted, solver);
+    return refine_window(problem, std::move(pairs), accurate, solver);
 }
 
 } // namespace prinax

@@ -1,13 +1,12 @@
 // The data fit on the stack, so take their SVD directly: modified Gram-Schmidt gives R, which is
 // backward stable (Bjorck, 1967), and one-sided Jacobi rotations diagonalise it. Ill-conditioned
 // data, such as points in a plane, cost no more than any others.
-#include "pca/tiny.hpp"
+#include "pca/route_tiny.hpp"
 
 #include <array>
 #include <cmath>
 
 #include "linalg/eigenpairs.hpp"
-#include "pca/spectrum.hpp"
 
 namespace prinax {
 namespace {
@@ -154,7 +153,7 @@ Eigenpairs decompose(Rows<P> data, const Standardisation& standard) {
 }
 
 template <std::size_t P>
-std::optional<Results> fit_columns(Source& source, const View& x, const Options& options) {
+std::optional<Solution> fit_columns(Source& source, const View& x, const Options& options) {
     Row<P> storage[most_rows];
     const Rows<P> data(storage, static_cast<std::size_t>(x.rows));
     std::optional<Columns> columns = load<P>(x, data);
@@ -169,23 +168,26 @@ std::optional<Results> fit_columns(Source& source, const View& x, const Options&
     pairs.values.truncate(standard.rank_bound);
     const Tail tail = tail_of(pairs.values.span().subspan(static_cast<std::size_t>(count)));
     pairs.values.truncate(count);
-    pairs.vectors.keep_columns(components);
+    pairs.vectors.keep_columns(count);
     for (double& value : pairs.values) value = std::sqrt(value);
-    Decomposition found{std::move(pairs.vectors), std::move(pairs.values), {}, tail, Route::svd};
-    return make_results(found, std::move(standard), source.census(), source.passes(), options);
+    Spectrum spectrum{components, std::move(pairs.values),
+                      standard.live_ones().drop(std::move(pairs.vectors)), tail, Route::svd};
+    return Solution{Problem{source, std::move(standard), Side::columns, options.center_on_mean},
+                    std::move(spectrum)};
 }
 
 } // namespace
 
-std::optional<Results> fit_tiny(Source& source, const Options& options) {
+std::optional<Solution> solve_tiny(Source& source, const Options& options) {
     if (source.columns() > most_columns || source.rows() > most_rows ||
-        options.route != Route::automatic || options.rule || source.roots() || source.has_mask())
+        options.route != Route::automatic || source.roots() || source.has_mask() ||
+        source.census().place.group)
         return {};
-    const std::optional<View> x = source.dense();
-    if (!x) return {};
+    const std::optional<LineSample> all = source.sample(Side::columns, source.rows(), 0);
+    if (!all) return {};
     constexpr std::array fits{fit_columns<1>, fit_columns<2>, fit_columns<3>,
                               fit_columns<most_columns>};
-    return fits[static_cast<std::size_t>(x->columns - 1)](source, *x, options);
+    return fits[static_cast<std::size_t>(source.columns() - 1)](source, all->x, options);
 }
 
 } // namespace prinax

@@ -1,11 +1,10 @@
-#include "pca/covariance.hpp"
+#include "stats/covariance_matrix.hpp"
 
 #include <atomic>
 #include <cmath>
 
 #include "kernels/copy.hpp"
 #include "model/model_rows.hpp"
-#include "pca/selection.hpp"
 #include "pca/standardise.hpp"
 
 namespace prinax {
@@ -30,13 +29,9 @@ void write_symmetric(Matrix upper, const MutableView& out, const char* name, int
     if (!finite) fail_output_overflow(name, out);
 }
 
-void covariance(Source& source, const Options& given, const MutableView& out) {
-    const Progress progress(given.progress);
-    const Selection selection(source, given);
-    const Options& options = selection.options();
-    require_enough(source.census(), options);
-    const bool narrow = is_short_float(source.type()) && out.type == Type::float32 &&
-                        source.dense() && !source.roots();
+void write_covariance(Source& source, const Options& options, const MutableView& out) {
+    const bool narrow = out.type == Type::float32 && !source.roots() &&
+                        std::isfinite(source.costs().from_columns.float32_gram);
     Moments moments = measure_moments(source, narrow ? Precision::float32 : Precision::float64);
     const Standardisation standard =
         standardise(std::move(moments.columns), source.census(), options);

@@ -1,8 +1,7 @@
-#include "pca/rule.hpp"
-
-#include <numeric>
+#include "fit/rule.hpp"
 
 #include "pca/results.hpp"
+#include "stats/rules.hpp"
 
 namespace prinax {
 namespace {
@@ -12,16 +11,19 @@ namespace {
 Buffer<double> squares_above_noise(const Spectrum& spectrum, const Problem& problem) {
     const Standardisation& standard = problem.standard;
     const Census& census = problem.source.census();
-    const Buffer<double> noise = rounding_noise(standard, census);
-    const double average =
-        sum_over(census.place.over(Split::columns), std::reduce(noise.begin(), noise.end())) /
-        static_cast<double>(standard.live_columns);
+    const RoundingNoise noise(standard, census);
+    const Index p = standard.columns.size();
+    double total = 0;
+    for (Index i = 0; i < p; ++i) total += noise.in_column(i);
+    const double average = sum_over(census.place.over(Split::columns), total) /
+                           static_cast<double>(standard.live_columns);
     Buffer<double> squares(spectrum.values.size(), 0.0);
     for (Index j = 0; j < squares.size(); ++j) {
         double along_axis = problem.side == Side::columns ? 0 : average;
-        for (Index i = 0, live = 0; i < noise.size() && problem.side == Side::columns; ++i)
-            if (standard.live(i)) along_axis += std::pow(spectrum.vectors(live++, j), 2) * noise[i];
-        if (spectrum.values[j] > resolution * spectrum.values[0] + std::sqrt(along_axis))
+        for (Index i = 0, live = 0; i < p && problem.side == Side::columns; ++i)
+            if (standard.live(i))
+                along_axis += std::pow(spectrum.vectors(live++, j), 2) * noise.in_column(i);
+        if (!is_null(spectrum.values[j], spectrum.values[0], along_axis))
             squares[j] = spectrum.values[j] * spectrum.values[j];
     }
     std::ranges::sort(squares, std::greater());
@@ -30,7 +32,8 @@ Buffer<double> squares_above_noise(const Spectrum& spectrum, const Problem& prob
 
 } // namespace
 
-void apply_rule(Spectrum& spectrum, const Problem& problem, const Options& options) {
+void apply_rule(Solution& solution, const Options& options) {
+    auto& [problem, spectrum] = solution;
     const Standardisation& standard = problem.standard;
     const Census& census = problem.source.census();
     Group* const group = census.place.group;
@@ -43,17 +46,16 @@ void apply_rule(Spectrum& spectrum, const Problem& problem, const Options& optio
                 columns[live++] =
                     census.weight * std::pow(standard.deviations[j] * standard.frame.scale[j], 2);
         if (!group || group->leads())
-            count = options.rule({squares.span(), columns.span(), census.independent_rows(),
-                                  standard.live_columns, problem.source.threads()},
-                                 options);
+            count = count_by_rule({squares.span(), columns.span(), census.independent_rows(),
+                                   standard.live_columns, problem.source.threads()},
+                                  options);
         if (group) count = group->from_leader(count);
     }
 
     spectrum.components = std::clamp<Index>(count, 1, census.components());
     const Index kept = std::min(spectrum.components, spectrum.values.size());
     spectrum.tail = tail_of(spectrum.values.span().subspan(static_cast<std::size_t>(kept)), 2);
-    spectrum.values.truncate(kept);
-    spectrum.vectors.keep_columns(kept);
+    spectrum.keep(kept);
 }
 
 } // namespace prinax

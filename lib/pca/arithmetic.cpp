@@ -1,0 +1,91 @@
+#include "pca/arithmetic.hpp"
+
+#include "linalg/eigen.hpp"
+#include "pca/cost.hpp"
+#include "pca/route_covariance.hpp"
+#include "pca/route_gram.hpp"
+#include "source/dense_source.hpp"
+
+namespace prinax {
+namespace {
+
+// A sample is worth its cost if it is at most one part in this many of the data.
+constexpr Index data_per_sample = 12;
+
+// A sample spreads the values out, so it may fall this far short of the trust that the data need.
+constexpr double allowance_for_spread = 0.75;
+
+// In a group, the largest of the ranks' forecasts holds.
+enum class Forecast { unknown, trusted, untrusted };
+
+// The values of a vector that go with a sample of A's rows.
+Buffer<double> sampled(std::span<const double> values, const LineSample& sample, Index count) {
+    Buffer<double> result(values.empty() ? 0 : count);
+    for (Index i = 0; i < result.size(); ++i)
+        result[i] = values.data()[sample.first + i * sample.step];
+    return result;
+}
+
+Forecast judge_by_fit(Source& sample, const Options& options, Index order) {
+    if (sample.census().components() == 0) return Forecast::untrusted;
+    GramProblem formed = (sample.rows() >= sample.columns() ? covariance_problem : gram_problem)(
+        sample, options, Precision::float32);
+    const Index rank_bound = formed.problem.standard.rank_bound;
+    if (rank_bound == 0) return Forecast::untrusted;
+    Buffer<double> values = SymmetricEigen(std::move(formed.gram), 1).values().copy();
+    values.truncate(std::min(choose_components(options, values.span(), order), rank_bound));
+    Trust trust = trust_in(Precision::float32, Type::float32);
+    trust.value *= allowance_for_spread;
+    return is_trusted(trust, values.span(), formed) ? Forecast::trusted : Forecast::untrusted;
+}
+
+// Whether the wanted variances are large enough for float32 sums to need no check.
+Forecast forecast(Source& source, const Options& options, Side side) {
+    // Four rows for each component show its variance to within a small factor.
+    const Index order = source.order(side);
+    const Index size = 4 * (options.components > 0 ? options.components : order) + 64;
+    const Placement& place = source.census().place;
+    if (size * data_per_sample > (side == Side::columns ? place.whole_rows : place.whole_columns))
+        return Forecast::unknown;
+    const std::optional<LineSample> sample = source.sample(side, size, 0.5);
+    const Index count = !sample ? 0 : side == Side::columns ? sample->x.rows : sample->x.columns;
+    if (count < size) return Forecast::unknown;
+
+    Options own = options;
+    own.ddof = 0;
+    Buffer<double> center, scale, column_weights;
+    RowWeights row_weights;
+    if (side == Side::rows) {
+        own.center = (center = sampled(options.center, *sample, count)).span();
+        own.scale = (scale = sampled(options.scale, *sample, count)).span();
+        own.column_weights =
+            (column_weights = sampled(options.column_weights, *sample, count)).span();
+    } else if (options.row_weights) {
+        row_weights =
+            RowWeights::with_roots(sampled(options.row_weights->roots.span(), *sample, count));
+        own.row_weights = &row_weights;
+    }
+    DenseSource rows(sample->x, source.threads(), {own.row_weights, own.column_weights});
+    const Progress silence;
+    try {
+        return judge_by_fit(rows, own, order);
+    } catch (const Error& error) {
+        // The pass over all the data will name the right row and column.
+        if (error.fault() != Fault::data) throw;
+        return Forecast::untrusted;
+    }
+}
+
+} // namespace
+
+Precision choose_arithmetic(Source& source, const Options& options, Side side) {
+    if (options.route == Route::svd || std::isinf(source.costs().from(side).float32_gram))
+        return Precision::float64;
+    if (float32_repays_measuring(source, side)) return Precision::float32;
+    const auto own = static_cast<double>(forecast(source, options, side));
+    return maximum_over(source.census().place.group, own) == static_cast<double>(Forecast::trusted)
+               ? Precision::float32
+               : Precision::float64;
+}
+
+} // namespace prinax

@@ -1,0 +1,93 @@
+#include "pca/gram_errors.hpp"
+
+#include <cmath>
+
+#include "linalg/lanczos.hpp"
+
+namespace prinax {
+namespace {
+
+constexpr Index probes = vector_grain;
+
+// Errors between pairs whose values differ by more than this many tau act only at second order.
+constexpr double cluster_width = 10;
+
+double squares_in(const Matrix& a) {
+    double sum = 0;
+    for (const double value : a.span()) sum += value * value;
+    return sum;
+}
+
+} // namespace
+
+double estimate_row_norm(const Matrix& product, Index row, Index first, Index count) {
+    double sum = 0;
+    for (Index c = first; c < first + count; ++c) sum += product(row, c) * product(row, c);
+    return std::sqrt(sum / static_cast<double>(count));
+}
+
+GramErrors measure_errors(const Problem& problem, SymmetricEigen& eigen, const Eigenpairs& pairs,
+                          double floor, Precision arithmetic) {
+    const int threads = problem.source.threads();
+    const Index count = pairs.values.size();
+    const View v = pairs.vectors.view();
+    const auto root = [&](Index j) { return std::sqrt(std::max(pairs.values[j], floor)); };
+
+    // W = M Z, where M divides each vector's direction by its root, and the others by the floor's.
+    std::mt19937_64 random; // its default seed, so that a fit repeats
+    Matrix w(v.rows, probes);
+    fill_random(w.data(), v.rows * probes, random);
+    Matrix along = product(v.transposed(), w.view(), threads);
+    for (Index c = 0; c < probes; ++c) {
+        for (Index j = 0; j < count; ++j) along(j, c) *= 1 / root(j) - 1 / std::sqrt(floor);
+        for (Index i = 0; i < v.rows; ++i) w(i, c) /= std::sqrt(floor);
+    }
+    multiply<double>({v}, along.view(), {.view = w.view(), .add = true}, threads);
+
+    // The solver checks its own errors in float32. In float64 they are as large as the sums', so
+    // the matrix for which the pairs are exact, V L V', stands in for the computed one.
+    Matrix error = problem.project(w, true).cross;
+    Matrix computed;
+    if (arithmetic == Precision::float32) {
+        computed = product(eigen.whole_matrix().view(), w.view(), threads);
+    } else {
+        along = product(v.transposed(), w.view(), threads);
+        for (Index c = 0; c < probes; ++c)
+            for (Index j = 0; j < count; ++j) along(j, c) *= pairs.values[j];
+        computed = product(v, along.view(), threads);
+    }
+    for (Index i = 0; i < v.rows * probes; ++i) error.data()[i] -= computed.data()[i];
+
+    along = remove_span(v, error, threads);
+    GramErrors errors{Buffer<double>(count), std::sqrt(squares_in(error) / probes / floor)};
+    for (Index j = 0; j < count; ++j)
+        errors.rows[j] = estimate_row_norm(along, j, 0, probes) / root(j);
+    return errors;
+}
+
+// Within a cluster the errors can add up, to the Frobenius norm of its rows. Values may be out by
+// 2 tau, of which the eigensolver may have used half.
+Index GramErrors::accurate_pairs(const Buffer<double>& values, double tau) const {
+    const double allowed = tau / probe_margin;
+    double cluster = 0;
+    for (Index first = 0, j = 0; j < rows.size(); ++j) {
+        for (; first < j && values[first] - values[j] > cluster_width * tau * values[first];
+             ++first)
+            cluster -= rows[first] * rows[first];
+        cluster += rows[j] * rows[j];
+        if (!(cluster <= allowed * allowed)) return first;
+    }
+    return rows.size();
+}
+
+bool GramErrors::rest_stays_below(double gap, double tau) const {
+    return 2 * probe_margin * rest <= gap + tau;
+}
+
+// The vectors left out move a value by at most its row's squared norm over the gap.
+bool GramErrors::span_is_accurate(double gap, double tau) const {
+    const double worst = probe_margin * *std::ranges::max_element(rows);
+    return worst * worst <= tau * gap;
+}
+
+} // namespace prinax

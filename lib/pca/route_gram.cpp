@@ -1,0 +1,82 @@
+#include "pca/route_gram.hpp"
+
+#include "pca/wide_axes.hpp"
+
+namespace prinax {
+namespace {
+
+// Usually each column is described and standardised while its products are being summed.
+std::optional<RowProducts> describe_with_gram(Source& source, const Options& options,
+                                              Precision arithmetic) {
+    if (!options.center_on_mean) return {};
+    const auto scaled = [&](const Columns& columns, Index j) {
+        return centred_column_factor(columns, j, source.census(), options);
+    };
+    const ColumnFactor factor = scaled;
+    const bool plain = options.scaling() == Adjustment::none && options.column_weights.empty();
+    return source.describe_with_gram(plain ? nullptr : &factor, arithmetic);
+}
+
+bool frame_fits_float32(const Standardisation& standard) {
+    bool fits = true;
+    for (Index j = 0; j < standard.scales.size(); ++j)
+        fits &= !standard.live(j) ||
+                (moderate(standard.frame.scale[j]) && standard.deviations[j] < 0x1p80);
+    return fits;
+}
+
+// Whether products that lack the standardisation's unit have neither overflowed nor underflowed.
+bool in_range(const Matrix& gram, double unit, Precision arithmetic) {
+    for (Index j = 0; j < gram.columns(); ++j)
+        if (!std::isfinite(gram(j, j))) return false;
+    return arithmetic == Precision::float32 ? unit > 0x1p-20 && unit < 0x1p20
+                                            : unit > 0x1p-200 && unit < 0x1p200;
+}
+
+} // namespace
+
+GramProblem gram_problem(Source& source, const Options& options, Precision arithmetic) {
+    require_room(matrices_for_gram, source.rows());
+    std::optional<RowProducts> sums = describe_with_gram(source, options, arithmetic);
+    Standardisation standard = standardise(sums ? std::move(sums->columns) : source.describe(),
+                                           source.census(), options, source.threads());
+    Group* const slices = source.census().place.group;
+    if (arithmetic == Precision::float32 &&
+        maximum_over(slices, !frame_fits_float32(standard)) > 0) {
+        arithmetic = Precision::float64;
+        sums.reset();
+    }
+
+    Gram gram;
+    if (sums && in_range(sums->gram, standard.unit, arithmetic)) {
+        Matrix& products = gram.products = std::move(sums->gram);
+        for (Index j = 0; j < products.columns(); ++j)
+            for (Index i = 0; i <= j; ++i) products(i, j) *= standard.unit * standard.unit;
+    } else {
+        sums.reset();
+        gram = source.gram(standard.frame.map(), Side::rows, arithmetic);
+        require_unchanged(gram.products);
+    }
+    return {Problem{source, std::move(standard), Side::rows, options.center_on_mean}, arithmetic,
+            std::move(gram.products), gram.cancelled};
+}
+
+Matrix axes_from_left_vectors(Spectrum& spectrum, const Problem& problem) {
+    const Index count = spectrum.values.size();
+    Matrix axes(problem.source.columns(), spectrum.components);
+    if (count == 0) return axes;
+
+    Matrix divided(spectrum.vectors.rows(), count);
+    for (Index j = 0; j < count; ++j)
+        for (Index i = 0; i < divided.rows(); ++i)
+            divided(i, j) = spectrum.vectors(i, j) * (1 / spectrum.values[j]);
+    require_unchanged(problem.source.multiply(problem.standard.frame.map(), nullptr, Side::rows,
+                                              divided.view(), {axes.view().column_range(0, count)},
+                                              spectrum.arithmetic));
+    divided = {};
+
+    spectrum.keep(restore_orthogonality(axes, spectrum, problem.source));
+    return axes;
+}
+
+} // namespace prinax

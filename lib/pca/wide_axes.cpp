@@ -1,0 +1,120 @@
+// Let D = V'V - I. The contract bounds each |D_ij|, and the residual of axis j, which is the norm
+// of l_i D_ij over i. So a small axis may lean on a large one only very slightly. Cholesky QR cures
+// that, but for many axes it costs as much as finding them. One thin pass over the axes measures D
+// instead: exactly for the few largest, and for the others by random probes (gram_errors.hpp).
+#include "pca/wide_axes.hpp"
+
+#include <cmath>
+
+#include "linalg/lanczos.hpp"
+#include "pca/gram_errors.hpp"
+
+namespace prinax {
+namespace {
+
+constexpr Index largest = vector_grain, probes = vector_grain;
+
+// Up to this many axes, Cholesky QR costs no more than measuring.
+constexpr Index most_for_qr = 96;
+
+// Whether the worst errors of a float64 Gram matrix leave the axes within the contract.
+bool surely_orthogonal(const Spectrum& spectrum, const Contract& contract) {
+    if (spectrum.route == Route::krylov || spectrum.arithmetic == Precision::float32) return false;
+    const double ratio = spectrum.values[spectrum.values.size() - 1] / spectrum.values[0];
+    return gram_error <= contract.tau / 4 * ratio * ratio &&
+           gram_error <= ratio * (contract.tau * ratio * ratio + 36 * contract.unit);
+}
+
+// V'V times: the unit vectors of the largest axes; probes of the others; and those probes times l.
+Matrix measure(const View& axes, const Buffer<double>& values, const Source& source) {
+    const Index count = axes.columns;
+    Matrix z(count, largest + 2 * probes, 0.0);
+    std::mt19937_64 random; // its default seed, so that a fit repeats
+    for (Index c = 0; c < probes; ++c) {
+        z(c, c) = 1;
+        fill_random(z.column(largest + c) + largest, count - largest, random);
+        for (Index j = largest; j < count; ++j)
+            z(j, largest + probes + c) = z(j, largest + c) * std::pow(values[j] / values[0], 2);
+    }
+    Matrix d = axes.rows > 0 ? project({axes}, z, true, source.threads()).cross
+                             : Matrix(count, z.columns(), 0.0);
+    sum_over(source.census().place.group, {d.data(), d.span().size()});
+    for (Index i = 0; i < count * z.columns(); ++i) d.data()[i] -= z.data()[i];
+    return d;
+}
+
+// Removes from each axis from `first` on its part along each of the `earlier` first axes.
+void subtract(Matrix& axes, Index earlier, Index first, Matrix leanings, int threads) {
+    for (Index i = 0; i < leanings.rows() * leanings.columns(); ++i) leanings.data()[i] *= -1;
+    multiply<double>({axes.view().column_range(0, earlier)}, leanings.view(),
+                     {.view = axes.view().column_range(first, leanings.columns()), .add = true},
+                     threads);
+}
+
+struct Verdict {
+    Index upright; // the axes before this lean on the largest ones too little to matter
+    Index sound;   // the axes before this need no more than that leaning removed
+};
+
+Verdict judge(const Matrix& d, const Buffer<double>& values, const Contract& contract) {
+    const Index count = d.rows();
+    const auto share = [&](Index j) { return std::pow(values[j] / values[0], 2); };
+    Verdict verdict{count, count};
+    for (Index j = count - 1; j >= 0; --j) {
+        const double most_entry = contract.tau / probe_margin,
+                     most_residual = (contract.tau * share(j) + 100 * contract.unit) / probe_margin;
+        double leaning = 0, residual = 0; // both squared
+        for (Index i = 0; i < largest; ++i) {
+            leaning += d(j, i) * d(j, i);
+            if (i < j) residual += std::pow(share(i) * d(j, i), 2);
+        }
+        const bool leans =
+            !(std::sqrt(leaning) <= most_entry && std::sqrt(residual) <= most_residual);
+        if (leans) verdict.upright = j;
+        // Removing the leaning changes the other entries of D by its square.
+        const bool sound =
+            j < largest ? !leans
+                        : leaning + estimate_row_norm(d, j, largest, probes) <= most_entry &&
+                              estimate_row_norm(d, j, largest + probes, probes) <= most_residual;
+        if (!sound) verdict.sound = j;
+    }
+    return verdict;
+}
+
+} // namespace
+
+Index restore_orthogonality(Matrix& axes, const Spectrum& spectrum, const Source& source) {
+    const Index count = spectrum.values.size();
+    const Contract contract = contract_for(source.type());
+    const int threads = source.threads();
+    Group* const slices = source.census().place.group;
+    if (surely_orthogonal(spectrum, contract)) return count;
+    if (count <= most_for_qr) return orthonormalise(axes, count, threads, slices);
+
+    const Matrix d = measure(axes.view().column_range(0, count), spectrum.values, source);
+    const auto [upright, sound] = judge(d, spectrum.values, contract);
+    if (2 * sound < count) return orthonormalise(axes, count, threads, slices);
+    if (upright < sound) {
+        Matrix leanings(largest, sound - upright);
+        for (Index j = upright; j < sound; ++j)
+            for (Index i = 0; i < largest; ++i) leanings(i, j - upright) = d(j, i);
+        subtract(axes, largest, upright, std::move(leanings), threads);
+    }
+    if (sound == count) return count;
+
+    // The rest take one step of block Gram-Schmidt, which is enough if it changes them little.
+    Matrix leanings = product(axes.view().column_range(0, sound).transposed(),
+                              axes.view().column_range(sound, count - sound), threads);
+    sum_over(slices, {leanings.data(), leanings.span().size()});
+    const bool slight = std::ranges::all_of(leanings.span(), [&](double leaning) {
+        return leaning * leaning * static_cast<double>(sound) < 1e-4;
+    });
+    if (!slight) return orthonormalise(axes, count, threads, slices);
+    subtract(axes, sound, sound, std::move(leanings), threads);
+    Matrix rest = axes.copy_columns(sound, count - sound);
+    const Index independent = orthonormalise(rest, rest.columns(), threads, slices);
+    std::ranges::copy(rest.span(), axes.column(sound));
+    return sound + independent;
+}
+
+} // namespace prinax

@@ -1,0 +1,13 @@
+// The axes X'u / s of wide data are not quite orthonormal: dividing by a small s magnifies the
+// errors of u along the larger axes.
+#pragma once
+
+#include "pca/spectrum.hpp"
+
+namespace prinax {
+
+// Brings the spectrum's axes within the contract, and does no more work than that takes. Returns
+// how many come before the first that depends on the larger ones, and so is rounding error.
+Index restore_orthogonality(Matrix& axes, const Spectrum& spectrum, const Source& source);
+
+} // namespace prinax

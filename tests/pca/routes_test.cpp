@@ -1,0 +1,60 @@
+// What the routes spend on data that a measured check can pass, and that it catches those it
+// cannot.
+#include "support/contract.hpp"
+#include "support/data.hpp"
+
+namespace tests {
+namespace {
+
+// Variances that fall as 1 / j^2, to 2e-5 of the largest: too far for the worst case of float32.
+Matrix falling(Size rows, Size columns) {
+    Random random(5);
+    Vector values(std::min(rows, columns));
+    for (Size j = 0; j < std::ssize(values); ++j) values[j] = 1 / Real(j + 1);
+    return with_means(with_spectrum_by_rotations(rows, columns, values, random), 0.1L);
+}
+
+void expect_passes(const Oracle& oracle, const Settings& settings, prinax_route route, int passes) {
+    const Array x(oracle.data(), oracle.type(), Layout::c);
+    const Model model = fit(input(x), settings);
+    EXPECT_TRUE(oracle.accepts(model.get(), settings));
+    EXPECT_EQ(prinax_model_route(model.get()), route);
+    EXPECT_EQ(prinax_model_passes(model.get()), passes);
+}
+
+TEST(Routes, Float32SumsAreKeptWhenOneMorePassShowsThemAccurate) {
+    expect_passes(Oracle(falling(3000, 230), Type::float32), {.components = 60},
+                  PRINAX_ROUTE_COVARIANCE, 2);
+    expect_passes(Oracle(falling(230, 3000), Type::float32), {.components = 120}, PRINAX_ROUTE_GRAM,
+                  3);
+}
+
+TEST(Routes, WideDataTakeTwoPassesScaledOrNot) {
+    for (const bool scale : {false, true})
+        expect_passes(Oracle(ordinary_data(12, 400), Type::float64, {.scale = scale}),
+                      {.scale = scale}, PRINAX_ROUTE_GRAM, 2);
+}
+
+TEST(Routes, ASumOfSharesIsAConstantColumnUnderScaling) {
+    Random random(3);
+    Matrix x(150, 5);
+    for (Size i = 0; i < x.rows(); ++i) {
+        const std::vector<double> parts = real_weights(4, 0.5, random);
+        const double whole = parts[0] + parts[1] + parts[2] + parts[3];
+        double total = 0;
+        for (Size j = 0; j < 4; ++j) total += static_cast<double>(x(i, j) = parts[j] / whole);
+        x(i, 4) = total;
+    }
+    ASSERT_LT(std::ranges::count(x.column(4), 1), x.rows());
+
+    const Settings settings{.components = 2, .scale = true, .whiten = true};
+    const Model model = fit(x, settings);
+    const reference::Pca shares = Oracle(leading_columns(x, 4), Type::float64, settings).exact();
+    EXPECT_EQ(prinax_model_rank(model.get()), 2);
+    EXPECT_TRUE(prinax_model_constant_columns(model.get())[4]);
+    EXPECT_TRUE(near(row_of(prinax_model_ratios(model.get()), 2),
+                     {{shares.variances[0] / 4, shares.variances[1] / 4}}, 1e-12));
+}
+
+} // namespace
+} // namespace tests
