@@ -170,6 +170,12 @@ struct SparseKernels {
     void (*scatter)(const SparseLine& line, double* table, Index columns, const double* y);
 };
 
+// Small problems side by side; see lane_fit.hpp. `fit` overwrites the data, and `score` reads them.
+struct LaneKernels {
+    void (*fit)(const struct LaneData&, const struct LaneFit&, const Lookahead&);
+    void (*score)(const LaneData&, const LaneFit&, const struct LaneScores&);
+};
+
 // For 8- or 16-bit data, with only pack, gram_tile and add_rows; see micro/bytes.hpp and words.hpp.
 // The tile gives (a + bias) b for a b.
 struct IntegerKernels {
@@ -184,6 +190,7 @@ struct KernelSet {
     Level2Kernels level2;
     SolverKernels solver;
     SparseKernels sparse;
+    LaneKernels lanes;
     const IntegerKernels* bytes = nullptr; // if the CPU has such dot products
     const IntegerKernels* words = nullptr;
 };

@@ -38,6 +38,7 @@ struct Avx2<double> : Avx2Tiles {
     static void store(double* p, Vector v) { _mm256_storeu_pd(p, v); }
     static void add_to(double* p, Vector v) { store(p, load(p) + v); }
     static Vector fma(Vector a, Vector b, Vector c) { return _mm256_fmadd_pd(a, b, c); }
+    static Vector sqrt(Vector v) { return _mm256_sqrt_pd(v); }
     static Vector max_abs(Vector peak, Vector v) {
         return _mm256_max_pd(peak, _mm256_andnot_pd(splat(-0.0), v));
     }

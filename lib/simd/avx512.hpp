@@ -37,6 +37,7 @@ struct Avx512<double> : Avx512Tiles {
     static void store(double* p, Vector v) { _mm512_storeu_pd(p, v); }
     static void add_to(double* p, Vector v) { store(p, load(p) + v); }
     static Vector fma(Vector a, Vector b, Vector c) { return _mm512_fmadd_pd(a, b, c); }
+    static Vector sqrt(Vector v) { return _mm512_sqrt_pd(v); }
     static Vector max_abs(Vector peak, Vector v) { return _mm512_max_pd(peak, _mm512_abs_pd(v)); }
 
     template <int Span>

@@ -32,6 +32,7 @@ struct Neon<double> : NeonTiles {
     static void store(double* p, Vector v) { vst1q_f64(p, v); }
     static void add_to(double* p, Vector v) { store(p, load(p) + v); }
     static Vector fma(Vector a, Vector b, Vector c) { return vfmaq_f64(c, a, b); }
+    static Vector sqrt(Vector v) { return vsqrtq_f64(v); }
     static Vector max_abs(Vector peak, Vector v) { return vmaxq_f64(peak, vabsq_f64(v)); }
 
     template <int Span>

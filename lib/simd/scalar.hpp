@@ -1,5 +1,5 @@
 // The primitives in portable C++, with vectors of one lane. This file is also their contract:
-// every instruction set offers these names, and +, - and * on its Vector.
+// every instruction set offers these names, and arithmetic, comparisons and ?: on its Vector.
 //
 // Each set's types are in an unnamed namespace. Every kernel is a template over them, so it has
 // internal linkage too, and the linker cannot swap in a copy built for another CPU.
@@ -43,6 +43,9 @@ struct Scalar {
 
     // a * b + c, fused where the CPU can.
     static Vector fma(Vector a, Vector b, Vector c) { return a * b + c; }
+
+    // Only a float64 set needs this.
+    static Vector sqrt(Vector v) { return __builtin_sqrt(v); }
 
     // max(peak, |v|) for peak >= 0; unspecified for NaN.
     static Vector max_abs(Vector peak, Vector v) {

@@ -39,6 +39,11 @@ struct Portable : simd::Avx512Tiles {
         return a * b + c;
     }
 
+    [[gnu::noinline]] static Vector sqrt(Vector v) {
+        for (int i = 0; i < lanes; ++i) v[i] = __builtin_sqrt(v[i]);
+        return v;
+    }
+
     [[gnu::noinline]] static Vector max_abs(const Vector& peak, const Vector& v) {
         const Vector magnitude = v < 0 ? -v : v;
         return magnitude > peak ? magnitude : peak;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/micro/dot_tile.hpp"
+#include "kernels/micro/lane_fit.hpp"
 #include "kernels/micro/level2.hpp"
 #include "kernels/micro/pack.hpp"
 #include "kernels/micro/paired_tile.hpp"
@@ -56,7 +57,8 @@ consteval KernelSet kernel_set(const char* name) {
             kernels_for<Primitives<float>>(),
             {add_columns<S>, rotate<S>, round_trip<S>},
             solver_kernels<S, Primitives<float>>(),
-            {gather<S>, scatter<S>}};
+            {gather<S>, scatter<S>},
+            {fit_lanes<S>, score_lanes<S>}};
 }
 
 } // namespace prinax::micro
