@@ -44,8 +44,8 @@ module prinax_ownership
     end type
 
     ! The library's lock guards these two.
-    integer(c_int64_t), volatile :: latest_serial = 0
-    type(slot), pointer, volatile :: vacant => null()
+    integer(c_int64_t) :: latest_serial = 0
+    type(slot), pointer :: vacant => null()
 
 contains
 
