@@ -77,7 +77,7 @@ void expect_contract_on_structured_data(Size order, Size length, Random& random)
     Settings settings = draw_settings(x, random);
     settings.threads = static_cast<int>(log_uniform(1, 16, random));
     if (random.chance(0.25)) {
-        settings.row_weights = draw_steep_weights(n, random);
+        settings.row_weights = draw_steep_weights(n, type, random);
         settings.ddof = 0; // one row may have all the weight
     }
     const Oracle oracle(x, type, settings);

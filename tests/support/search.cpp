@@ -52,7 +52,8 @@ Size log_uniform(double least, double most, Random& random) {
 
 Size draw_large_order(Random& random) {
     const auto least = static_cast<double>(from_environment("PRINAX_SEARCH_ORDER", 49));
-    return std::min<Size>(std::llround(least * std::pow(1 - random.uniform(), -0.55)), 1500);
+    const double most = std::max(1000.0, 2 * least);
+    return std::llround(std::min(least * std::pow(1 - random.uniform(), -0.42), most));
 }
 
 Matrix draw_data(Type type, Random& random) {

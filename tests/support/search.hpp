@@ -11,8 +11,8 @@ namespace tests {
 
 void search(Size cases, const std::function<void(Random&)>& check);
 
-// An order from PRINAX_SEARCH_ORDER (49 unless set) to 1,500. The large ones are rare, since the
-// reference's time goes with the cube.
+// An order from PRINAX_SEARCH_ORDER (49 unless set) to 1,000, or to twice the least. The large ones
+// are rare, since the reference's time goes with the cube.
 Size draw_large_order(Random& random);
 
 template <class Choices>

@@ -145,14 +145,15 @@ Structured draw_structured(Size n, Size p, Type type, Random& random) {
     return data;
 }
 
-std::vector<double> draw_steep_weights(Size n, Random& random) {
-    const double decades = power_of_ten(0, 2.3, random), largest = power_of_ten(-3, 3, random);
-    const Size manner = random.integer(0, 2);
-    std::vector<double> weights(n);
+std::vector<double> draw_steep_weights(Size n, Type type, Random& random) {
+    // A light row's scaled scores go with 1 / sqrt(weight), and must not overflow the type.
+    const double decades = power_of_ten(0, type == Type::float32 ? 1.6 : 2.3, random);
+    const Size manner = random.integer(0, 2), heaviest = manner == 0 ? n - 1 : 0;
+    std::vector<double> weights(n, power_of_ten(-3, 3, random));
     for (Size i = 0; i < n; ++i) {
-        const double age = static_cast<double>(n - 1 - i) / static_cast<double>(n);
-        const double depth = manner == 0 ? age : manner == 1 ? 1 - age : random.uniform();
-        weights[i] = largest * std::pow(10.0, -decades * depth);
+        const double age = static_cast<double>(std::abs(i - heaviest)) / static_cast<double>(n);
+        if (i != heaviest)
+            weights[i] *= std::pow(10.0, -decades * (manner < 2 ? age : random.uniform()));
     }
     return weights;
 }

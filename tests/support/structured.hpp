@@ -15,6 +15,6 @@ struct Structured {
 Structured draw_structured(Size n, Size p, Type type, Random& random);
 
 // Row weights that span up to 200 decades.
-std::vector<double> draw_steep_weights(Size n, Random& random);
+std::vector<double> draw_steep_weights(Size n, Type type, Random& random);
 
 } // namespace tests
