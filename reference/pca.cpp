@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reference/singular_values.hpp"
 #include "reference/svd.hpp"
 
 namespace reference {
@@ -122,8 +121,8 @@ Pca pca(const Matrix& all, const Options& options) {
     }
 
     // X = U D V'. The axes are V, and the scores X V = U D have variances D^2 / divisor.
-    Svd factors =
-        options.axes ? svd(result.standardised) : Svd{{}, singular_values(result.standardised), {}};
+    Svd factors = options.axes ? svd(result.standardised)
+                               : Svd{{}, options.values_alone(result.standardised), {}};
     factors.values.resize(std::min(used.rows.size(), used.columns.size()));
     if (options.axes) result.axes = tabulate(x.columns(), std::ssize(factors.values), factors.v);
     // Weights count as rows, and repeated rows have further components of no variance.

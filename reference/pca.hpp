@@ -3,6 +3,7 @@
 #pragma once
 
 #include "reference/matrix.hpp"
+#include "reference/singular_values.hpp"
 
 namespace reference {
 
@@ -16,8 +17,9 @@ struct Options {
     std::vector<double> column_weights = {}; // if empty, ones
     bool drop = false;                       // the columns that are all NaN, then rows with NaN
     Size repeats = 1; // the rows that each one stands for, and among which its weight is shared
-    double roundoff = 0x1p-53; // of the data's type
-    bool axes = true;          // they take most of the time
+    double roundoff = 0x1p-53;                        // of the data's type
+    bool axes = true;                                 // they take most of the time
+    Vector (*values_alone)(Matrix) = singular_values; // used if there are no axes
 };
 
 // A value x of this column is analysed as ((x - origin) - offset) / scale * weight. A masked

@@ -4,6 +4,7 @@
 
 #include "support/contract.hpp"
 #include "support/data.hpp"
+#include "support/doubles.hpp"
 #include "support/sources.hpp"
 #include "support/sparse.hpp"
 #include "support/stream.hpp"
@@ -103,13 +104,41 @@ TEST(Contract, HoldsInARandomSearchOfStructuredData) {
     });
 }
 
-TEST(Contract, HoldsInARandomSearchOfLargeOrders) {
+TEST(LargeSearch, HoldsTheContractOnStructuredData) {
     search(40, [](Random& random) {
         const Size order = draw_large_order(random);
         const auto least = static_cast<double>(order);
         const double most = std::max(2 * least, 3e5 / least);
         const Size length = log_uniform(least, random.chance(0.25) ? most : 2 * least, random);
         expect_contract_on_structured_data(order, length, random);
+    });
+}
+
+// At these orders a fit may try float32 arithmetic, and must notice when it falls short.
+TEST(LargeSearch, HoldsTheContractNearTheLimitOfFloat32) {
+    search(8, [](Random& random) {
+        const Size order = log_uniform(200, 700, random);
+        const auto least = static_cast<double>(order);
+        const Size length = log_uniform(least, 3e6 / least, random);
+        const auto [n, p] =
+            random.chance(0.65) ? std::pair(length, order) : std::pair(order, length);
+        const Structured data = draw_near_the_limit_of_float32(n, p, random);
+        SCOPED_TRACE(data.description);
+
+        Settings settings = draw_settings(data.x, random);
+        settings.threads = static_cast<int>(log_uniform(1, 16, random));
+        Settings few = settings;
+        few.components = log_uniform(1, least / 4, random);
+        few.fraction = 0;
+        const Source source = random.chance(0.8) ? Source::dense : Source::reader;
+        const Size turn = random.integer(0, 1000000);
+        const auto verdict = [&](Arithmetic arithmetic) {
+            const Oracle oracle(data.x, Type::float32, settings, 1, arithmetic);
+            const auto first = accepts_from(Source::dense, oracle, few, turn);
+            return first ? accepts_from(source, oracle, settings, turn + 1) : first;
+        };
+        // Where the quick arithmetic objects, the exact one decides.
+        EXPECT_TRUE(verdict(in_doubles) ? testing::AssertionSuccess() : verdict({}));
     });
 }
 

@@ -50,6 +50,7 @@ struct Audit {
     const prinax_model* model;
     const Pca& exact;
     Contract contract;
+    Arithmetic arithmetic;
     Real weight_error = 0; // rows are counted exactly, but their weights make a long sum
     Findings findings = {};
 
@@ -62,6 +63,13 @@ struct Audit {
     const double* s = prinax_model_singular_values(model);
     const std::uint8_t* null = prinax_model_null_components(model);
     Matrix axes = axes_of(model);
+
+    Matrix inner_products(const Matrix& a, const Matrix& b) const {
+        return arithmetic.inner_products(a, b);
+    }
+    Matrix product(const Matrix& a, const Matrix& b) const {
+        return inner_products(transposed(a), b);
+    }
 
     Real exact_share(Size count) const {
         return reference::sum(std::span(exact.variances).first(count)) / exact.total_variance;
@@ -217,7 +225,7 @@ struct Audit {
     // A dot product of length p errs by at most p u |z|'|v|. The centre and the scale bring errors
     // of their own, in proportion to the column's deviation, and the centre has twice u's digits.
     void scores(const Matrix& z, const Matrix& scores, Type type, bool whitened) {
-        const Matrix zv = z * tabulate(p, std::min(k, scores.columns()), axes);
+        const Matrix zv = product(z, tabulate(p, std::min(k, scores.columns()), axes));
         const Real unit = std::max(u, unit_roundoff(type));
         Vector floors(p);
         for (Size j = 0; j < p; ++j) {
@@ -249,7 +257,8 @@ struct Audit {
     }
 };
 
-reference::Options reference_options(const Settings& s, const Matrix& x, Type type, Size repeats) {
+reference::Options reference_options(const Settings& s, const Matrix& x, Type type, Size repeats,
+                                     Arithmetic arithmetic) {
     std::vector<double> weights = s.row_weights;
     weights.resize(x.rows(), 1);
     for (double& weight : weights) weight *= static_cast<double>(repeats);
@@ -264,7 +273,8 @@ reference::Options reference_options(const Settings& s, const Matrix& x, Type ty
             s.missing == PRINAX_MISSING_DROP,
             repeats,
             static_cast<double>(contract_for(type).u),
-            axes};
+            axes,
+            arithmetic.singular_values};
 }
 
 Matrix with_gaps_as_nan(const Matrix& x, Type type, double fill_value) {
@@ -281,19 +291,20 @@ Contract contract_for(Type type) {
                                               : Contract{1e-9L, 0x1p-53L};
 }
 
-Oracle::Oracle(const Matrix& x, Type type, const Settings& settings, Size repeats)
-    : type_(type), repeats_(repeats), data_(rounded(x, type)),
+Oracle::Oracle(const Matrix& x, Type type, const Settings& settings, Size repeats,
+               Arithmetic arithmetic)
+    : type_(type), repeats_(repeats), arithmetic_(arithmetic), data_(rounded(x, type)),
       exact_(reference::pca(with_gaps_as_nan(data_, type, settings.fill_value),
-                            reference_options(settings, x, type, repeats))) {}
+                            reference_options(settings, x, type, repeats, arithmetic))) {}
 
 testing::AssertionResult Oracle::accepts(const prinax_model* model, const Settings& settings,
                                          const Array* scores) const {
-    Audit audit{model, exact_, contract_for(type_),
+    Audit audit{model, exact_, contract_for(type_), arithmetic_,
                 settings.row_weights.empty() ? 0 : 100 * 0x1p-53L * exact_.total_weight};
     audit.shape(settings, type_, repeats_);
     if (audit.findings.any()) return audit.findings.result();
 
-    const Matrix xv = exact_.standardised * audit.axes;
+    const Matrix xv = audit.product(exact_.standardised, audit.axes);
     audit.values();
     audit.axes_are_principal(xv);
     audit.signs();
@@ -315,7 +326,7 @@ testing::AssertionResult Oracle::accepts(const prinax_model* model, const Settin
 
 testing::AssertionResult Oracle::accepts_scores(const prinax_model* model, const Matrix& rows,
                                                 const Array& scores, bool whitened) const {
-    Audit audit{model, exact_, contract_for(type_)};
+    Audit audit{model, exact_, contract_for(type_), arithmetic_};
     const Matrix z = reference::standardise(rows, exact_.columns);
     audit.scores(z, scores.values(), scores.type(), whitened);
     audit.findings.require(scores.gaps_untouched(), "a gap between scores was written");

@@ -14,6 +14,12 @@ struct Contract {
 };
 Contract contract_for(Type type);
 
+// The two operations that take most of an oracle's time.
+struct Arithmetic {
+    Matrix (*inner_products)(const Matrix&, const Matrix&) = reference::inner_products;
+    Vector (*singular_values)(Matrix) = reference::singular_values;
+};
+
 class Oracle {
 public:
     // The contract needs no exact axes, and at larger orders they would take most of a test's time.
@@ -21,7 +27,8 @@ public:
 
     // The exact PCA of x rounded to `type`, centred, scaled and weighted as the settings say.
     // With `repeats`, a power of two, it is that of so many copies of each row.
-    Oracle(const Matrix& x, Type type, const Settings& settings = {}, Size repeats = 1);
+    Oracle(const Matrix& x, Type type, const Settings& settings = {}, Size repeats = 1,
+           Arithmetic arithmetic = {});
 
     Type type() const { return type_; }
     Size repeats() const { return repeats_; }
@@ -56,6 +63,7 @@ public:
 private:
     Type type_;
     Size repeats_;
+    Arithmetic arithmetic_;
     Matrix data_;
     reference::Pca exact_;
 };

@@ -24,15 +24,25 @@ Matrix power_law(Size n, Size p, Random& random) {
     return with_spectrum_by_rotations(n, p, values, random);
 }
 
+// Whole numbers, like the pixels of images.
+Matrix rounded_power_law(Size n, Size p, Random& random) {
+    const Matrix x = power_law(n, p, random);
+    const Real gain = power_of_ten(0, 2.5, random) * std::sqrt(Real(p));
+    return tabulate(n, p, [&](Size i, Size j) { return std::round(gain * x(i, j)); });
+}
+
+// The floor is up to `Decades` below.
+template <int Decades>
 Matrix ties_over_a_floor(Size n, Size p, Random& random) {
-    Vector values(std::min(n, p), power_of_ten(-16, 0, random));
+    Vector values(std::min(n, p), power_of_ten(-Decades, 0, random));
     std::fill_n(values.begin(), log_uniform(1, static_cast<double>(values.size()), random), 1);
     return with_spectrum_by_rotations(n, p, values, random);
 }
 
+template <int Decades>
 Matrix noise_under_one_component(Size n, Size p, Random& random) {
     const Matrix scores = random.normal(n, 1), axis = random.normal(p, 1);
-    const Real size = power_of_ten(0, 8, random);
+    const Real size = power_of_ten(0, Decades, random);
     return tabulate(
         n, p, [&](Size i, Size j) { return size * scores(i, 0) * axis(j, 0) + random.normal(); });
 }
@@ -105,8 +115,8 @@ struct Family {
 };
 constexpr std::array families{Family{"a spectrum of the catalogue", from_the_catalogue},
                               Family{"a power law", power_law},
-                              Family{"ties over a floor", ties_over_a_floor},
-                              Family{"noise under one component", noise_under_one_component},
+                              Family{"ties over a floor", ties_over_a_floor<16>},
+                              Family{"noise under one component", noise_under_one_component<8>},
                               Family{"zeros and ones", zeros_and_ones},
                               Family{"dummy codes", dummy_codes},
                               Family{"steps", steps},
@@ -115,17 +125,32 @@ constexpr std::array families{Family{"a spectrum of the catalogue", from_the_cat
                               Family{"constant but for a few rows", constant_but_for_a_few_rows},
                               Family{"shares and their total", shares_and_their_total}};
 
+constexpr std::array float32_families{
+    Family{"a power law", power_law},
+    Family{"a rounded power law", rounded_power_law},
+    Family{"ties over a floor", ties_over_a_floor<4>},
+    Family{"noise under one component", noise_under_one_component<3>},
+    Family{"zeros and ones", zeros_and_ones},
+    Family{"dummy codes", dummy_codes},
+    Family{"steps", steps},
+    Family{"small integers", small_integers}};
+
+// Draws whether to make a change, and describes those that are made.
+auto changes_to(Structured& data, Random& random) {
+    return [&](double probability, const char* change) {
+        if (!random.chance(probability)) return false;
+        data.description.append(", ").append(change);
+        return true;
+    };
+}
+
 } // namespace
 
 Structured draw_structured(Size n, Size p, Type type, Random& random) {
     const Family family = draw_from(families, random);
     Structured data{family.make(n, p, random), family.name};
     Matrix& x = data.x;
-    const auto sometimes = [&](double probability, const char* change) {
-        if (!random.chance(probability)) return false;
-        data.description.append(", ").append(change);
-        return true;
-    };
+    const auto sometimes = changes_to(data, random);
     if (sometimes(0.12, "repeated rows"))
         x = with_few_distinct_rows(x, random.integer(2, std::min(n, p) + 1), random);
     if (sometimes(0.12, "repeated columns"))
@@ -142,6 +167,28 @@ Structured draw_structured(Size n, Size p, Type type, Random& random) {
     if (sometimes(0.15, "means"))
         x = with_means(x, power_of_ten(0, type == Type::float32 ? 5 : 12, random));
     if (sometimes(0.12, "unequal units")) x = with_column_sizes(x, random.uniform(0, 4), random);
+    return data;
+}
+
+Structured draw_near_the_limit_of_float32(Size n, Size p, Random& random) {
+    const Family family = draw_from(float32_families, random);
+    Structured data{family.make(n, p, random), family.name};
+    Matrix& x = data.x;
+    const auto sometimes = changes_to(data, random);
+    if (sometimes(0.15, "repeated rows"))
+        x = with_few_distinct_rows(x, random.integer(2, std::min(n, p) + 1), random);
+    if (sometimes(0.15, "sorted")) x = sorted_by_first_column(x);
+    if (sometimes(0.3, "outlying rows"))
+        for (Size left = random.integer(1, 5); left > 0; --left) {
+            const Size row = random.integer(0, n - 1);
+            const double factor = power_of_ten(1, 4, random);
+            for (Size j = 0; j < p; ++j) x(row, j) *= factor;
+        }
+    // Products of whole numbers are exact. In another unit each of their few values is rounded, and
+    // always in the same way.
+    if (sometimes(0.5, "in another unit")) x = times(x, power_of_ten(-2, 2, random));
+    if (sometimes(0.3, "means")) x = with_means(x, power_of_ten(0, 4, random));
+    if (sometimes(0.15, "unequal units")) x = with_column_sizes(x, random.uniform(0, 2), random);
     return data;
 }
 
