@@ -14,25 +14,38 @@ target_include_directories(prinax_test_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(prinax_test_api PUBLIC prinax_test_data)
 target_compile_options(prinax_test_api PRIVATE -O1)
 
+add_library(prinax_test_doubles STATIC support/doubles.cpp)
+target_include_directories(prinax_test_doubles PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(prinax_test_doubles PUBLIC prinax_test_api PRIVATE prinax_lapack)
+
 file(GLOB sources CONFIGURE_DEPENDS
   reference/*.cpp source/*.cpp model/*.cpp pca/*.cpp stream/*.cpp stats/*.cpp io/*.cpp capi/*.cpp)
 add_library(api_test_objects OBJECT ${sources})
 prinax_test_code(api_test_objects)
-target_link_libraries(api_test_objects PUBLIC prinax_test_api)
+target_link_libraries(api_test_objects PUBLIC prinax_test_doubles)
 prinax_test_program(api_tests)
 target_link_libraries(api_tests PRIVATE api_test_objects prinax::prinax)
 set_source_files_properties(io/released_test.cpp PROPERTIES
   COMPILE_DEFINITIONS PRINAX_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/io/released")
 prinax_test_each_set(contract api_tests "Contract*")
+prinax_test_each_set(large api_tests "LargeSearch.*")
 prinax_test(contract.paired api_tests "Contract*")
-set_property(TEST contract.paired APPEND PROPERTY ENVIRONMENT PRINAX_ISA=avx512 PRINAX_PAIRED=1)
+prinax_test(large.paired api_tests "LargeSearch.*")
+set_property(TEST contract.paired large.paired APPEND PROPERTY ENVIRONMENT
+  PRINAX_ISA=avx512 PRINAX_PAIRED=1)
 set(long_pass Progress.ReportsWithinALongPass)
-prinax_test_each_set(api api_tests "-Contract*:${long_pass}")
+prinax_test_each_set(api api_tests "-Contract*:LargeSearch.*:${long_pass}")
 prinax_test(limits.long_pass api_tests ${long_pass})
 
 prinax_test_program(portable_api_tests)
 target_link_libraries(portable_api_tests PRIVATE api_test_objects prinax_portable)
 prinax_test_portably(contract portable_api_tests "Contract*")
+prinax_test_portably(large portable_api_tests "LargeSearch.*")
+
+# The loops over threads need none of the rest, so a sanitizer can be tried on them in seconds.
+prinax_test_program(parallel_tests base/parallel_test.cpp ../lib/base/parallel.cpp)
+target_include_directories(parallel_tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+prinax_test(parallel parallel_tests "*")
 
 # The library in other people's programs. hosts/run repeats these on other builds.
 prinax_test_program(host_tests hosts/calls_test.cpp hosts/fork_test.cpp hosts/guest_test.cpp)
