@@ -36,18 +36,20 @@ private:
     const int threads_ = omp_get_max_threads();
 };
 
-// The order is one at which a threaded BLAS would use its threads.
+// The order is one at which a threaded BLAS uses its threads.
 TEST_F(Fork, TheChildAndItsChildCanFitAndTheParentStillGetsTheSameBits) {
     Random random(1);
     const Oracle oracle(with_spectrum_by_rotations(400, 300, geometric(300, 1e4), random),
                         Type::float64);
     const Array x(oracle.data());
     const auto fits = [&] {
-        return std::ranges::all_of(
-            std::array{PRINAX_ROUTE_AUTO, PRINAX_ROUTE_SVD}, [&](auto route) {
-                return bool{oracle.accepts(fit(input(x), {.route = route}).get(), {})};
-            });
+        const std::array<Settings, 2> ways{
+            Settings{}, {.route = PRINAX_ROUTE_SVD, .eigensolver = PRINAX_EIGENSOLVER_LAPACK}};
+        return std::ranges::all_of(ways, [&](const Settings& settings) {
+            return bool{oracle.accepts(fit(input(x), settings).get(), settings)};
+        });
     };
+    EXPECT_TRUE(fits());
     const Bytes before = saved(fit(input(x)).get());
     EXPECT_TRUE(holds_in_a_child([&] { return fits() && holds_in_a_child(fits); }));
     EXPECT_TRUE(saved(fit(input(x)).get()) == before);

@@ -86,11 +86,8 @@ TEST_F(Guest, SixtyFourThreadsFinishALargeFitOnHoweverFewCores) {
 }
 
 TEST_F(Guest, WorksOnASmallStack) {
-#ifdef __SANITIZE_ADDRESS__
-    constexpr std::size_t stack_bytes = 256 << 10; // every frame has guard zones
-#else
-    constexpr std::size_t stack_bytes = 128 << 10; // musl's default
-#endif
+    // 128 KiB is musl's default. AddressSanitizer gives every frame guard zones.
+    const std::size_t stack_bytes = dlsym(RTLD_DEFAULT, "__asan_init") ? 256 << 10 : 128 << 10;
     const Outcome expected = outcome_of(data, 2);
     std::packaged_task<bool()> task([&] { return outcome_of(data, 2) == expected; });
     const auto run = [](void* work) -> void* {
@@ -199,15 +196,11 @@ TEST_F(Guest, AnUnderflowInTheHostsThreadsCostsNoPass) {
     EXPECT_EQ(prinax_model_passes(fit(input(x), {.components = 2, .threads = 2}).get()), 1);
 }
 
-// A threaded BLAS computes in whatever mode its threads are in, so here it is given only ours.
 TEST_F(Guest, IgnoresTheHostsRounding) {
-    const int threads = omp_get_max_threads();
-    omp_set_num_threads(1);
     const Outcome expected = outcome_of(data, 2);
     const HostMode mode([] { std::fesetround(FE_UPWARD); });
     EXPECT_TRUE(outcome_of(data, 2) == expected);
     EXPECT_EQ(std::fegetround(), FE_UPWARD);
-    omp_set_num_threads(threads);
 }
 
 #ifdef __x86_64__
