@@ -17,6 +17,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   set(PRINAX_BUILD_COMMAND AUTO CACHE STRING "Build the command: ON, OFF, or AUTO where it can be")
 endif()
 option(PRINAX_WERROR "Treat compiler warnings as errors" OFF)
+option(PRINAX_SANITIZE "Build the library and the command with ASan and UBSan" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -24,6 +25,10 @@ endif()
 add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-Wall$<SEMICOLON>-Wextra$<SEMICOLON>-Wpedantic>)
 if(PRINAX_WERROR)
   add_compile_options(-Werror)
+endif()
+
+if(PRINAX_SANITIZE)
+  include(cmake/sanitize.cmake)
 endif()
 
 include(GNUInstallDirs)

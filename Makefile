@@ -56,8 +56,7 @@ install: library
 
 lint:
 	@scripts/require library test bench lint
-	@$(call configure,TESTS BENCHMARKS FORTRAN) -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-	scripts/lint $(BUILD) $(ARGS)
+	scripts/lint $(ARGS)
 
 clean:
 	rm -rf build

@@ -34,7 +34,10 @@ target_link_libraries(prinax_command PRIVATE prinax_readers CLI11::CLI11 nlohman
 file(GLOB_RECURSE cool CONFIGURE_DEPENDS *.cpp)
 list(FILTER cool EXCLUDE REGEX "/(lines|splitter|records|cell|row_parser|words|array)\\.cpp$")
 set_source_files_properties(${cool} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+target_precompile_headers(prinax_readers PRIVATE <algorithm> <cmath> <filesystem> <functional> <map>
+  <memory> <numeric> <optional> <span> <string> <vector> <fmt/core.h>)
+target_precompile_headers(prinax_command REUSE_FROM prinax_readers)
 
 file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(prinax_command PROPERTIES OUTPUT_NAME prinax

@@ -10,6 +10,9 @@ prinax_add_kernels(prinax_objects)
 # Their loops choose between two values, which GCC vectorises only if it may compute both.
 set_source_files_properties(model/gaps_scoring.cpp stats/filling.cpp PROPERTIES
   COMPILE_OPTIONS -fno-trapping-math)
+# Most files would spend half their time on these.
+target_precompile_headers(prinax_objects PRIVATE <algorithm> <array> <atomic> <cmath> <complex>
+  <functional> <memory> <numeric> <optional> <span> <string> <vector>)
 target_include_directories(prinax_objects PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(prinax_objects PUBLIC prinax_lapack)
 

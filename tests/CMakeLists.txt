@@ -13,6 +13,8 @@ add_library(prinax_test_api STATIC
 target_include_directories(prinax_test_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(prinax_test_api PUBLIC prinax_test_data)
 target_compile_options(prinax_test_api PRIVATE -O1)
+target_precompile_headers(prinax_test_api PRIVATE <gtest/gtest.h> <algorithm> <cmath> <functional>
+  <span>)
 
 add_library(prinax_test_doubles STATIC support/doubles.cpp)
 target_include_directories(prinax_test_doubles PRIVATE ${PROJECT_SOURCE_DIR}/lib)

@@ -6,6 +6,7 @@ add_library(prinax_cpp_test_objects OBJECT
   statistics_test.cpp stream_test.cpp)
 # The code under test is thin, and optimising Eigen would take most of the build's time.
 target_compile_options(prinax_cpp_test_objects PRIVATE -O0)
+target_precompile_headers(prinax_cpp_test_objects PRIVATE cases.hpp)
 target_compile_features(prinax_cpp_test_objects PRIVATE cxx_std_20)
 target_include_directories(prinax_cpp_test_objects PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(prinax_cpp_test_objects PUBLIC Eigen3::Eigen GTest::gtest_main)

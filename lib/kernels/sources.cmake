@@ -14,6 +14,9 @@ function(prinax_add_kernel_sets target)
   cmake_path(GET kernels PARENT_PATH lib)
   target_sources(${target} PRIVATE ${kernels}/sets/scalar.cpp)
 
+  file(GLOB sets ${kernels}/sets/*.cpp)
+  set_source_files_properties(${sets} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
   # Only a set's own file gets its flags; kernel_set.cpp chooses among them at run time.
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     target_sources(${target} PRIVATE ${kernels}/sets/avx2.cpp ${kernels}/sets/avx512.cpp)

@@ -1,0 +1,14 @@
+# Puts the product under ASan and UBSan, and with it the tests of its C++ header. The other tests
+# and the reference compile as in any build: ccache then has them already, and they run at full speed.
+
+add_link_options(-fsanitize=address,undefined)
+
+function(prinax_sanitize_the_product)
+  foreach(target prinax_objects prinax_readers prinax_command prinax_cpp_test_objects)
+    if(TARGET ${target})
+      target_compile_options(${target} BEFORE PRIVATE
+        -O1 -g1 -UNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all)
+    endif()
+  endforeach()
+endfunction()
+cmake_language(DEFER CALL prinax_sanitize_the_product)
