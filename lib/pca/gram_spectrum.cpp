@@ -80,7 +80,9 @@ private:
 
 std::optional<Spectrum> GramSolver::from_float32() {
     const Index order = problem_.order(), rank_bound = problem_.standard.rank_bound;
-    pairs_ = eigen_->leading(std::min(rank_bound, count_ + spare_pairs(count_)));
+    const bool expects_to_measure = float32_repays_measuring(problem_.source, problem_.side);
+    pairs_ = eigen_->leading(
+        std::min(rank_bound, count_ + (expects_to_measure ? spare_pairs(count_) : 0)));
     if (is_trusted(trust_, wanted(), formed_)) return accepted();
     if (count_above(least_measured) < count_ ||
         !tail_is_trusted(trust_, wanted(), problem_.standard))

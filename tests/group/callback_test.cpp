@@ -56,7 +56,7 @@ TEST(GroupTraffic, GrowsByAFewMatricesForARefinementAndNullAxes) {
         const Job job = job_of(x, split, 3, order);
         const bool by_rows = split == PRINAX_SPLIT_ROWS;
         const Size passes = prinax_model_passes(model_in(fit_parts(job)[0]).get());
-        const Size refinements = passes - (by_rows ? 1 : 3), square = order * order;
+        const Size refinements = passes - (by_rows ? 1 : 2), square = order * order;
         EXPECT_GE(refinements, 1);
         expect_traffic(doubles_in(job, fitting(job)), 2 * square,
                        bookkeeping(3) + 4 * square * refinements + (by_rows ? 0 : 6 * square));

@@ -15,7 +15,8 @@ Matrix falling(Size rows, Size columns) {
 }
 
 void expect_passes(const Oracle& oracle, const Settings& settings, prinax_route route, int passes) {
-    const Array x(oracle.data(), oracle.type(), Layout::c);
+    const bool tall = oracle.data().rows() >= oracle.data().columns();
+    const Array x(oracle.data(), oracle.type(), tall ? Layout::c : Layout::fortran);
     const Model model = fit(input(x), settings);
     EXPECT_TRUE(oracle.accepts(model.get(), settings));
     EXPECT_EQ(prinax_model_route(model.get()), route);
