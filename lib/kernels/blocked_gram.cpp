@@ -111,10 +111,11 @@ void BlockedGram<T>::update(void (*run)(const Tile<T, Sum>&, Lookahead&), Sum* s
 }
 
 template <class T>
-void BlockedGram<T>::add(const Operand<T>& a) {
+void BlockedGram<T>::add(const Operand<T>& a, const SlabHook* hook) {
     const Index cuts = threads_ == 1 ? 1 : ceil_div(tasks_per_thread * threads_, panel_count_);
     for (Index first = 0; first < a.rows(); first += slab_rows_) {
         const Operand<T> slab = a.row_range(first, std::min(slab_rows_, a.rows() - first));
+        if (hook) (*hook)({first, slab.rows()});
         if (order_ >= least_slab_order) Progress::poll();
         sums_.expect(ceil_div(slab.rows(), block_rows_), threads_);
         parallel_for(threads_, threads_, [&](Index part, int) {

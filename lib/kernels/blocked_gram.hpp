@@ -12,7 +12,7 @@ template <class T>
 class BlockedGram {
 public:
     BlockedGram(const Operand<T>& like, int threads, const Kernels<T>& kernels);
-    void add(const Operand<T>& a);
+    void add(const Operand<T>& a, const SlabHook* hook);
     void add_column_to(Index j, double* products, double& sum) const;
 
 private:

@@ -40,8 +40,9 @@ GramSum<T>::GramSum(const Operand<T>& like, int threads, const Kernels<T>& kerne
     : scheme_(choose_scheme(like, threads, kernels)) {}
 
 template <class T>
-void GramSum<T>::add(const Operand<T>& a) {
-    underflowed_ |= underflows([&] { std::visit([&](auto& scheme) { scheme.add(a); }, scheme_); });
+void GramSum<T>::add(const Operand<T>& a, const SlabHook* hook) {
+    underflowed_ |=
+        underflows([&] { std::visit([&](auto& scheme) { scheme.add(a, hook); }, scheme_); });
 }
 
 template <class T>
@@ -75,11 +76,33 @@ GramPass<T>::GramPass(const Operand<T>& like, int threads, const Kernels<T>& ker
 }
 
 template <class T>
+void GramPass<T>::add_share(const Operand<T>& rows, int team, const SlabHook* hook) {
+    if (!sums_[team]) sums_[team].emplace(rows, schedule_.members, kernels_);
+    sums_[team]->add(rows, hook);
+}
+
+template <class T>
 void GramPass<T>::add(const Operand<T>& a) {
     schedule_.for_each_share(a.rows(), [&](int team, Range mine) {
-        const Operand<T> rows = a.row_range(mine.first, mine.count);
-        if (!sums_[team]) sums_[team].emplace(rows, schedule_.members, kernels_);
-        sums_[team]->add(rows);
+        add_share(a.row_range(mine.first, mine.count), team, nullptr);
+    });
+}
+
+// A slab is too short for a team's members to share its preparation, so they do it all beforehand.
+template <class T>
+void GramPass<T>::add(const Operand<T>& a, FunctionRef<void(Range, int)> prepare) {
+    if (const int threads = schedule_.threads(); schedule_.members > 1) {
+        parallel_for(threads, threads, [&](Index part, int worker) {
+            prepare(share(a.rows(), part, threads), worker);
+        });
+        return add(a);
+    }
+    schedule_.for_each_share(a.rows(), [&](int team, Range mine) {
+        const auto before = [&](Range slab) {
+            prepare({mine.first + slab.first, slab.count}, team);
+        };
+        const SlabHook hook = before;
+        add_share(a.row_range(mine.first, mine.count), team, &hook);
     });
 }
 

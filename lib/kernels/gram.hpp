@@ -31,7 +31,7 @@ public:
     // Batches have the columns and strides of `like`, and usually no more rows.
     GramSum(const Operand<T>& like, int threads, const Kernels<T>& kernels = active_kernels<T>());
 
-    void add(const Operand<T>& a);
+    void add(const Operand<T>& a, const SlabHook* hook = nullptr);
 
     // Adds column j of the upper triangle to products[0 .. j], and the sum of A's column j to
     // `sum`.
@@ -56,9 +56,16 @@ public:
     GramPass(const Operand<T>& like, int threads, const Kernels<T>& kernels = active_kernels<T>());
 
     void add(const Operand<T>& a);
+
+    // The same, where `prepare` sets the map of some rows just before they are needed. Each worker
+    // is below the number of threads, and has one call in progress at a time.
+    void add(const Operand<T>& a, FunctionRef<void(Range rows, int worker)> prepare);
+
     Gram finish() const { return collect(sums_.span(), order_, schedule_.threads()); }
 
 private:
+    void add_share(const Operand<T>& rows, int team, const SlabHook* hook);
+
     const Kernels<T>& kernels_;
     Index order_;
     Schedule schedule_;

@@ -2,9 +2,14 @@
 #pragma once
 
 #include "base/buffer.hpp"
+#include "base/parallel.hpp"
 #include "kernels/kernel_set.hpp"
 
 namespace prinax {
+
+// Is called for each slab of an operand's rows once that has been prefetched, and before it is
+// packed. It may set those rows' map.
+using SlabHook = FunctionRef<void(Range rows)>;
 
 class Prefetcher {
 public:

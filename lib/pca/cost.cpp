@@ -20,7 +20,9 @@ constexpr double least_return = 1.25;
 double measuring_cost(const Source& source, Side side) {
     constexpr double thin_products = 4, element_cost = 16;
     const auto order = static_cast<double>(source.order(side));
-    return source.costs().from(side).round_trip + thin_products * element_cost * order * order +
+    const Index round_trips = probes_for(source.order(side)) / vector_grain;
+    return static_cast<double>(round_trips) * (source.costs().from(side).round_trip +
+                                               thin_products * element_cost * order * order) +
            pass_overhead;
 }
 

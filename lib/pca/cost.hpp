@@ -21,6 +21,12 @@ double expected_krylov_cost(const Source& source, Side side, Index components);
 // times the direct route.
 double krylov_budget(const Source& source, Side side, Index components);
 
+// The random vectors that measure a Gram matrix's errors. More give sharper estimates, and at a
+// large order they cost little beside the matrix itself.
+constexpr Index probes_for(Index order) {
+    return vector_grain * std::clamp<Index>(order / 500, 1, 4);
+}
+
 // Whether a Gram matrix in float32, with a pass to measure its errors, costs less than in float64.
 bool float32_repays_measuring(const Source& source, Side side);
 

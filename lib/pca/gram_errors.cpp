@@ -3,11 +3,10 @@
 #include <cmath>
 
 #include "linalg/lanczos.hpp"
+#include "pca/cost.hpp"
 
 namespace prinax {
 namespace {
-
-constexpr Index probes = vector_grain;
 
 // Errors between pairs whose values differ by more than this many tau act only at second order.
 constexpr double cluster_width = 10;
@@ -30,6 +29,7 @@ GramErrors measure_errors(const Problem& problem, SymmetricEigen& eigen, const E
                           double floor, Precision arithmetic) {
     const int threads = problem.source.threads();
     const Index count = pairs.values.size();
+    const Index probes = probes_for(problem.order());
     const View v = pairs.vectors.view();
     const auto root = [&](Index j) { return std::sqrt(std::max(pairs.values[j], floor)); };
 
@@ -59,7 +59,9 @@ GramErrors measure_errors(const Problem& problem, SymmetricEigen& eigen, const E
     for (Index i = 0; i < v.rows * probes; ++i) error.data()[i] -= computed.data()[i];
 
     along = remove_span(v, error, threads);
-    GramErrors errors{Buffer<double>(count), std::sqrt(squares_in(error) / probes / floor)};
+    GramErrors errors{Buffer<double>(count),
+                      std::sqrt(squares_in(error) / static_cast<double>(probes) / floor),
+                      probe_margin(probes)};
     for (Index j = 0; j < count; ++j)
         errors.rows[j] = estimate_row_norm(along, j, 0, probes) / root(j);
     return errors;
@@ -68,7 +70,7 @@ GramErrors measure_errors(const Problem& problem, SymmetricEigen& eigen, const E
 // Within a cluster the errors can add up, to the Frobenius norm of its rows. Values may be out by
 // 2 tau, of which the eigensolver may have used half.
 Index GramErrors::accurate_pairs(const Buffer<double>& values, double tau) const {
-    const double allowed = tau / probe_margin;
+    const double allowed = tau / margin;
     double cluster = 0;
     for (Index first = 0, j = 0; j < rows.size(); ++j) {
         for (; first < j && values[first] - values[j] > cluster_width * tau * values[first];
@@ -81,12 +83,12 @@ Index GramErrors::accurate_pairs(const Buffer<double>& values, double tau) const
 }
 
 bool GramErrors::rest_stays_below(double gap, double tau) const {
-    return 2 * probe_margin * rest <= gap + tau;
+    return 2 * margin * rest <= gap + tau;
 }
 
 // The vectors left out move a value by at most its row's squared norm over the gap.
 bool GramErrors::span_is_accurate(double gap, double tau) const {
-    const double worst = probe_margin * *std::ranges::max_element(rows);
+    const double worst = margin * *std::ranges::max_element(rows);
     return worst * worst <= tau * gap;
 }
 

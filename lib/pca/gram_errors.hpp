@@ -14,6 +14,7 @@ namespace prinax {
 struct GramErrors {
     Buffer<double> rows; // the norm of each pair's row of F
     double rest;         // the Frobenius norm of the other rows
+    double margin;       // the probe_margin() of these estimates
 
     // How many leading pairs have their values to within tau.
     Index accurate_pairs(const Buffer<double>& values, double tau) const;
@@ -33,8 +34,8 @@ GramErrors measure_errors(const Problem& problem, SymmetricEigen& eigen, const E
 // The norms of a matrix's rows, from `count` columns of its product with such probes.
 double estimate_row_norm(const Matrix& product, Index row, Index first, Index count);
 
-// An estimate from vector_grain probes is chi-squared with 8 degrees. It is this many times too low
-// with probability 2e-5, and twice this many with probability 1e-7.
-constexpr double probe_margin = 5;
+// An estimate is chi-squared, with a degree for each probe. It is this many times too low with
+// probability 2e-5 at most, and twice this many with probability 1e-7 at most.
+constexpr double probe_margin(Index probes) { return 1 + 32 / static_cast<double>(probes); }
 
 } // namespace prinax

@@ -139,9 +139,8 @@ Results make_results(Decomposition& found, Standardisation standard, const Censu
         results.ratios[j] = ratio(value * value);
     }
 
-    results.column_weights = Buffer<double>(p);
     results.constant_columns = Buffer<std::uint8_t>(p);
-    // Each array of the standardisation becomes the result that is computed from it.
+    // Each array of the standardisation becomes a result, since fresh pages are slow.
     parallel_ranges(p, column_cost, threads, [&](Range some) {
         for (Index j = some.first; j < some.end(); ++j) {
             const double deviation = standard.deviations[j],
@@ -149,12 +148,12 @@ Results make_results(Decomposition& found, Standardisation standard, const Censu
             standard.columns.origin[j] += standard.columns.offset[j];
             standard.deviations[j] = deviation * (deviation * (n / divisor));
             standard.frame.scale[j] = ratio(n * size * size);
-            results.column_weights[j] = options.column_weight(j);
-            results.constant_columns[j] =
-                standard.columns.spread[j] == 0 && results.column_weights[j] > 0;
+            const double weight = standard.columns.offset[j] = options.column_weight(j);
+            results.constant_columns[j] = standard.columns.spread[j] == 0 && weight > 0;
         }
     });
     results.means = std::move(standard.columns.origin);
+    results.column_weights = std::move(standard.columns.offset);
     results.column_variances = std::move(standard.deviations);
     results.column_ratios = std::move(standard.frame.scale);
 

@@ -13,6 +13,7 @@ namespace prinax {
 namespace {
 
 constexpr Index largest = vector_grain, probes = vector_grain;
+constexpr double margin = probe_margin(probes);
 
 // Up to this many axes, Cholesky QR costs no more than measuring.
 constexpr Index most_for_qr = 96;
@@ -61,8 +62,8 @@ Verdict judge(const Matrix& d, const Buffer<double>& values, const Contract& con
     const auto share = [&](Index j) { return std::pow(values[j] / values[0], 2); };
     Verdict verdict{count, count};
     for (Index j = count - 1; j >= 0; --j) {
-        const double most_entry = contract.tau / probe_margin,
-                     most_residual = (contract.tau * share(j) + 100 * contract.unit) / probe_margin;
+        const double most_entry = contract.tau / margin,
+                     most_residual = (contract.tau * share(j) + 100 * contract.unit) / margin;
         double leaning = 0, residual = 0; // both squared
         for (Index i = 0; i < largest; ++i) {
             leaning += d(j, i) * d(j, i);

@@ -19,6 +19,9 @@ constexpr Index rows_per_sample = 32;
 // With fewer rows in a block, a product would spend its time on reading the other factor.
 constexpr Index fewest_product_rows = 96;
 
+// Wide data are framed this many columns at a time, so that the frame stays in the cache.
+constexpr Index framed_columns_per_thread = 12288;
+
 double median(double a, double b, double c) {
     return std::max(std::min(a, b), std::min(std::max(a, b), c));
 }
@@ -135,26 +138,33 @@ Gram BlockSource::gram(const Affine<double>& frame, Side side, Precision arithme
                               : LiveColumns(frame.scale, columns()).drop(std::move(all));
 }
 
-// A block has whole columns, so their statistics are known before their products are needed.
+// A slab has whole columns, so their statistics can be had while it waits in the cache.
 template <class T>
 RowProducts BlockSource::describe_with_gram_in(const ColumnFactor* factor) {
+    const Index run = std::min(columns(), framed_columns_per_thread * threads());
     Columns described = Columns::unset(columns());
-    BasicFrame<T> frame;
+    BasicFrame<T> frame{Buffer<T>(run), Buffer<T>(run), Buffer<T>(run)};
+    PerThread<Describer> describers(threads());
     std::optional<GramPass<T>> pass;
-    for_each_block(Side::rows, [&](const View& x, Range lines) {
-        if (!pass) frame = {Buffer<T>(lines.count), Buffer<T>(lines.count), Buffer<T>(lines.count)};
-        describe_columns({x, roots(), has_mask() ? mask().data() + lines.first : nullptr},
-                         described, lines.first, threads());
-        parallel_ranges(lines.count, 64, threads(), [&](Range some) {
-            for (Index i = some.first, j = lines.first + i; i < some.end(); ++i, ++j)
-                frame.set(i, described.origin[j], described.offset[j],
-                          described.spread[j] == 0 ? 0
-                          : factor                 ? (*factor)(described, j)
-                                                   : 1);
-        });
+    const auto add_run = [&](const View& x, Index first) {
+        const WeightedRows all{x, roots(), has_mask() ? mask().data() + first : nullptr};
         const Operand<T> a{x.transposed(), frame.map(), true, roots()};
         if (!pass) pass.emplace(a, threads());
-        pass->add(a);
+        pass->add(a, [&](Range some, int worker) {
+            auto& describer = describers[worker];
+            if (!describer) describer.emplace(all, narrowest_slab);
+            describer->describe(all.column_range(some.first, some.count), described,
+                                first + some.first);
+            for (Index i = some.first, j = first + i; i < some.end(); ++i, ++j) {
+                const double scale = factor ? (*factor)(described, j) : 1;
+                frame.set(i, described.origin[j], described.offset[j],
+                          described.spread[j] > 0 ? scale : 0);
+            }
+        });
+    };
+    for_each_block(Side::rows, [&](const View& x, Range lines) {
+        for (Index j = 0; j < x.columns; j += run)
+            add_run(x.column_range(j, std::min(run, x.columns - j)), lines.first + j);
     });
     require_finite_spreads(described);
     return {std::move(described), pass->finish().products};

@@ -29,8 +29,12 @@ struct Columns {
     // From the means of z and z^2, where z = (x - origin) * unit.
     void set(Index j, double about, double unit, double mean, double mean_square) {
         origin[j] = about;
-        offset[j] = mean / unit;
-        spread[j] = std::sqrt(std::abs(mean_square - mean * mean)) / unit;
+        offset[j] = mean;
+        spread[j] = std::sqrt(std::abs(mean_square - mean * mean));
+        if (unit != 1) {
+            offset[j] /= unit;
+            spread[j] /= unit;
+        }
         if (spread[j] == 0 && mean_square > 0)
             spread[j] = std::numeric_limits<double>::denorm_min();
     }

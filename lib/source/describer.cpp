@@ -7,9 +7,7 @@ namespace prinax {
 namespace {
 
 // A slab of columns has about this many elements, so that a second reading finds it in the cache.
-// It is never so narrow that reading it in C order would waste most of each page.
 constexpr Index elements_per_slab = 65536;
-constexpr Index narrowest_slab = 96;
 constexpr Index widest_slab = 2048;
 
 // The origin is the mean of one row in this many, if that makes at least two rows.
@@ -24,13 +22,14 @@ constexpr double element_cost = 16;
 
 void describe_slabs(const WeightedRows& rows, Index width, Columns& result, Index first,
                     int threads) {
+    constexpr Index tasks_per_thread = 4;
+    const Index tasks = tasks_per_thread * threads;
     PerThread<Describer> describers(threads);
-    parallel_for(ceil_div(rows.x.columns, width), threads, [&](Index task, int worker) {
+    parallel_for(tasks, threads, [&](Index task, int worker) {
+        const auto [start, count] = share(rows.x.columns, task, tasks, width);
         auto& describer = describers[worker];
         if (!describer) describer.emplace(rows, width);
-        const Index start = task * width;
-        describer->describe(rows.column_range(start, std::min(width, rows.x.columns - start)),
-                            result, first + start);
+        describer->describe(rows.column_range(start, count), result, first + start);
     });
 }
 
@@ -62,7 +61,7 @@ Describer::Describer(const WeightedRows& rows, Index width)
       sampled_weight_(sampled_rows_ > 1 ? rows.row_range(0, sampled_rows_).weight() : 0),
       frame_{Buffer<double>(width), Buffer<double>(width, 0.0), Buffer<double>(width)},
       surveyor_(rows.x.rows, width) {
-    surveyor_.prefetch_like(rows.x.column_range(0, width));
+    surveyor_.prefetch_like(rows.x.column_range(0, std::min(width, rows.x.columns)));
 }
 
 // Whether no column's sums have cancelled, overflowed or underflowed. NaN fails every test.
@@ -79,7 +78,7 @@ bool Describer::reading_was_accurate(Index columns) const {
 
 // If the origin was far from a column's mean, or the column's magnitude is extreme, the first
 // reading still shows its rough mean and size. A second reading then uses those.
-void Describer::describe(const WeightedRows& slab, Columns& result, Index first) {
+void Describer::describe_slab(const WeightedRows& slab, Columns& result, Index first) {
     const Index columns = slab.x.columns;
     const auto move_origin = [&](double weight) {
         for (Index j = 0; j < columns; ++j) frame_.origin[j] += surveyor_.sum(j) / weight;
@@ -96,16 +95,24 @@ void Describer::describe(const WeightedRows& slab, Columns& result, Index first)
         for (Index j = 0; j < columns; ++j) frame_.scale[j] *= normaliser(surveyor_.peak(j));
         survey(slab);
     }
+    const double share = 1 / weight_;
     for (Index j = 0; j < columns; ++j)
         result.set(first + j, frame_.origin[j], frame_.scale[j] == 0 ? 1 : frame_.scale[j],
-                   surveyor_.sum(j) / weight_, surveyor_.squares(j) / weight_);
+                   surveyor_.sum(j) * share, surveyor_.squares(j) * share);
+}
+
+void Describer::describe(const WeightedRows& some, Columns& result, Index first) {
+    const Index width = frame_.origin.size(), p = some.x.columns;
+    for (Index j = 0; j < p; j += width)
+        describe_slab(some.column_range(j, std::min(width, p - j)), result, first + j);
 }
 
 // The threads share the slabs if there are enough of those, and otherwise the rows.
 void describe_columns(const WeightedRows& rows, Columns& result, Index first, int threads) {
     const Index n = rows.x.rows, p = rows.x.columns;
-    const Index width = std::min(
-        p, round_up(std::clamp(elements_per_slab / n, Index{1}, widest_slab), narrowest_slab));
+    const bool by_rows = std::abs(rows.x.column_stride) < std::abs(rows.x.row_stride);
+    const Index wanted = by_rows ? std::clamp(elements_per_slab / n, Index{1}, widest_slab) : 1;
+    const Index width = std::min(p, round_up(wanted, narrowest_slab));
     threads = threads_for(element_cost * static_cast<double>(n) * static_cast<double>(p), threads);
     if (threads == 1 || p >= 8 * threads * width || n < p)
         return describe_slabs(rows, width, result, first, threads);

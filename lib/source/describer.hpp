@@ -23,19 +23,23 @@ struct WeightedRows {
     }
 };
 
-// Describes slabs of the columns of one set of rows, on one thread.
+// Reading fewer columns at a time in C order would waste most of each page.
+constexpr Index narrowest_slab = 96;
+
+// Describes the columns of one set of rows, on one thread.
 class Describer {
 public:
-    // The slabs are `width` of these columns, or fewer. The rows have some weight.
+    // It reads `width` of these columns at a time. The rows have some weight.
     Describer(const WeightedRows& rows, Index width);
 
-    // Writes the statistics of a slab into `result`, from its column `first` on.
-    void describe(const WeightedRows& slab, Columns& result, Index first);
+    // Writes the statistics of some of the columns into `result`, from its column `first` on.
+    void describe(const WeightedRows& some, Columns& result, Index first);
 
 private:
     void survey(const WeightedRows& rows) {
         surveyor_.survey({rows.x, frame_.map(), false, rows.roots});
     }
+    void describe_slab(const WeightedRows& slab, Columns& result, Index first);
     bool reading_was_accurate(Index columns) const;
 
     double weight_;
