@@ -26,7 +26,7 @@ void expect_passes(const Oracle& oracle, const Settings& settings, prinax_route 
 TEST(Routes, Float32SumsAreKeptWhenOneMorePassShowsThemAccurate) {
     expect_passes(Oracle(falling(3000, 230), Type::float32), {.components = 60},
                   PRINAX_ROUTE_COVARIANCE, 2);
-    expect_passes(Oracle(falling(230, 3000), Type::float32), {.components = 120}, PRINAX_ROUTE_GRAM,
+    expect_passes(Oracle(falling(230, 3000), Type::float32), {.components = 40}, PRINAX_ROUTE_GRAM,
                   3);
 }
 
