@@ -513,6 +513,13 @@ PRINAX_API prinax_status prinax_transform(const prinax_model* model, const prina
                                           const prinax_view* scores, int64_t components,
                                           prinax_whitening whitening, int32_t threads);
 
+/* Writes prinax_transform as a c x p matrix M and c offsets b, for a program without prinax: the
+ * scores of a row x without gaps are M x + b. A masked column has 0. Unlike prinax_transform, that
+ * sum cancels where a column's centre is much larger than its spread. */
+PRINAX_API prinax_status prinax_model_as_affine(const prinax_model* model,
+                                                const prinax_view* matrix, double* offsets,
+                                                int64_t components, prinax_whitening whitening);
+
 /* Writes the r x p rows, in the data's units, that have these r x c scores. */
 PRINAX_API prinax_status prinax_inverse_transform(const prinax_model* model,
                                                   const prinax_view* scores, const prinax_view* x,

@@ -28,6 +28,15 @@ TEST(Weights, ColumnWeightsScaleAndMask) {
     EXPECT_EQ(model.first_column(), 0);
 }
 
+TEST(Affine, TheOffsetUndoesAShift) {
+    const MatrixXd x = b().rowwise() + 14 * b_axes().row(0);
+    const Model model = fit(x, {.ddof = 0, .whiten = true});
+    const auto [matrix, offset] = model.as_affine({.components = 2, .whiten = false});
+    EXPECT_TRUE(near(matrix, b_axes().topRows(2)));
+    EXPECT_TRUE(near(offset, {-14, 0}));
+    EXPECT_TRUE(near(model.as_affine().offset, {-14.0 / 21, 0, 0}));
+}
+
 TEST(Gaps, DropLeavesOutRows) {
     MatrixXd x(5, 3);
     x << b(), 1, -999, 1;

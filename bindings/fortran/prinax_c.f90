@@ -588,6 +588,15 @@ module prinax_c
             integer(c_int32_t), value :: whitening
             integer(c_int32_t), value :: threads
         end function
+        integer(c_int32_t) function prinax_model_as_affine(model, matrix, offsets, &
+                components, whitening) bind(c)
+            import
+            type(c_ptr), value :: model
+            type(prinax_view), intent(in), optional :: matrix
+            real(c_double), intent(inout), optional :: offsets(*)
+            integer(c_int64_t), value :: components
+            integer(c_int32_t), value :: whitening
+        end function
         integer(c_int32_t) function prinax_inverse_transform(model, scores, x, components, &
                 whitening, threads) bind(c)
             import

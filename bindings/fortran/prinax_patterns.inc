@@ -8,13 +8,14 @@
 #endif
     use, intrinsic :: iso_c_binding
     use prinax_c, only: prinax_view, prinax_model_copy_axes, prinax_model_data_axes, &
-        prinax_model_correlations, prinax_model_varimax
+        prinax_model_correlations, prinax_model_as_affine, prinax_model_varimax
     use prinax_handles
     use prinax_interop
     use prinax_models, only: prinax_model, handle_of
     implicit none
     private
-    public :: prinax_copy_axes, prinax_data_axes, prinax_correlations, prinax_varimax
+    public :: prinax_copy_axes, prinax_data_axes, prinax_correlations, prinax_as_affine, &
+        prinax_varimax
 
     interface prinax_copy_axes
         module procedure copy_axes
@@ -24,6 +25,9 @@
     end interface
     interface prinax_correlations
         module procedure correlations
+    end interface
+    interface prinax_as_affine
+        module procedure as_affine
     end interface
     interface prinax_varimax
         module procedure varimax
@@ -78,6 +82,29 @@ contains
         output = output_view(patterns, dim, steps)
         handle = handle_of(model, workspace, steps)
         if (steps%ok()) call steps%check(writer(handle, output))
+        call release(handle, workspace)
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! Writes the transform as scores = matmul(matrix, x) + offset, for as many leading components as
+    ! `matrix` has.
+    subroutine as_affine(model, matrix, offset, whiten, dim, workspace, stat, errmsg)
+        type(prinax_model), intent(in) :: model
+        PATTERNS, intent(inout), target :: matrix
+        real(c_double), intent(inout) :: offset(:)
+        logical, intent(in), optional :: whiten
+        integer, intent(in), optional :: dim
+        type(prinax_workspace), intent(inout), optional :: workspace
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(prinax_view) :: output
+        type(c_ptr) :: handle
+        output = output_view(matrix, dim, steps)
+        call check_length(size(offset, kind=c_int64_t), output%rows, "offset", steps)
+        handle = handle_of(model, workspace, steps)
+        if (steps%ok()) call steps%check( &
+            prinax_model_as_affine(handle, output, offset, output%rows, whitening(whiten)))
         call release(handle, workspace)
         call steps%report(stat, errmsg)
     end subroutine

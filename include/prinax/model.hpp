@@ -142,6 +142,15 @@ public:
         return limit(prinax_model_fitted_q_limit, confidence, components);
     }
 
+    AffineMap as_affine(const Apply& apply = {}) const {
+        const Index c = used(apply.components);
+        AffineMap map{{c, columns()}, std::vector<double>(detail::elements(c, 1))};
+        detail::check(prinax_model_as_affine(c_model(), Output(map.matrix).c_view(),
+                                             map.offset.data(), apply.components,
+                                             detail::to_c(apply.whiten)));
+        return map;
+    }
+
     Varimax varimax(const Rotate& rotate = {}) const {
         const Index c = used(rotate.components);
         Varimax result{{c, c}, {c, columns()}, std::vector<double>(detail::elements(c, 1))};

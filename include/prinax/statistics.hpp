@@ -1,4 +1,4 @@
-// The settings and results of a model's diagnostics and rotation.
+// The settings and results of a model's affine map, diagnostics and rotation.
 #ifndef PRINAX_STATISTICS_HPP
 #define PRINAX_STATISTICS_HPP
 
@@ -9,6 +9,12 @@
 #include "matrix.hpp"
 
 namespace prinax::inline v0 {
+
+// A transform as an affine map: the scores of a row x are matrix * x + offset.
+struct AffineMap {
+    Matrix<> matrix; // c x p
+    std::vector<double> offset;
+};
 
 // Hotelling's T-squared and the residual Q of one row.
 struct Diagnosis {

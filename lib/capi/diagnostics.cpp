@@ -96,6 +96,17 @@ prinax_status prinax_model_correlations(const prinax_model* model,
     });
 }
 
+prinax_status prinax_model_as_affine(const prinax_model* model, const prinax_view* matrix,
+                                     double* offsets, int64_t components,
+                                     prinax_whitening whitening) {
+    return with_whole_model(model, [&](const Model& m) {
+        const MutableView out =
+            output_view(matrix, "matrix", components_to_use(m, components), m.results().columns());
+        required(offsets, "offsets");
+        as_affine(m, out, offsets, whitens(m, whitening));
+    });
+}
+
 prinax_status prinax_model_variance_errors(const prinax_model* model, double samples,
                                            double* errors) {
     return with_model(model, [&](const Model& m) {

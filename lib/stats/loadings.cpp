@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/compensated_sum.hpp"
 #include "base/error.hpp"
 #include "kernels/copy.hpp"
 #include "model/model_rows.hpp"
@@ -39,6 +40,24 @@ void correlations(const Model& model, const MutableView& out) {
                               std::sqrt(results.column_ratios[i]),
                           -1.0, 1.0);
     });
+}
+
+void as_affine(const Model& model, const MutableView& matrix, double* offsets, bool whiten) {
+    const Results& results = model.results();
+    const Maps<double> maps = model.maps();
+    const auto coefficient = [&](Index i, Index j) {
+        return results.axes(i, j) * maps.to_model.scale[i] * (whiten ? maps.whitening.scale[j] : 1);
+    };
+    write_by_component(matrix, "matrix", coefficient);
+    for (Index j = 0; j < matrix.rows; ++j) {
+        CompensatedSum sum;
+        for (Index i = 0; i < matrix.columns; ++i)
+            if (results.column_weights[i] > 0)
+                sum.add(-coefficient(i, j) * (results.center[i] + results.center_offset[i]));
+        offsets[j] = sum.value();
+        if (!std::isfinite(offsets[j]))
+            fail(Fault::data, Reason::overflow, "a value of offsets overflows float64");
+    }
 }
 
 void variance_errors(const Model& model, double samples, double* errors) {

@@ -171,6 +171,33 @@ TEST(Loadings, DataAxesUndoTheScalesAndWeights) {
                      1e-14));
 }
 
+TEST(Loadings, TheAffineMapOfShiftedBIsItsAxesAndTheShiftsScore) {
+    // The shift (4, 6, 12) is 14 times the first axis. The last column is masked.
+    const Matrix b = b_stacked(), shift{{4, 6, 12}};
+    const Matrix x = tabulate(4, 4, [&](Size i, Size j) {
+        return j < 3 ? b(i, j) + shift(0, j) : static_cast<Real>(NAN);
+    });
+    const Model model = fit(x, {.scale_vector = {7, 7, 7, 1},
+                                .ddof = 0,
+                                .whiten = true,
+                                .column_weights = {49, 49, 49, 0}});
+    Array matrix(2, 4);
+    double offsets[2];
+    require_ok(prinax_model_as_affine(model.get(), output(matrix), offsets, 2, PRINAX_WHITEN_NO));
+    const Matrix plain{{2, 3, 6, 0}, {-3, 6, -2, 0}};
+    EXPECT_TRUE(near(matrix.values(), plain, 1e-13));
+    EXPECT_TRUE(near(row_of(offsets, 2), {{-98, 0}}, 1e-12));
+
+    require_ok(prinax_model_as_affine(model.get(), output(matrix), offsets, 2, 0));
+    EXPECT_TRUE(near(matrix.values(), Matrix{{1 / 147.0L, 0}, {0, 1 / 98.0L}} * plain, 1e-15));
+    EXPECT_TRUE(near(row_of(offsets, 2), {{-2 / 3.0L, 0}}, 1e-14));
+
+    EXPECT_TRUE(bad_argument(prinax_model_as_affine(model.get(), output(matrix), offsets, 0, 0),
+                             {"matrix", "3 x 4"}));
+    EXPECT_TRUE(bad_argument(prinax_model_as_affine(model.get(), output(matrix), nullptr, 2, 0),
+                             {"offsets"}));
+}
+
 TEST(Loadings, NorthsErrorIsTheVarianceTimesTheRootOfTwoOverTheSamples) {
     const Model model = fit(b_stacked(2), {.ddof = 0});
     double errors[3];

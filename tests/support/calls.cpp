@@ -201,6 +201,7 @@ void Calls::add_applications() {
     ADD(model_copy_axes, m, axes);
     ADD(model_data_axes, m, axes);
     ADD(model_correlations, m, axes);
+    ADD(model_as_affine, m, axes, outputs_.data(), 0, 0);
     ADD(model_variance_errors, m, 0, outputs_.data());
     ADD(transform, m, x, scores, 0, 0, threads_);
     ADD(transform, m, in_.counts_view, scores, 0, 0, threads_);

@@ -23,6 +23,7 @@ program statistics
     call rules_find_two_factors_above_noise()
     call models_come_from_matrices()
     call diagnostics_have_their_closed_forms()
+    call an_affine_offset_undoes_a_shift()
     call limits_are_quantiles()
     call varimax_finds_simple_structure()
     call expect(len(prinax_blas()) > 0, "the library names its BLAS")
@@ -151,6 +152,18 @@ contains
 
     ! With 2 and 2 degrees of freedom, F's quantile is c/(1 - c). In a large sample Q is 49 times a
     ! chi-squared, whose quantile Jackson and Mudholkar put at (7/9 + 1.645 sqrt(2)/3)**3 = 3.747.
+    subroutine an_affine_offset_undoes_a_shift()
+        type(prinax_model) :: model
+        real(real64) :: matrix(3, 2), offset(2)
+        call prinax_fit(model, b + spread(14*b_axes(:, 1), 1, 4), ddof=0, whiten=.true.)
+        call prinax_as_affine(model, matrix, offset, whiten=.false., dim=2)
+        call expect(near(matrix, b_axes(:, :2)) .and. near(offset, [-14d0, 0d0]), "an affine map")
+        call prinax_as_affine(model, matrix, offset, dim=2)
+        call expect(near(offset, [-14d0/21, 0d0]), "an affine map whitens as fitted")
+        call prinax_as_affine(model, matrix, offset(:1), dim=2, stat=stat, errmsg=errmsg)
+        call expect_failure(stat, errmsg, prinax_error_argument, "offset")
+    end subroutine
+
     subroutine limits_are_quantiles()
         type(prinax_model) :: model
         real(real64) :: limit, errors(3)

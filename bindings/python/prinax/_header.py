@@ -305,6 +305,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
         c_int32,
         c_int32,
     ),
+    "prinax_model_as_affine": (Fallible, c_void_p, POINTER(View), c_void_p, c_int64, c_int32),
     "prinax_inverse_transform": (
         Fallible,
         c_void_p,

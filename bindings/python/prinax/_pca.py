@@ -200,6 +200,22 @@ class PCA(
             map_rows(lambda *views: lib.prinax_impute(model.handle, *views, threads), x, rows)
         return rows
 
+    def as_affine(
+        self, n_components: int | None = None, *, whiten: bool | None = None
+    ) -> tuple[Floats, Floats]:
+        """Return `(matrix, offset)` in float64, so that `X @ matrix.T + offset` is `transform(X)`.
+
+        That holds for finite rows without gaps. The arguments are those of `transform_array`.
+        """
+        model = self._model
+        matrix = np.empty((model.leading(n_components), model.columns))
+        offset = np.empty(len(matrix))
+        count, whitening, _ = self._choices(n_components, whiten, None)
+        lib.prinax_model_as_affine(
+            model.handle, output_view(matrix), offset.ctypes, count, whitening
+        )
+        return matrix, offset
+
     def varimax(self, n_components: int | None = None, *, normalize: bool = True) -> Varimax:
         """Return the varimax rotation of the leading components; `normalize` is Kaiser's."""
         return Varimax(self, n_components, normalize)

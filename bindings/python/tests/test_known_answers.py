@@ -120,3 +120,15 @@ def test_covariance_and_correlation_match_their_definitions():
     assert_close(covariance(B + 2.0**40), COVARIANCE)
     assert_close(covariance(B + 1, center=False, ddof=0), (B + 1).T @ (B + 1) / 4)
     assert_close(correlation(B), COVARIANCE / np.outer(deviations, deviations))
+
+
+def test_the_affine_map_has_the_axes_and_undoes_a_shift():
+    x = B + 14 * AXES[0]
+    pca = PCA(whiten=True).fit(x.astype(np.float32))
+    matrix, offset = pca.as_affine()
+    assert_close(x @ matrix.T + offset, SCORES / np.sqrt(VARIANCES), 1e-6)
+    matrix, offset = PCA(whiten=True).fit(x).as_affine(2, whiten=False)
+    assert_close(matrix, AXES[:2])
+    assert_close(offset, [-14, 0])
+    with pytest.raises(ValueError, match="the model has 3"):
+        pca.as_affine(4)

@@ -17,6 +17,11 @@ impl Model {
         self.apply().transform(x)
     }
 
+    /// The transform as `(matrix, offset)`: the scores of a row x are `matrix * x + offset`.
+    pub fn as_affine(&self) -> Result<(Matrix<f64>, Vec<f64>)> {
+        self.apply().as_affine()
+    }
+
     /// The r x p rows, in the data's units, that have these r x c scores.
     pub fn inverse_transform<'i, T: Element>(
         &self,
@@ -217,6 +222,20 @@ impl Apply<'_> {
         let (output, threads) = (precision.into(), self.c_threads()?);
         // SAFETY: the model is live, and each view borrows its elements.
         check(unsafe { sys::prinax_model_precision(self.model.raw, &output.raw, threads) })
+    }
+
+    /// As [`Model::as_affine`], with a c x p matrix.
+    pub fn as_affine(&self) -> Result<(Matrix<f64>, Vec<f64>)> {
+        let (c, components) = (self.components_used(), self.c_components()?);
+        let mut offset = vec![0.; c];
+        let (model, offsets) = (self.model.raw, offset.as_mut_ptr());
+        // SAFETY: the model is live, the view borrows its elements, and there are c offsets.
+        let matrix = Matrix::written(c, self.model.columns(), |out| {
+            check(unsafe {
+                sys::prinax_model_as_affine(model, &out.raw, offsets, components, self.whitening)
+            })
+        })?;
+        Ok((matrix, offset))
     }
 
     /// At most k: the library reports a larger count.

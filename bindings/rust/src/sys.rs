@@ -227,6 +227,7 @@ extern "C" {
     pub fn prinax_model_correlations(model: *const prinax_model, correlations: *const prinax_view) -> prinax_status;
     pub fn prinax_model_variance_errors(model: *const prinax_model, samples: f64, errors: *mut f64) -> prinax_status;
     pub fn prinax_transform(model: *const prinax_model, x: *const prinax_view, scores: *const prinax_view, components: i64, whitening: prinax_whitening, threads: i32) -> prinax_status;
+    pub fn prinax_model_as_affine(model: *const prinax_model, matrix: *const prinax_view, offsets: *mut f64, components: i64, whitening: prinax_whitening) -> prinax_status;
     pub fn prinax_inverse_transform(model: *const prinax_model, scores: *const prinax_view, x: *const prinax_view, components: i64, whitening: prinax_whitening, threads: i32) -> prinax_status;
     pub fn prinax_project(model: *const prinax_model, x: *const prinax_view, projection: *const prinax_view, components: i64, threads: i32) -> prinax_status;
     pub fn prinax_impute(model: *const prinax_model, x: *const prinax_view, completed: *const prinax_view, threads: i32) -> prinax_status;

@@ -23,6 +23,17 @@ fn column_weights_scale_and_mask() -> Result<()> {
 }
 
 #[test]
+fn an_affine_offset_undoes_a_shift() -> Result<()> {
+    let shifted: Vec<f64> = B.iter().zip([4., 6., 12.].repeat(4)).map(|(b, s)| b + s).collect();
+    let model = Options::new().ddof(0.).whiten(true).fit(View::row_major(&shifted, 4, 3)?)?;
+    let (matrix, offset) = model.apply().components(2).whiten(false).as_affine()?;
+    assert_near(matrix.as_slice(), &[2., 3., 6., -3., 6., -2.].map(|v| v / 7.));
+    assert_near(&offset, &[-14., 0.]);
+    assert_near(&model.as_affine()?.1, &[-14. / 21., 0., 0.]);
+    Ok(())
+}
+
+#[test]
 fn drop_leaves_out_rows() -> Result<()> {
     let values = [&B[..], &[1., -999., 1.]].concat();
     let options = Options::new().missing(Missing::Drop).fill_value(-999.);
