@@ -50,6 +50,22 @@ fn nearest(rows: &[f32], width: usize, query: usize) -> usize {
     others.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a batch has other rows").1
 }
 
+/// The rows at unit length, so that the nearest is that of greatest cosine.
+fn normalised(rows: &[f32], width: usize) -> Vec<f32> {
+    let unit = |row: &[f32]| {
+        let length = row.iter().map(|v| v * v).sum::<f32>().sqrt();
+        row.iter().map(|v| v / length).collect::<Vec<_>>()
+    };
+    rows.chunks(width).flat_map(unit).collect()
+}
+
+/// How many of 50 queries find the same row by cosine among the codes as among the embeddings.
+fn kept_by_cosine(embeddings: &[f32], codes: &Matrix<f32>) -> usize {
+    let k = codes.columns();
+    let (before, after) = (normalised(embeddings, WIDTH), normalised(codes.as_slice(), k));
+    (0..50).filter(|&query| nearest(&before, WIDTH, query) == nearest(&after, k, query)).count()
+}
+
 fn main() -> prinax::Result<()> {
     let mut encoder = Encoder::new();
 
@@ -84,5 +100,13 @@ fn main() -> prinax::Result<()> {
     assert_eq!(k, HIDDEN);
     assert!((lost / noise_left_out - 1.).abs() < 0.03 && kept >= 48);
     assert!(model.diagnose_row(&fresh[..WIDTH])?.q < limit);
+
+    let about_zero = stream.solve(&Options::new().center(false).components(k + 1))?;
+    let for_cosines: Matrix<f32> = about_zero.transform(View::row_major(&fresh, BATCH, WIDTH)?)?;
+
+    let whitened = model.apply().whiten(true).transform(View::row_major(&fresh, BATCH, WIDTH)?)?;
+    let kept = [&for_cosines, &codes, &whitened].map(|codes| kept_by_cosine(&fresh, codes));
+    println!("by cosine, uncentred, centred and whitened codes kept {kept:?}");
+    assert!(kept[0] >= 48 && kept[0] > kept[1] && kept[1] > kept[2]);
     Ok(())
 }
