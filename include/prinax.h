@@ -193,6 +193,11 @@ PRINAX_API void prinax_view_reader(prinax_view* view, prinax_reader read, void* 
                                    prinax_type type, int64_t rows, int64_t columns,
                                    prinax_order order);
 
+/* Says that a reader's data are in memory or cheap to make (nonzero), so that a fit plans its
+ * passes and arithmetic as for an array. By default (0) it makes few passes, as suits a disk. The
+ * accuracy is the same. Any other kind of view is left as it is. */
+PRINAX_API void prinax_view_set_resident(prinax_view* view, int32_t resident);
+
 /* `count` dense views side by side, as the columns of a data frame are, for the calls that take a
  * reader. Each part has all the rows. Parts that differ in type need `type` to be PRINAX_FLOAT64.
  * `parts` must last as long as the view is used. */

@@ -17,7 +17,8 @@ Reader<> b_reader(Order order) {
 
 TEST(Reader, ServesEveryCallThatTakesAnInput) {
     for (const Order order : {Order::row_major, Order::column_major}) {
-        const Reader<> x = b_reader(order);
+        Reader<> x = b_reader(order);
+        x.set_resident(order == Order::row_major);
         expect_b(prinax::fit(x));
         EXPECT_TRUE(near(prinax::fit(b()).transform(x), b_scores()));
         EXPECT_TRUE(near(prinax::covariance(x), b().transpose() * b() / 3));

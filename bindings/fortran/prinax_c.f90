@@ -197,6 +197,11 @@ module prinax_c
             integer(c_int64_t), value :: columns
             integer(c_int32_t), value :: order
         end subroutine
+        subroutine prinax_view_set_resident(view, resident) bind(c)
+            import
+            type(prinax_view), intent(inout), optional :: view
+            integer(c_int32_t), value :: resident
+        end subroutine
         subroutine prinax_view_joined(view, parts, type, rows, columns, count) bind(c)
             import
             type(prinax_view), intent(inout), optional :: view

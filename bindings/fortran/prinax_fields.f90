@@ -53,6 +53,7 @@ contains
             call prinax_view_reader(view, c_funloc(read_field), &
                                     steps%keep(transfer(field, [0_c_int8_t])), element_type, &
                                     extents(4), columns, prinax_row_major)
+            call prinax_view_set_resident(view, flag(.true.))
         end if
     end function
 

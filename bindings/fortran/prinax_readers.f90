@@ -32,6 +32,7 @@ module prinax_readers
         integer(c_int32_t) :: type = 0
         integer(c_int64_t) :: extents(2) = 0
         integer :: along = 1 ! the dimension of the observations
+        logical :: resident = .false. ! whether the data are in memory, or cheap to make
     end type
 
     interface prinax_real32_reader
@@ -46,28 +47,34 @@ module prinax_readers
 
 contains
 
-    type(prinax_reader) function real32_int32(read, extents) result(x)
+    type(prinax_reader) function real32_int32(read, extents, resident) result(x)
         procedure(read_real32) :: read
         integer(c_int32_t), intent(in) :: extents(2)
-        x = real32_int64(read, int(extents, c_int64_t))
+        logical, intent(in), optional :: resident
+        x = real32_int64(read, int(extents, c_int64_t), resident)
     end function
 
-    type(prinax_reader) function real32_int64(read, extents) result(x)
+    type(prinax_reader) function real32_int64(read, extents, resident) result(x)
         procedure(read_real32) :: read
         integer(c_int64_t), intent(in) :: extents(2)
+        logical, intent(in), optional :: resident
         x = prinax_reader(c_funloc(read), prinax_float32, extents)
+        if (present(resident)) x%resident = resident
     end function
 
-    type(prinax_reader) function real64_int32(read, extents) result(x)
+    type(prinax_reader) function real64_int32(read, extents, resident) result(x)
         procedure(read_real64) :: read
         integer(c_int32_t), intent(in) :: extents(2)
-        x = real64_int64(read, int(extents, c_int64_t))
+        logical, intent(in), optional :: resident
+        x = real64_int64(read, int(extents, c_int64_t), resident)
     end function
 
-    type(prinax_reader) function real64_int64(read, extents) result(x)
+    type(prinax_reader) function real64_int64(read, extents, resident) result(x)
         procedure(read_real64) :: read
         integer(c_int64_t), intent(in) :: extents(2)
+        logical, intent(in), optional :: resident
         x = prinax_reader(c_funloc(read), prinax_float64, extents)
+        if (present(resident)) x%resident = resident
     end function
 
     type(prinax_view) function reader_view(x, dim, type, steps) result(view)
@@ -84,6 +91,7 @@ contains
                                 steps%keep(transfer(context, [0_c_int8_t])), &
                                 read_as(x%type, type, steps), x%extents(context%along), &
                                 x%extents(3 - context%along), orders(context%along))
+        call prinax_view_set_resident(view, flag(x%resident))
     end function
 
     integer(c_int32_t) function answer(context, row, column, block) bind(c, name="")

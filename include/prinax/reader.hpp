@@ -46,6 +46,9 @@ public:
     Reader(Index rows, Index columns, Read read, Order order = Order::row_major)
         : rows_(rows), columns_(columns), read_(std::move(read)), order_(order) {}
 
+    // Says that the data are in memory or cheap to make, so that a fit plans as for an array.
+    void set_resident(bool resident = true) noexcept { resident_ = resident; }
+
 private:
     friend class Input;
 
@@ -53,6 +56,7 @@ private:
         prinax_view_reader(view, answer, const_cast<Read*>(&read_), detail::code_of<T>, rows_,
                            columns_,
                            order_ == Order::row_major ? PRINAX_ROW_MAJOR : PRINAX_COLUMN_MAJOR);
+        prinax_view_set_resident(view, resident_ ? 1 : 0);
     }
 
     static std::int32_t answer(void* read, Index row, Index column, prinax_view* block) noexcept {
@@ -65,6 +69,7 @@ private:
     Index rows_, columns_;
     Read read_;
     Order order_;
+    bool resident_ = false;
 };
 
 } // namespace prinax::inline v0

@@ -11,7 +11,7 @@ Input::Input(const prinax_view* view, Argument name, int threads) {
         reader_ = checked_reader(*view, name);
         source_ = &storage_.emplace<ReaderSource>(reader_, view->rows, view->columns,
                                                   static_cast<Type>(view->type), reader_.by_rows,
-                                                  /*resident=*/false, threads);
+                                                  reader_.resident, threads);
         return;
     }
     if (view->kind == joined) {

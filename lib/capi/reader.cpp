@@ -14,6 +14,7 @@ struct Stored {
     prinax_reader read;
     void* context;
     Index order;
+    Index resident;
 };
 static_assert(sizeof(Stored) <= sizeof(prinax_view::reserved));
 
@@ -26,7 +27,7 @@ Reader checked_reader(const prinax_view& view, Argument name) {
     if (!stored.read) fail(Fault::argument, Reason::null_pointer, name, " has a null reader");
     if (stored.order != PRINAX_ROW_MAJOR && stored.order != PRINAX_COLUMN_MAJOR)
         fail(Fault::argument, Reason::out_of_range, name, " has the unknown order ", stored.order);
-    return {stored.read, stored.context, stored.order == PRINAX_ROW_MAJOR};
+    return {stored.read, stored.context, stored.order == PRINAX_ROW_MAJOR, stored.resident != 0};
 }
 
 View Reader::operator()(Index row, Index column, const MutableView& buffer) const {
@@ -53,6 +54,14 @@ void prinax_view_reader(prinax_view* view, prinax_reader read, void* context, pr
                         int64_t rows, int64_t columns, prinax_order order) {
     if (!view) return;
     *view = {prinax::capi::reader, type, rows, columns, nullptr, 0, 0, {}};
-    const prinax::capi::Stored stored{read, context, order};
+    const prinax::capi::Stored stored{read, context, order, 0};
+    std::memcpy(view->reserved, &stored, sizeof stored);
+}
+
+void prinax_view_set_resident(prinax_view* view, int32_t resident) {
+    if (!view || view->kind != prinax::capi::reader) return;
+    prinax::capi::Stored stored{};
+    std::memcpy(&stored, view->reserved, sizeof stored);
+    stored.resident = resident;
     std::memcpy(view->reserved, &stored, sizeof stored);
 }

@@ -12,6 +12,7 @@ struct Reader {
     prinax_reader read;
     void* context;
     bool by_rows;
+    bool resident;
 
     // A BlockReader. Throws Fault::io if the callback fails, or Fault::argument if its block has
     // the wrong shape or type.

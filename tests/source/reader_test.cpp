@@ -211,6 +211,26 @@ TEST(Reader, RunsOnTheCallingThreadAndMayCallTheLibraryAndChangeTheMode) {
     EXPECT_EQ(std::fegetround(), FE_TONEAREST);
 }
 
+// The arithmetic shows in the total variance, whose error is near 1e-9 if it was summed in float32.
+TEST(Reader, ThatIsResidentHasTheArithmeticOfAnArray) {
+    const Array x(Random(1).normal(3000, 80), Type::float32, Layout::c);
+    const Matrix values = x.values();
+    Real squares = 0;
+    for (Size j = 0; j < values.columns(); ++j)
+        for (const Real value : values.column(j)) squares += value * value;
+    const auto sums_in_float32 = [&](const prinax_view* view) {
+        const Model model = fit(view, {.components = 3, .center = false, .ddof = 0});
+        return std::abs(prinax_model_total_variance(model.get()) * 3000 / squares - 1) > 1e-13;
+    };
+    EXPECT_TRUE(sums_in_float32(input(x)));
+    Reader reader(x, 0);
+    View view = reader.view();
+    for (const int resident : {1, 0}) {
+        prinax_view_set_resident(&view, resident);
+        EXPECT_EQ(sums_in_float32(view), resident == 1);
+    }
+}
+
 TEST(Reader, ThatIsBadlyDescribedIsRefused) {
     const auto try_reader = [](prinax_reader read, prinax_type type, Size n, Size p,
                                prinax_order order) {

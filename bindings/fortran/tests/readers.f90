@@ -84,6 +84,8 @@ contains
         call prinax_stream_push(stream, x)
         call prinax_stream_solve(stream, model)
         call expect_b(model, "a reader streams")
+        call prinax_fit(model, prinax_real64_reader(read_b, [4, 3], resident=.true.))
+        call expect_b(model, "a resident reader fits")
 
         call prinax_fit(model, prinax_real32_reader(read_b_transposed, [3, 4]), dim=2, &
                         scores=transposed)

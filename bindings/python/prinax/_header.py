@@ -189,6 +189,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
         c_int64,
         c_int32,
     ),
+    "prinax_view_set_resident": (None, POINTER(View), c_int32),
     "prinax_view_joined": (None, POINTER(View), POINTER(View), c_int32, c_int64, c_int64, c_int64),
     "prinax_view_output": (
         None,

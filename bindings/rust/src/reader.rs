@@ -26,6 +26,7 @@ type Read<'r, T> =
 pub struct Reader<'r, T> {
     shape: [i64; 2],
     order: sys::prinax_order,
+    resident: bool,
     read: Read<'r, T>,
 }
 
@@ -46,13 +47,20 @@ impl<'r, T: Element> Reader<'r, T> {
         Self::new(rows, columns, sys::PRINAX_COLUMN_MAJOR, Mutex::new(Box::new(read)))
     }
 
+    /// Says that the data are in memory or cheap to make, so that a fit plans as for an array.
+    #[must_use]
+    pub fn resident(self, resident: bool) -> Self {
+        Self { resident, ..self }
+    }
+
     fn new(
         rows: usize,
         columns: usize,
         order: sys::prinax_order,
         read: Read<'r, T>,
     ) -> Result<Self> {
-        Ok(Self { shape: [c_integer(rows, "rows")?, c_integer(columns, "columns")?], order, read })
+        let shape = [c_integer(rows, "rows")?, c_integer(columns, "columns")?];
+        Ok(Self { shape, order, resident: false, read })
     }
 
     unsafe extern "C" fn answer(
@@ -93,6 +101,7 @@ impl<'a, 'r, T: Element> From<&'a Reader<'r, T>> for Input<'a, T> {
                 columns,
                 reader.order,
             );
+            sys::prinax_view_set_resident(raw.as_mut_ptr(), i32::from(reader.resident));
             Self::from_raw(raw.assume_init())
         }
     }

@@ -152,6 +152,7 @@ extern "C" {
     pub fn prinax_view_csr(view: *mut prinax_view, values: *const c_void, element_type: prinax_type, rows: i64, columns: i64, entries: i64, indices: *const c_void, offsets: *const c_void, index_type: prinax_type, index_base: i32);
     pub fn prinax_view_csc(view: *mut prinax_view, values: *const c_void, element_type: prinax_type, rows: i64, columns: i64, entries: i64, indices: *const c_void, offsets: *const c_void, index_type: prinax_type, index_base: i32);
     pub fn prinax_view_reader(view: *mut prinax_view, read: prinax_reader, context: *mut c_void, element_type: prinax_type, rows: i64, columns: i64, order: prinax_order);
+    pub fn prinax_view_set_resident(view: *mut prinax_view, resident: i32);
     pub fn prinax_view_joined(view: *mut prinax_view, parts: *const prinax_view, element_type: prinax_type, rows: i64, columns: i64, count: i64);
     pub fn prinax_view_output(view: *mut prinax_view, data: *mut c_void, element_type: prinax_type, rows: i64, columns: i64, row_stride: i64, column_stride: i64);
     pub fn prinax_options_create(options: *mut *mut prinax_options) -> prinax_status;

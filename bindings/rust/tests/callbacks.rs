@@ -24,7 +24,7 @@ fn readers_write_fill_or_lend_their_blocks() -> Result<()> {
         block.lend(View::strided(&B, row * 3 + column, [block.rows(), block.columns()], [3, 1])?);
         Ok(())
     })?;
-    for x in [&writing, &filling, &lending] {
+    for x in [&writing, &filling, &lending.resident(true)] {
         assert_b(&fit(x)?);
         assert_near(fit(b())?.transform(x)?.as_slice(), &B_SCORES);
         assert_near(Options::new().covariance(x)?.row(0), &B_COVARIANCE_ROW_0);
