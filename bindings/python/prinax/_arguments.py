@@ -11,6 +11,8 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from prinax._labels import aligned
+
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Vector = NDArray[np.float64]
 
@@ -76,8 +78,9 @@ def sized_vector(name: str, value: Any, length: int) -> Vector:
     return values
 
 
-def weights(name: str, value: Any, length: int) -> Vector:
-    """A masked weight, like False, is 0."""
+def weights(name: str, value: Any, length: int, labels: Any = None) -> Vector:
+    """A masked weight, like False, is 0. A Series goes by the `labels`, if there are any."""
+    value = aligned(name, value, labels)
     values = value.filled(0) if isinstance(value, np.ma.MaskedArray) else np.asarray(value)
     return sized_vector(name, values.astype(float) if values.dtype == bool else values, length)
 

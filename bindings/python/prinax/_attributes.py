@@ -12,73 +12,78 @@ from prinax._types import Floats
 
 
 class FittedAttributes(Fitted):
-    """They are read-only, because the model that transforms data would not follow a change."""
+    """None can be assigned to. Each array is a copy of the model's, made when it is first read."""
 
     def _per_component(self, getter: Any) -> Floats:
-        return self._model.result(getter, self.n_components_)
+        return self._solved.arrays.copy_of(getter, self.n_components_)
 
     def _per_column(self, getter: Any) -> Floats:
-        return self._model.result(getter, self.n_features_in_)
+        return self._solved.arrays.copy_of(getter, self.n_features_in_)
+
+    def _per_axis(self, write: Any) -> Floats:
+        return self._solved.arrays.written_by(write, self.n_components_, self.n_features_in_)
 
     @property
     def n_samples_(self) -> int:
         """The number of rows fitted, n, without those dropped or of weight 0."""
-        return self._model.rows
+        return self._solved.rows
 
     @property
     def n_components_(self) -> int:
         """The number of components kept, k."""
-        return self._model.components
+        return self._solved.components
 
     @property
     def n_dropped_rows_(self) -> int:
         """How many rows were left out for their gaps."""
-        return int(lib.prinax_model_dropped_rows(self._model.handle))
+        return int(lib.prinax_model_dropped_rows(self._solved.handle))
 
     @property
     def total_weight_(self) -> float:
         """The sum of the fitted rows' weights; n if they had none."""
-        return float(lib.prinax_model_total_weight(self._model.handle))
+        return float(lib.prinax_model_total_weight(self._solved.handle))
 
     @property
     def rank_(self) -> int:
         """How many of the k components are not null."""
-        return int(lib.prinax_model_rank(self._model.handle))
+        return int(lib.prinax_model_rank(self._solved.handle))
 
     @property
     def route_(self) -> str:
         """The route that gave the result: "covariance", "gram", "svd" or "krylov"."""
-        return ROUTES[int(lib.prinax_model_route(self._model.handle))]
+        return ROUTES[int(lib.prinax_model_route(self._solved.handle))]
 
     @property
     def n_passes_(self) -> int:
         """How many passes the fit made over the data."""
-        return int(lib.prinax_model_passes(self._model.handle))
+        return int(lib.prinax_model_passes(self._solved.handle))
 
     @property
     def total_variance_(self) -> float:
         """The sum of the variances of all centred and scaled columns."""
-        return float(lib.prinax_model_total_variance(self._model.handle))
+        return float(lib.prinax_model_total_variance(self._solved.handle))
 
     @property
     def noise_variance_(self) -> float:
         """The mean variance of the components left out; 0 if there are none."""
-        return float(lib.prinax_model_noise_variance(self._model.handle))
+        return float(lib.prinax_model_noise_variance(self._solved.handle))
 
     @property
     def components_(self) -> Floats:
         """The k x p axes. Each has unit length, and its entry of largest magnitude is positive."""
-        return self._model.result(lib.prinax_model_axes, self.n_components_, self.n_features_in_)
+        return self._solved.arrays.copy_of(
+            lib.prinax_model_axes, self.n_components_, self.n_features_in_
+        )
 
     @property
     def data_axes_(self) -> Floats:
         """The k x p axes in the data's own units: what one unit of a score adds to a row."""
-        return self._model.per_axis(lib.prinax_model_data_axes)
+        return self._per_axis(lib.prinax_model_data_axes)
 
     @property
     def correlations_(self) -> Floats:
         """The k x p correlations of the components with the columns."""
-        return self._model.per_axis(lib.prinax_model_correlations)
+        return self._per_axis(lib.prinax_model_correlations)
 
     @property
     def explained_variance_(self) -> Floats:
@@ -103,7 +108,9 @@ class FittedAttributes(Fitted):
     @property
     def null_components_(self) -> NDArray[np.bool_]:
         """For each component, whether it is only the data's rounding noise."""
-        return self._model.borrow(lib.prinax_model_null_components, self.n_components_, dtype=bool)
+        return self._solved.arrays.copy_of(
+            lib.prinax_model_null_components, self.n_components_, dtype=bool
+        )
 
     @property
     def mean_(self) -> Floats:
@@ -139,4 +146,4 @@ class FittedAttributes(Fitted):
     def constant_columns_(self) -> NDArray[np.bool_]:
         """For each column, whether all its values were equal."""
         getter = lib.prinax_model_constant_columns
-        return self._model.borrow(getter, self.n_features_in_, dtype=bool)
+        return self._solved.arrays.copy_of(getter, self.n_features_in_, dtype=bool)

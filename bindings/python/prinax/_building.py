@@ -11,6 +11,7 @@ from prinax import _arguments as arguments
 from prinax._fitted import Fitted, names_of
 from prinax._handles import ModelHandle
 from prinax._inputs import as_array
+from prinax._labels import aligned, column_labels
 from prinax._library import lib
 from prinax._model import Model
 from prinax._recovery import parameters_of
@@ -29,11 +30,12 @@ class Building(Fitted):
         Its divisor was n_samples - ddof. `mean` has the columns' means; None is zeros.
         """
         matrix, handle = as_array("covariance", covariance), ModelHandle()
+        labels = column_labels(covariance)
         lib.prinax_fit_covariance(
             input_view(matrix),
-            _per_column("mean", mean, matrix.shape[1]),
+            _per_column("mean", mean, matrix.shape[1], labels),
             arguments.count("n_samples", n_samples, 64),
-            self._options(matrix.shape, names_of(covariance)),
+            self._options(matrix.shape, names_of(covariance), labels),
             byref(handle),
         )
         self._state = Model(handle)
@@ -60,16 +62,16 @@ class Building(Fitted):
         if fixed := parameters.keys() & {"n_components", "center"}:
             raise TypeError(f"from_parts takes no {fixed.pop()}: the parts decide it")
         axes, handle = as_array("components", components), ModelHandle()
-        k, p = axes.shape
+        (k, p), labels = axes.shape, column_labels(components)
         estimator = cls(**parameters)
         lib.prinax_model_create(
             input_view(axes),
             arguments.sized_vector("explained_variance", explained_variance, k).ctypes,
             0 if total_variance is None else arguments.number("total_variance", total_variance),
-            _per_column("mean", mean, p),
-            _per_column("scale", scale, p),
+            _per_column("mean", mean, p, labels),
+            _per_column("scale", scale, p, labels),
             arguments.count("n_samples", n_samples, 64),
-            estimator._options(axes.shape, names_of(components)),
+            estimator._options(axes.shape, names_of(components), labels),
             byref(handle),
         )
         return estimator._holding(Model(handle))
@@ -89,5 +91,6 @@ class Building(Fitted):
         return self
 
 
-def _per_column(name: str, value: ArrayLike | None, columns: int) -> object:
+def _per_column(name: str, value: ArrayLike | None, columns: int, labels: Any) -> object:
+    value = aligned(name, value, labels)
     return None if value is None else arguments.sized_vector(name, value, columns).ctypes

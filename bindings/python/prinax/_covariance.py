@@ -5,6 +5,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from prinax._inputs import Data, as_matrix
+from prinax._labels import column_labels, row_labels
 from prinax._library import lib
 from prinax._options import Options, Progress
 from prinax._types import Floats
@@ -28,8 +29,8 @@ def covariance(
     """Return the p x p covariance matrix of the n x p matrix X. The options are those of `PCA`."""
     x = as_matrix(X)
     rows, columns = x.shape
-    options = Options(center=center, scale=scale, ddof=ddof)
-    options.set_row_weights(sample_weight, rows)
+    options = Options(center=center, scale=scale, ddof=ddof, labels=column_labels(X))
+    options.set_row_weights(sample_weight, rows, row_labels(X))
     options.set_column_weights(feature_weight, columns)
     options.set_gaps(missing, fill_value)
     options.set_threads(n_threads)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prinax import _arguments as arguments
-from prinax._fitted import Fitted
 from prinax._header import Share, View
 from prinax._inputs import Rows
+from prinax._labelling import Labelling
 from prinax._library import lib
 from prinax._types import Floats
 from prinax._views import as_output, map_rows
@@ -22,22 +22,23 @@ class Diagnosis(NamedTuple):
     q: Floats
 
 
-class Diagnostics(Fitted):
+class Diagnostics(Labelling):
     """In each method, `n_components` is the number of leading components to use."""
 
     def diagnose(self, X: Rows, n_components: int | None = None) -> Diagnosis:
         """Return the scores, T-squared and Q of the rows of X, from one pass over them."""
         width = self._model_whitening_as_set("diagnose").leading(n_components)
         scores, t2, q = self._diagnose(X, n_components, scores=width, t2=1, q=1)
-        return Diagnosis(scores, t2.ravel(), q.ravel())
+        by_row = self._by_row(X, t2.ravel(), "t2"), self._by_row(X, q.ravel(), "q")
+        return Diagnosis(self._by_row_and_component(X, scores), *by_row)
 
     def hotelling_t2(self, X: Rows, n_components: int | None = None) -> Floats:
         """Return each row's T-squared: the sum of its squared scores over their variances."""
-        return self._diagnose(X, n_components, t2=1)[0].ravel()
+        return self._by_row(X, self._diagnose(X, n_components, t2=1)[0].ravel(), "t2")
 
     def q_residuals(self, X: Rows, n_components: int | None = None) -> Floats:
         """Return each row's Q: its squared distance from the axes' span, once scaled."""
-        return self._diagnose(X, n_components, q=1)[0].ravel()
+        return self._by_row(X, self._diagnose(X, n_components, q=1)[0].ravel(), "q")
 
     def t2_limit(
         self, confidence: float = 0.95, n_components: int | None = None, *, fitted: bool = False
@@ -63,19 +64,23 @@ class Diagnostics(Fitted):
 
     def t2_contributions(self, X: Rows, n_components: int | None = None) -> Floats:
         """Return each column's part of each row's T-squared."""
-        return self._shares(Share.T2, X, n_components, self.n_features_in_)
+        shares = self._shares(Share.T2, X, n_components, self.n_features_in_)
+        return self._by_row_and_column(X, shares)
 
     def q_contributions(self, X: Rows, n_components: int | None = None) -> Floats:
         """Return each column's part of each row's Q."""
-        return self._shares(Share.Q, X, n_components, self.n_features_in_)
+        shares = self._shares(Share.Q, X, n_components, self.n_features_in_)
+        return self._by_row_and_column(X, shares)
 
     def cos2(self, X: Rows, n_components: int | None = None) -> Floats:
         """Return the share of each row's squared length that each component holds."""
-        return self._shares(Share.COS2, X, n_components, self._model.leading(n_components))
+        shares = self._shares(Share.COS2, X, n_components, self._model.leading(n_components))
+        return self._by_row_and_component(X, shares)
 
     def row_contributions(self, X: Rows, n_components: int | None = None) -> Floats:
         """Return the share of each component's variance that each row gives, at weight 1."""
-        return self._shares(Share.ROWS, X, n_components, self._model.leading(n_components))
+        shares = self._shares(Share.ROWS, X, n_components, self._model.leading(n_components))
+        return self._by_row_and_component(X, shares)
 
     def variance_errors(self, n_samples: float | None = None) -> Floats:
         """Return North's sampling error of each variance, for this many independent rows.

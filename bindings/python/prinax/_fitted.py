@@ -9,6 +9,7 @@ from sklearn.utils.validation import validate_data
 
 from prinax._inputs import Data, Matrix, as_matrix, require_dense
 from prinax._interruption import reporting_to
+from prinax._labels import column_names
 from prinax._model import Model, Names, as_names
 from prinax._parameters import Parameters, model_parameters
 from prinax._stream import Stream
@@ -20,6 +21,8 @@ _INTERRUPTIBLE_ROWS = 64
 def names_of(X: Data) -> Names | None:
     if isinstance(X, np.ndarray):
         return None
+    if names := column_names(X):
+        return as_names(names)
     # scikit-learn records the names on an estimator; a spare one is used, since a fit that fails
     # must leave the caller's estimator unchanged.
     recorder = BaseEstimator()
@@ -53,6 +56,14 @@ class Fitted(Parameters):
 
     @property
     def _model(self) -> Model:
+        """The model, to compute with."""
+        model = self._solved
+        model.arrays.require_unedited()
+        return model
+
+    @property
+    def _solved(self) -> Model:
+        """The model, to read from."""
         state = self._learnt
         if isinstance(state, Model):
             return state
@@ -73,8 +84,11 @@ class Fitted(Parameters):
     def _rows(self, X: Data) -> Matrix:
         """X as a matrix, once its columns are known to be those of the fit."""
         state, x = self._learnt, as_matrix(X)
-        plain = x is X or isinstance(X, np.ndarray)
-        if not plain or x.shape[1] != state.columns or state.column_names is not None:
+        if state.column_names is None:
+            expected = x.shape[1] == state.columns and (x is X or isinstance(X, np.ndarray))
+        else:
+            expected = column_names(X) == state.column_names.tolist()
+        if not expected:
             validate_data(self, X, reset=False, skip_check_array=True)
         return x
 

@@ -1,10 +1,11 @@
-"""Data frames of pandas and polars whose columns are separate arrays, read where they are."""
+"""Data frames of pandas and polars, read where they are if that is quicker than a copy."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from prinax._labels import columns_in, is_pandas
 from prinax._reader import Reader
 from prinax._types import readable, readable_type
 
@@ -25,14 +26,12 @@ class Columns(Reader):
 
 def columns_of(data: Any) -> Columns | None:
     """None unless the data are a long frame of numbers that no single array can describe."""
-    is_polars = hasattr(data, "iter_columns")
-    is_pandas = hasattr(data, "iloc") and hasattr(data, "columns")
-    if not (is_polars or is_pandas) or len(data) < _FEWEST_ROWS or len(data.columns) < 2:
+    if len(data) < _FEWEST_ROWS or len(data.columns) < 2:
         return None
-    series = data.iter_columns() if is_polars else (column for _, column in data.items())
+    series = columns_in(data)
     arrays = [np.asarray(next(series))]
     # A frame that is one array gives its first rows without a copy.
-    first_rows = np.asarray(data.head(2) if is_polars else data.iloc[:2])
+    first_rows = np.asarray(data.iloc[:2] if is_pandas(data) else data.head(2))
     if np.may_share_memory(first_rows, arrays[0]):
         return None
     arrays += map(np.asarray, series)
@@ -45,3 +44,18 @@ def columns_of(data: Any) -> Columns | None:
         dtype = np.dtype(np.float64)
     stored = readable_type if dtype == np.float64 else lambda _: dtype
     return Columns([readable(np.asarray(a, stored(a.dtype))) for a in arrays], dtype)
+
+
+def array_of(frame: Any) -> NDArray[Any] | None:
+    """A frame of plain numbers, without check_array, which takes far longer than a small fit."""
+    if 0 in frame.shape:
+        return None
+    dtypes = set(frame.dtypes.tolist() if is_pandas(frame) else frame.dtypes)
+    if not is_pandas(frame):
+        if not all(dtype.is_float() or dtype.is_integer() for dtype in dtypes):
+            return None
+        array = frame.to_numpy()
+        return readable(np.asarray(array, readable_type(array.dtype)))
+    if not all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes):
+        return None
+    return readable(frame.to_numpy(readable_type(np.result_type(*dtypes))))

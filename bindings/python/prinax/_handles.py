@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from ctypes import byref, c_void_p, create_string_buffer
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -14,8 +13,6 @@ if TYPE_CHECKING:
 
 
 class _Handle(c_void_p):
-    """It pickles as its saved bytes."""
-
     _free: ClassVar[Any]
     _save: ClassVar[Any]
     _load: ClassVar[Any]
@@ -45,9 +42,6 @@ class _Handle(c_void_p):
         buffer = create_string_buffer(self._saved_size(self))
         self._save_buffer(self, buffer, len(buffer))
         return buffer.raw
-
-    def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes]]:
-        return self.from_bytes, (self.to_bytes(),)
 
 
 class ModelHandle(_Handle):

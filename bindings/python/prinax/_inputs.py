@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 from sklearn.utils import check_array
 
-from prinax._frames import columns_of
-from prinax._reader import Reader, Sliceable, is_sliceable, reader_of
+from prinax._chunks import reader_of
+from prinax._frames import array_of, columns_of
+from prinax._labels import is_frame, require_numbers
+from prinax._reader import Reader, Sliceable, is_sliceable
 from prinax._types import ELEMENT_TYPES, INDEX_TYPES, element_type, readable, readable_type
 
 
@@ -46,18 +48,20 @@ def as_matrix(data: Any) -> Matrix:
     # On small data, check_array takes longer than the fit.
     if type(data) is np.ndarray and data.ndim == 2 and data.size > 0 and element_type(data.dtype):
         return readable(data)
+    if is_frame(data):
+        return columns_of(data) or _frame_as_array(data, "X")
     if issparse(data):
         return _compressed(data)
     if isinstance(data, Reader):
         return data
-    return reader_of(data) if _needs_reader(data) else columns_of(data) or _dense(data)
+    return reader_of(data) if _needs_reader(data) else _dense(data)
 
 
 def as_array(name: str, data: ArrayLike) -> NDArray[Any]:
     """A small matrix that is not the data, such as a covariance matrix."""
     if np.ma.is_masked(data):
         raise ValueError(f"{name} has masked values")
-    return _dense(data, name)
+    return _frame_as_array(data, name) if is_frame(data) else _dense(data, name)
 
 
 def require_dense(data: Data, call: str) -> None:
@@ -70,6 +74,16 @@ def _needs_reader(data: Any) -> bool:
     if isinstance(data, np.memmap):
         return not (element_type(data.dtype) and data.flags.aligned)
     return np.ma.is_masked(data) if isinstance(data, np.ndarray) else is_sliceable(data)
+
+
+def _frame_as_array(frame: Any, name: str) -> NDArray[Any]:
+    if (array := array_of(frame)) is not None:
+        return array
+    try:
+        return _dense(frame, name)
+    except (TypeError, ValueError):
+        require_numbers(name, frame)
+        raise
 
 
 def _dense(data: Any, name: str = "X") -> NDArray[Any]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from ctypes import byref
 from functools import cached_property
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from prinax import _arguments as arguments
+from prinax._arrays import Arrays
 from prinax._handles import ModelHandle
 from prinax._header import Missing
 from prinax._inputs import Matrix
@@ -24,16 +24,15 @@ Names = NDArray[np.object_]
 
 
 class Model:
-    """A fitted model, which never changes.
+    """A fitted model, which never changes. It is made from a handle, or from saved bytes."""
 
-    Its arrays hold the handle and not the Model that caches them, so there is no cycle.
-    """
-
-    def __init__(self, handle: ModelHandle) -> None:
-        self.handle = handle
+    def __init__(self, source: ModelHandle | bytes) -> None:
+        self.handle = handle = (
+            ModelHandle.from_bytes(source) if isinstance(source, bytes) else source
+        )
         self.columns: int = lib.prinax_model_columns(handle)
         self.components: int = lib.prinax_model_components(handle)
-        self._results: dict[str, NDArray[Any]] = {}
+        self.arrays = Arrays(handle)
 
     @classmethod
     def fit(cls, x: Matrix, options: Options, scores: Floats | None = None) -> Model:
@@ -42,8 +41,10 @@ class Model:
         lib.prinax_fit(input_view(x), options, byref(handle), scores_view)
         return cls(handle)
 
-    def __reduce__(self) -> tuple[type[Model], tuple[ModelHandle]]:
-        return Model, (self.handle,)
+    def __reduce__(self) -> tuple[type[Model], tuple[bytes]]:
+        """A class and plain data are all that skops can store, and joblib can hash."""
+        self.arrays.require_unedited()
+        return Model, (self.handle.to_bytes(),)
 
     def leading(self, n_components: int | None) -> int:
         """The width of a result for these components. The library refuses too many."""
@@ -73,36 +74,8 @@ class Model:
         encoded = (lib.prinax_model_column_name(self.handle, j) for j in range(self.columns))
         return as_names(name.decode() for name in encoded)
 
-    def borrow(self, getter: Any, *shape: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
-        """One of the model's own arrays, read-only and not copied. It keeps the model alive."""
-        interface = {
-            "version": 3,
-            "shape": shape,
-            "typestr": np.dtype(dtype).str,
-            "data": (getter(self.handle), True),
-        }
-        return np.asarray(SimpleNamespace(__array_interface__=interface, owner=self.handle))
-
-    def result(self, getter: Any, *shape: int) -> Floats:
-        """A borrowed array in the type of results, converted once if need be."""
-        if getter.__name__ not in self._results:
-            converted = self.borrow(getter, *shape).astype(self.dtype, copy=False)
-            self._results[getter.__name__] = _read_only(converted)
-        return self._results[getter.__name__]
-
-    def per_axis(self, write: Any) -> Floats:
-        """A k x p result that the library writes out, once."""
-        if write.__name__ not in self._results:
-            matrix = np.empty((self.components, self.columns), self.dtype)
-            write(self.handle, output_view(matrix))
-            self._results[write.__name__] = _read_only(matrix)
-        return self._results[write.__name__]
-
 
 def as_names(names: Iterable[str]) -> Names:
-    return _read_only(np.array(list(names), dtype=object))
-
-
-def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+    array = np.array(list(names), dtype=object)
     array.flags.writeable = False
     return array

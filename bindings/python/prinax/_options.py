@@ -12,6 +12,7 @@ import numpy as np
 from prinax import _arguments as arguments
 from prinax._callback import Callback
 from prinax._header import Eigensolver, Missing, Route, Rule
+from prinax._labels import aligned
 from prinax._library import lib
 
 Progress = Callable[[int, float], object]
@@ -38,16 +39,18 @@ _SOLVERS = {
 _SOLVER_NAMES = tuple(_SOLVERS)
 
 # A fit of fewer elements ends too soon for Ctrl-C to matter, and is spared the cost of a callback.
-_INTERRUPTIBLE_ELEMENTS = 1 << 20
+INTERRUPTIBLE_ELEMENTS = 1 << 20
 
 
 class Options(c_void_p):
     """Owns a prinax_options. A setter that is given the default may leave the library uncalled."""
 
-    _iterates = False  # whether even small data can take long
+    iterates = False  # whether even small data can take long
 
-    def __init__(self, *, center: object, scale: object, ddof: object) -> None:
+    def __init__(self, *, center: object, scale: object, ddof: object, labels: Any = None) -> None:
+        """A Series of values for the columns is put in the order of their `labels`."""
         lib.prinax_options_create(byref(self))
+        self._labels = labels
         self._set_per_column(
             "center", center, lib.prinax_options_set_center, lib.prinax_options_set_center_vector
         )
@@ -73,7 +76,7 @@ class Options(c_void_p):
             )
             if n_components == "parallel":
                 lib.prinax_options_set_seed(self, _seed(random_state))
-                self._iterates = True
+                self.iterates = True
         else:
             arguments.refuse("n_components", n_components, "None, a count, a fraction or a rule")
 
@@ -92,14 +95,14 @@ class Options(c_void_p):
         if n_threads is not None:
             lib.prinax_options_set_threads(self, arguments.threads(n_threads))
 
-    def set_row_weights(self, sample_weight: object, rows: int) -> None:
+    def set_row_weights(self, sample_weight: object, rows: int, labels: Any = None) -> None:
         if sample_weight is not None:
-            weights = arguments.weights("sample_weight", sample_weight, rows)
+            weights = arguments.weights("sample_weight", sample_weight, rows, labels)
             lib.prinax_options_set_row_weights(self, weights.ctypes, rows)
 
     def set_column_weights(self, feature_weight: object, columns: int) -> None:
         if feature_weight is not None:
-            weights = arguments.weights("feature_weight", feature_weight, columns)
+            weights = arguments.weights("feature_weight", feature_weight, columns, self._labels)
             lib.prinax_options_set_column_weights(self, weights.ctypes, columns)
 
     def set_gaps(self, missing: object, fill_value: object, iterations: object = None) -> None:
@@ -109,11 +112,11 @@ class Options(c_void_p):
             lib.prinax_options_set_fill_value(self, arguments.number("fill_value", fill_value))
         if missing == "impute" and iterations is not None:
             lib.prinax_options_set_iterations(self, arguments.count("iterations", iterations, 32))
-            self._iterates = True
+            self.iterates = True
 
     def set_progress(self, progress: Progress | None, shape: tuple[int, ...]) -> None:
         """Signal handlers run only in Python code, so a long fit needs a callback for Ctrl-C."""
-        long = self._iterates or shape[0] * shape[1] >= _INTERRUPTIBLE_ELEMENTS
+        long = self.iterates or shape[0] * shape[1] >= INTERRUPTIBLE_ELEMENTS
         if (progress is not None or long) and (callback := progress_callback(progress)):
             self.callback = callback
             lib.prinax_options_set_progress(self, callback.pointer, None)
@@ -126,6 +129,7 @@ class Options(c_void_p):
         if arguments.is_flag(value):
             set_flag(self, bool(value))
         else:
+            value = aligned(name, value, self._labels)
             values = arguments.vector(name, value, "True, False or a vector of numbers")
             set_vector(self, values.ctypes, values.size)
 

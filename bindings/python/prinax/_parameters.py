@@ -1,6 +1,9 @@
 """The estimator's parameters, and the options that they make."""
 
+from functools import lru_cache
+from inspect import signature
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,7 +11,7 @@ from sklearn.base import BaseEstimator
 
 from prinax import _arguments as arguments
 from prinax._model import Names
-from prinax._options import Options, Progress
+from prinax._options import INTERRUPTIBLE_ELEMENTS, Options, Progress
 
 # The parameters on which a stream's model depends.
 model_parameters = attrgetter(
@@ -74,9 +77,13 @@ class Parameters(BaseEstimator):
         self.power_iteration_normalizer = power_iteration_normalizer
         self.random_state = random_state
 
-    def _options(self, shape: tuple[int, ...], names: Names | None) -> Options:
-        """The options for work on a matrix of this shape."""
-        options = Options(center=self.center, scale=self.scale, ddof=self.ddof)
+    def _options(self, shape: tuple[int, ...], names: Names | None, labels: Any = None) -> Options:
+        """The options for work on a matrix of this shape.
+
+        A Series among the parameters goes by the columns' names, or else by their other `labels`.
+        """
+        labels = labels if names is None else names
+        options = Options(center=self.center, scale=self.scale, ddof=self.ddof, labels=labels)
         options.set_components(self.n_components, self.random_state)
         options.set_whiten(self.whiten)
         options.set_route(self.svd_solver)
@@ -89,5 +96,25 @@ class Parameters(BaseEstimator):
             options.set_column_names(names)
         return options
 
+    def _shared_options(self, shape: tuple[int, ...]) -> Options | None:
+        """Options that no one may change, kept from an earlier fit with the same plain parameters.
+
+        Making options takes as long as a small fit does. None if this fit needs its own.
+        """
+        values = _values_of(self)
+        small = shape[0] * shape[1] < INTERRUPTIBLE_ELEMENTS
+        return _options_for(*values) if small and _PLAIN.issuperset(map(type, values)) else None
+
     def _threads(self, n_threads: int | None = None) -> int:
         return arguments.threads(self.n_threads if n_threads is None else n_threads)
+
+
+_NAMES = tuple(signature(Parameters).parameters)
+_values_of = attrgetter(*_NAMES)
+_PLAIN = frozenset((type(None), bool, int, float, str))
+
+
+@lru_cache(typed=True)  # 1 is a count of components, but 1.0 is a fraction
+def _options_for(*values: Any) -> Options | None:
+    options = Parameters(**dict(zip(_NAMES, values, strict=True)))._options((0, 0), None)
+    return None if options.iterates else options

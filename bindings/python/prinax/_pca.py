@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,10 +16,12 @@ from prinax._diagnostics import Diagnostics
 from prinax._fitted import names_of
 from prinax._header import Whitening
 from prinax._inputs import Data, Matrix, Rows, as_matrix, require_dense
+from prinax._labels import column_labels, row_labels
 from prinax._library import lib
 from prinax._model import Model
 from prinax._options import Options
 from prinax._probabilistic import Probabilistic
+from prinax._reporting import Reporting
 from prinax._rotation import Varimax
 from prinax._streaming import Streaming
 from prinax._types import Floats
@@ -38,6 +40,7 @@ class PCA(
     Streaming,
     Building,
     Diagnostics,
+    Reporting,
     Probabilistic,
 ):
     """Exact principal component analysis, in place of `sklearn.decomposition.PCA`.
@@ -104,6 +107,11 @@ class PCA(
         Accepted as in scikit-learn, and without effect: the data are never written to, and the
         result is exact and repeatable.
     """
+
+    # scikit-learn's PCA takes no weights, so those that are routed through a pipeline pass this one
+    # by too, until `set_fit_request` asks for them.
+    __metadata_request__fit: ClassVar = {"sample_weight": False}
+    __metadata_request__partial_fit: ClassVar = {"sample_weight": False}
 
     def fit(self, X: Data, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Fit the n x p matrix X afresh; y is ignored. A row of weight w counts as w rows.
@@ -187,7 +195,7 @@ class PCA(
         choices = arguments.components(n_components), self._threads(n_threads)
         with self._while_filling(x, model.fills_gaps):
             map_rows(lambda *views: lib.prinax_project(model.handle, *views, *choices), x, rows)
-        return rows
+        return self._by_row_and_column(X, rows) if out is None else rows
 
     def impute(self, X: Rows, *, n_threads: int | None = None, out: Floats | None = None) -> Floats:
         """Return X with its gaps filled, and every other value untouched.
@@ -198,7 +206,7 @@ class PCA(
         rows, threads = as_output(out, (x.shape[0], model.columns), x), self._threads(n_threads)
         with self._while_filling(x, fills=True):
             map_rows(lambda *views: lib.prinax_impute(model.handle, *views, threads), x, rows)
-        return rows
+        return self._by_row_and_column(X, rows) if out is None else rows
 
     def as_affine(
         self, n_components: int | None = None, *, whiten: bool | None = None
@@ -233,9 +241,15 @@ class PCA(
 
     def _problem(self, X: Data, sample_weight: ArrayLike | None) -> tuple[Matrix, Options]:
         x = as_matrix(X)
-        options = self._options(x.shape, names_of(X))
+        if (
+            x is X
+            and sample_weight is None
+            and (shared := self._shared_options(x.shape)) is not None
+        ):
+            return x, shared
+        options = self._options(x.shape, names_of(X), column_labels(X))
         if sample_weight is not None:
-            weights = arguments.weights("sample_weight", sample_weight, x.shape[0])
+            weights = arguments.weights("sample_weight", sample_weight, x.shape[0], row_labels(X))
             options.set_row_weights(weights, x.shape[0])
             if (
                 self.n_components is None

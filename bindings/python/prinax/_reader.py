@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from prinax._arguments import refuse
+from prinax._arguments import flag, refuse
 from prinax._types import readable, readable_type
 
 _BLOCK_ELEMENTS = 1 << 20  # enough to hide the cost of a call, and little beside the library's
@@ -40,6 +40,10 @@ class Reader:
 
     dtype : dtype, default=float64
         The type to which blocks are converted. Gaps need a floating-point type.
+
+    resident : bool, default=False
+        Whether the data are in memory or cheap to make, so that a fit plans its passes and
+        arithmetic as for an array. Otherwise it makes few passes, as suits a disk.
     """
 
     def __init__(
@@ -47,6 +51,8 @@ class Reader:
         read: Callable[[slice, slice], ArrayLike],
         shape: tuple[int, int],
         dtype: DTypeLike = np.float64,
+        *,
+        resident: bool = False,
     ) -> None:
         if not callable(read):
             refuse("read", read, "a function of two slices")
@@ -55,6 +61,7 @@ class Reader:
         self.read = read
         self.shape = int(shape[0]), int(shape[1])
         self.dtype = readable_type(np.dtype(dtype))
+        self.resident = flag("resident", resident)
 
     def block(self, row: int, column: int, shape: tuple[int, int]) -> NDArray[Any]:
         """The block as the library reads it, with NaN for masked values."""
@@ -63,7 +70,7 @@ class Reader:
         place = f"the block at row {row}, column {column}"
         if block.shape != shape:
             raise ValueError(f"{place} has shape {block.shape}, but must have {shape}")
-        whole_numbers = _holds_whole_numbers(self.dtype)
+        whole_numbers = holds_whole_numbers(self.dtype)
         if not np.can_cast(block.dtype, self.dtype, "safe" if whole_numbers else "same_kind"):
             raise ValueError(f"{place} has type {block.dtype}, which {self.dtype} cannot hold")
         if not np.ma.is_masked(block):
@@ -86,19 +93,9 @@ def is_sliceable(data: object) -> bool:
     return has_type and hasattr(data, "shape") and hasattr(data, "__getitem__")
 
 
-def reader_of(data: Sliceable) -> Reader:
-    if len(data.shape) != 2:
-        raise ValueError(f"X has shape {data.shape}, but must be 2-D")
-    # A packed netCDF variable declares integers and returns floats, so ask for an element.
-    sample = np.asanyarray(data[:1, :1])
-    may_have_gaps = isinstance(sample, np.ma.MaskedArray)
-    dtype = np.float64 if may_have_gaps and _holds_whole_numbers(sample.dtype) else sample.dtype
-    return Reader(lambda rows, columns: data[rows, columns], (data.shape[0], data.shape[1]), dtype)
-
-
 def _is_length(value: object) -> bool:
     return isinstance(value, Integral) and 0 <= int(value) < 1 << 63
 
 
-def _holds_whole_numbers(dtype: np.dtype[Any]) -> bool:
+def holds_whole_numbers(dtype: np.dtype[Any]) -> bool:
     return dtype.kind in "biu"

@@ -12,7 +12,7 @@ from prinax._types import Floats
 
 
 def parameters_of(model: Model) -> dict[str, Any]:
-    weights = model.borrow(lib.prinax_model_column_weights, model.columns)
+    weights = model.arrays.borrow(lib.prinax_model_column_weights, model.columns)
     fill_value = lib.prinax_model_fill_value(model.handle)
     return {
         "n_components": model.components,
@@ -29,5 +29,5 @@ def parameters_of(model: Model) -> dict[str, Any]:
 def _adjustment(model: Model, source: Any, values: Any) -> bool | Floats:
     adjustment = Adjustment(source(model.handle))
     if adjustment is Adjustment.GIVEN:
-        return model.borrow(values, model.columns).copy()
+        return model.arrays.borrow(values, model.columns).copy()
     return adjustment is Adjustment.FITTED

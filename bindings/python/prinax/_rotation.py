@@ -5,9 +5,9 @@ from copy import copy
 import numpy as np
 
 from prinax import _arguments as arguments
-from prinax._fitted import Fitted
 from prinax._inputs import Data
 from prinax._interruption import reporting_to
+from prinax._labelling import Labelling
 from prinax._library import lib
 from prinax._types import Floats
 from prinax._views import as_output, input_view, output_view
@@ -20,7 +20,7 @@ class Varimax:
     `patterns` is the c x p matrix R'L, and `variances` are theirs, falling.
     """
 
-    def __init__(self, estimator: Fitted, n_components: int | None, normalize: bool) -> None:
+    def __init__(self, estimator: Labelling, n_components: int | None, normalize: bool) -> None:
         model = estimator._model
         # Later batches and fits must not change the model under the rotation.
         self._estimator = copy(estimator)
@@ -49,4 +49,8 @@ class Varimax:
         views = input_view(x), input_view(self.rotation), output_view(scores)
         with estimator._while_filling(x, estimator._model.fills_gaps):
             lib.prinax_transform_rotated(estimator._model.handle, *views, estimator._threads())
-        return scores
+        return estimator._by_row_and_component(X, scores, "varimax")
+
+    def loadings(self) -> Floats:
+        """Return the patterns as a p x c table, as `PCA.loadings` does the axes."""
+        return self._estimator._labelled_loadings(self.patterns.T.copy(), "varimax")

@@ -22,7 +22,8 @@ class Stream:
     The lock is re-entrant, so that a signal handler can save the stream.
     """
 
-    def __init__(self, handle: StreamHandle, column_names: Names | None) -> None:
+    def __init__(self, source: StreamHandle | bytes, column_names: Names | None) -> None:
+        handle = StreamHandle.from_bytes(source) if isinstance(source, bytes) else source
         self.columns: int = lib.prinax_stream_columns(handle)
         self.column_names = column_names
         self._handle = handle
@@ -37,7 +38,8 @@ class Stream:
 
     @classmethod
     def from_bytes(cls, saved: bytes, column_names: Names | None) -> Stream:
-        return cls(StreamHandle.from_bytes(saved), column_names)
+        """The pickles of release 0.1.0 call this."""
+        return cls(saved, column_names)
 
     @property
     def rows(self) -> int:
@@ -69,6 +71,8 @@ class Stream:
         with self._lock:
             self._handle.save(path)
 
-    def __reduce__(self) -> tuple[Callable[..., Stream], tuple[bytes, Names | None]]:
+    def __reduce__(self) -> tuple[type[Stream], tuple[bytes, Names | None]]:
         with self._lock:
-            return Stream.from_bytes, (self._handle.to_bytes(), self.column_names)
+            if self._solved:
+                self._solved[1].arrays.require_unedited()
+            return Stream, (self._handle.to_bytes(), self.column_names)

@@ -13,6 +13,7 @@ from prinax import _arguments as arguments
 from prinax._fitted import Fitted, names_of
 from prinax._handles import StreamHandle
 from prinax._inputs import Data, as_matrix
+from prinax._labels import row_labels
 from prinax._model import Model, Names, as_names
 from prinax._stream import Stream
 
@@ -64,7 +65,7 @@ class Streaming(Fitted):
         x = self._rows(X) if stream else as_matrix(X)
         weights = None
         if sample_weight is not None:
-            weights = arguments.weights("sample_weight", sample_weight, x.shape[0])
+            weights = arguments.weights("sample_weight", sample_weight, x.shape[0], row_labels(X))
         if stream:
             stream.push(x, weights, self._threads())
         else:

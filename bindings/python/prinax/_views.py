@@ -1,11 +1,10 @@
 """Inputs and results as the C API's views."""
 
 from collections.abc import Callable
-from ctypes import POINTER, c_int64
+from ctypes import POINTER, addressof, c_char, c_int64
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from prinax._callback import Callback
 from prinax._frames import Columns
@@ -14,6 +13,16 @@ from prinax._inputs import Compressed, Matrix
 from prinax._library import lib
 from prinax._reader import Reader
 from prinax._types import INDEX_TYPES, RESULT_TYPES, Floats, element_type, result_type
+
+
+def _kind_of(constructor: Any) -> int:
+    view = View()
+    constructor(view, None, 0, 0, 0, 0, 0)
+    return int(view.kind)
+
+
+# A dense view has no private fields, and filling it here takes a third of the time of a call.
+_DENSE, _OUTPUT = _kind_of(lib.prinax_view_dense), _kind_of(lib.prinax_view_output)
 
 
 def as_output(out: Floats | None, shape: tuple[int, int], x: Matrix) -> Floats:
@@ -28,14 +37,14 @@ def as_output(out: Floats | None, shape: tuple[int, int], x: Matrix) -> Floats:
 
 def input_view(x: Matrix) -> View:
     if isinstance(x, np.ndarray):
-        return _dense_view(lib.prinax_view_dense, x)
+        return _dense_view(_DENSE, x)
     if isinstance(x, Columns):
         return _joined_view(x)
     return _sparse_view(x) if isinstance(x, Compressed) else _reader_view(x)
 
 
 def output_view(matrix: Floats) -> View:
-    return _dense_view(lib.prinax_view_output, matrix)
+    return _dense_view(_OUTPUT, matrix)
 
 
 def map_rows(write: Callable[..., object], x: Matrix, *outputs: Floats) -> None:
@@ -54,9 +63,16 @@ def map_rows(write: Callable[..., object], x: Matrix, *outputs: Floats) -> None:
             raise ValueError(f"{error} (in the block that starts at row {first})") from None
 
 
-def _dense_view(constructor: Any, matrix: NDArray[Any]) -> View:
-    (row_bytes, column_bytes), size = matrix.strides, matrix.itemsize
-    return _view(constructor, matrix, matrix.ctypes.data, row_bytes // size, column_bytes // size)
+def _dense_view(kind: int, matrix: Any) -> View:
+    (rows, columns), (row_bytes, column_bytes), size = matrix.shape, matrix.strides, matrix.itemsize
+    try:
+        address = addressof(c_char.from_buffer(matrix))  # the quicker way, for writable C order
+    except (TypeError, ValueError):
+        address = matrix.ctypes.data
+    element = element_type(matrix.dtype)
+    view = View(kind, element, rows, columns, address, row_bytes // size, column_bytes // size)
+    view.owner = matrix  # the memory must outlive the view
+    return view
 
 
 def _sparse_view(x: Compressed) -> View:
@@ -75,7 +91,7 @@ def _joined_view(x: Columns) -> View:
 def _view(constructor: Any, matrix: Matrix, address: object, *layout: object) -> View:
     view = View()
     constructor(view, address, element_type(matrix.dtype), *matrix.shape, *layout)
-    view.owner = matrix  # the memory must outlive the view
+    view.owner = matrix
     return view
 
 
@@ -91,4 +107,5 @@ def _reader_view(x: Reader) -> View:
     lib.prinax_view_reader(
         view, view.callback.pointer, None, element_type(x.dtype), *x.shape, Order.ROW_MAJOR
     )
+    lib.prinax_view_set_resident(view, x.resident)
     return view

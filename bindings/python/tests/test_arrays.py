@@ -1,4 +1,5 @@
 import gc
+import pickle
 import sys
 import threading
 import weakref
@@ -85,17 +86,29 @@ def test_no_rows_transform_to_no_scores():
     assert PCA(2).fit(B).transform(B[:0]).shape == (0, 2)
 
 
-def test_fitted_attributes_cannot_drift_from_the_model():
-    pca = PCA().fit(B)
-    with pytest.raises(ValueError, match="read-only"):
-        pca.components_[0] *= -1
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("name", ["components_", "explained_variance_", "mean_", "scale_"])
+def test_fitted_attributes_cannot_drift_from_the_model(name, dtype, tmp_path):
+    pca = PCA().fit(B.astype(dtype))
     with pytest.raises(AttributeError):
-        pca.mean_ = np.ones(3)
+        setattr(pca, name, np.ones(3))
+    view = getattr(pca, name).T[:1]
+    original = view.copy()
+    assert_close(pca.transform(B), SCORES, 1e-6)
+    view += 1
+    del view
+    for call in (pca.transform, pca.score, lambda _: pca.save(tmp_path / "model")):
+        with pytest.raises(ValueError, match=f"{name} has been edited"):
+            call(B)
+    with pytest.raises(ValueError, match="has been edited"):
+        pickle.dumps(pca)
+    getattr(pca, name).T[:1] = original
+    assert_close(pca.transform(B), SCORES, 1e-6)
 
 
-def test_a_model_lives_exactly_as_long_as_its_arrays():
+def test_a_model_lives_exactly_as_long_as_the_arrays_that_borrow_from_it():
     pca = PCA().fit(B)
-    axes, handle = pca.components_[:2], weakref.ref(pca._model.handle)
+    axes, handle = pca.summary().loadings.T[:2], weakref.ref(pca._model.handle)
     pca.fit(-2 * B[:, ::-1])
     gc.collect()
     assert handle() is not None

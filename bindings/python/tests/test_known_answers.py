@@ -132,3 +132,10 @@ def test_the_affine_map_has_the_axes_and_undoes_a_shift():
     assert_close(offset, [-14, 0])
     with pytest.raises(ValueError, match="the model has 3"):
         pca.as_affine(4)
+
+
+def test_equal_parameters_of_different_types_do_not_share_a_fit():
+    assert [PCA(k).fit(B).n_components_ for k in (1, 1.0, 1)] == [1, 3, 1]
+    PCA(whiten=True).fit(B)
+    with pytest.raises(ValueError, match="whiten is 1"):
+        PCA(whiten=1).fit(B)

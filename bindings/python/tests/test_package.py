@@ -69,3 +69,10 @@ def test_the_manuals_code_runs(tmp_path):
     assert prinax.PCA.load(tmp_path / "model.prinax").n_features_in_ == 20
     run_example("beyond_memory.py", tmp_path)
     run_example("statistics_tour.py", tmp_path)
+    run_example("moving.py", tmp_path)
+
+
+def test_the_manual_shows_the_summary_that_its_code_prints(tmp_path):
+    printed = run_example("exploring.py", tmp_path, ROOT / "examples/data/iris.csv")
+    assert printed.split("\n\n")[0] in (ROOT / "docs/python.md").read_text()
+    assert (tmp_path / "iris.png").exists()

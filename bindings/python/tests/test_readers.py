@@ -142,3 +142,19 @@ def test_the_data_are_let_go_when_the_fit_returns():
         assert watcher() is None
     finally:
         gc.enable()
+
+
+def test_a_resident_reader_has_the_arithmetic_of_an_array():
+    x = np.random.default_rng(0).standard_normal((3000, 80), np.float32)
+    exact = x.var(axis=0, ddof=1, dtype=np.float64).sum()
+    readers = [Reader(lambda *at: x[at], x.shape, x.dtype, resident=r) for r in (True, False)]
+    errors = [abs(PCA(3).fit(data).total_variance_ / exact - 1) for data in (x, *readers)]
+    assert [error > 1e-13 for error in errors] == [True, True, False]  # summed in float32
+    assert max(errors) < 1e-6
+
+
+def test_a_resident_reader_takes_the_route_of_an_array():
+    x = np.random.default_rng(0).random((2500, 2000))
+    x[:, :2] *= [900, 600]
+    readers = [Reader(lambda *at: x[at], x.shape, resident=r) for r in (True, False)]
+    assert [PCA(2).fit(data).route_ for data in (x, *readers)] == ["krylov", "krylov", "covariance"]
