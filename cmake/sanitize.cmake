@@ -6,8 +6,9 @@ add_link_options(-fsanitize=address,undefined)
 function(prinax_sanitize_the_product)
   foreach(target prinax_objects prinax_readers prinax_command prinax_cpp_test_objects)
     if(TARGET ${target})
+      # Instrumented code draws false warnings from GCC.
       target_compile_options(${target} BEFORE PRIVATE
-        -O1 -g1 -UNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all)
+        -O1 -g1 -UNDEBUG -w -fsanitize=address,undefined -fno-sanitize-recover=all)
     endif()
   endforeach()
 endfunction()

@@ -93,7 +93,9 @@ void expect_contract_on_structured_data(Size order, Size length, Random& random)
     if (random.chance(0.5) && length <= 4 * order) // the long side's Gram matrix may be asked for
         settings.route =
             static_cast<prinax_route>(random.integer(PRINAX_ROUTE_COVARIANCE, PRINAX_ROUTE_KRYLOV));
-    EXPECT_TRUE(accepts_from(source, oracle, settings, random.integer(0, 1000000)));
+    const Size turn = random.integer(0, 1000000);
+    if (random.chance(0.3)) settings.eigensolver = PRINAX_EIGENSOLVER_LAPACK;
+    EXPECT_TRUE(accepts_from(source, oracle, settings, turn));
 }
 
 TEST(Contract, HoldsInARandomSearchOfStructuredData) {

@@ -11,7 +11,8 @@ std::ostream& operator<<(std::ostream& out, const Settings& s) {
                << (s.scale_vector.empty() ? (s.scale ? "unit" : "none") : "vector") << ", ddof "
                << s.ddof << ", whiten " << s.whiten << ", threads " << s.threads << ", route "
                << s.route << (s.row_weights.empty() ? "" : ", row weights")
-               << (s.column_weights.empty() ? "" : ", column weights") << ", missing " << s.missing;
+               << (s.column_weights.empty() ? "" : ", column weights") << ", missing " << s.missing
+               << ", eigensolver " << s.eigensolver;
 }
 
 View input(const Array& a) {
