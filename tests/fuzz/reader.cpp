@@ -61,7 +61,7 @@ bool is_long_and_sparse(const ReadSettings& settings) {
 
 // ASan sees a read past the end of a heap block, but not one within a mapping's last page. The
 // sanitizers' own mappings are anonymous.
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names
+// NOLINTBEGIN(*-reserved-identifier): the linker's --wrap chooses these names
 extern "C" void* __real_mmap(void*, std::size_t, int, int, int, off_t);
 extern "C" int __real_munmap(void*, std::size_t);
 static void* mapped_copy = nullptr;
@@ -79,7 +79,7 @@ extern "C" int __wrap_munmap(void* start, std::size_t size) {
     std::free(std::exchange(mapped_copy, nullptr));
     return 0;
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(*-reserved-identifier)
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string_view bytes(reinterpret_cast<const char*>(data), size);

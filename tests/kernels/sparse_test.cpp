@@ -49,7 +49,7 @@ public:
                 !messy};
     }
 
-    prinax::SparseView view{};
+    prinax::SparseView view;
 
 private:
     std::vector<Index> offsets_, indices_;
@@ -256,9 +256,10 @@ TEST(SparseShares, HoldNearlyEqualEntriesWhicheverWayTheLinesRun) {
                 return row + (std::ranges::lower_bound(elements, row, {}, &Element::row) -
                               elements.begin());
             };
+            const Index even = before(n) / parts;
             for (Index part = 0; part < parts; ++part)
                 EXPECT_LT(before(shares[part].end()) - before(shares[part].first),
-                          (by_rows ? 1.1 : 1.5) * double(before(n) / parts));
+                          (by_rows ? 1.1 : 1.5) * double(even));
         }
     }
 }

@@ -61,7 +61,7 @@ const Routines& routines_called() { return called; }
 
 int most_threads_offered() { return threads; }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
+// NOLINTBEGIN(*-reserved-identifier): the linker's names
 extern "C" {
 
 decltype(LAPACKE_dsyevr_work) __real_LAPACKE_dsyevr_work;
@@ -119,6 +119,6 @@ Int __wrap_LAPACKE_dgesdd_work(int layout, char job, Int m, Int n, double* a, In
     return outcome("dgesdd", lwork, info, s);
 }
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(*-reserved-identifier)
 
 } // namespace tests
