@@ -1,5 +1,6 @@
 // The library inside someone else's program: their threads, their forks, their floating point.
 #include <dlfcn.h>
+#include <link.h>
 #include <omp.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -85,9 +86,23 @@ TEST_F(Guest, SixtyFourThreadsFinishALargeFitOnHoweverFewCores) {
         near(row_of(prinax_model_singular_values(model.get()), 2), {{order, order - 1}}, 1e-9));
 }
 
+// glibc takes these from each thread's stack.
+std::size_t thread_local_bytes() {
+    const auto add = [](dl_phdr_info* library, std::size_t, void* total) {
+        for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum))
+            if (segment.p_type == PT_TLS) *static_cast<std::size_t*>(total) += segment.p_memsz;
+        return 0;
+    };
+    std::size_t total = 0;
+    dl_iterate_phdr(add, &total);
+    return total;
+}
+
 TEST_F(Guest, WorksOnASmallStack) {
     // 128 KiB is musl's default. AddressSanitizer gives every frame guard zones.
-    const std::size_t stack_bytes = dlsym(RTLD_DEFAULT, "__asan_init") ? 256 << 10 : 128 << 10;
+    const std::size_t small = dlsym(RTLD_DEFAULT, "__asan_init") ? 256 << 10 : 128 << 10;
+    // A recent OpenBLAS's thread-local data would fill it, so half is always left for the call.
+    const std::size_t stack_bytes = std::max(small, thread_local_bytes() + small / 2);
     const Outcome expected = outcome_of(data, 2);
     std::packaged_task<bool()> task([&] { return outcome_of(data, 2) == expected; });
     const auto run = [](void* work) -> void* {
