@@ -23,6 +23,15 @@ target_include_directories(prinax_bench PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(prinax_bench PRIVATE
   prinax::prinax prinax_lapack benchmark::benchmark OpenMP::OpenMP_CXX)
 
+# The loops that race prinax_fit_batch, built for this CPU as their authors would build them.
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+add_library(batch_peers MODULE batch_peers.cpp)
+target_compile_features(batch_peers PRIVATE cxx_std_20)
+target_compile_options(batch_peers PRIVATE -march=native $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+target_include_directories(batch_peers PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(batch_peers PRIVATE
+  prinax::prinax prinax_lapack benchmark::benchmark Eigen3::Eigen OpenMP::OpenMP_CXX)
+
 if(TARGET prinax::mpi)
   add_subdirectory(mpi)
 endif()

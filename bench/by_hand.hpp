@@ -42,6 +42,11 @@ public:
         return values_[k_ - 1];
     }
 
+    // Of the latest fit. The variances rise, and with k = p the axes have replaced the covariance.
+    const std::vector<T>& means() const { return means_; }
+    const std::vector<T>& variances() const { return values_; }
+    const std::vector<T>& axes() const { return k_ == p_ ? covariance_ : axes_; }
+
 private:
     void add_rows(const T* x, Index first, Index last, double* sums) const {
         for (Index i = first; i < last; ++i)

@@ -392,6 +392,56 @@ PRINAX_API prinax_status prinax_model_create(const prinax_view* axes, const doub
                                              const double* scales, int64_t rows,
                                              const prinax_options* options, prinax_model** model);
 
+/* ---- Batches: many small fits in one call ---------------------------------------------------- */
+
+/* `count` matrices, to read or to write as the dense view `first` is. Each lies `stride` elements
+ * after the last. This view and the next two serve only prinax_fit_batch. */
+PRINAX_API void prinax_view_stacked(prinax_view* view, const prinax_view* first, int64_t count,
+                                    int64_t stride);
+
+/* `count` matrices of `length` rows each, picked from the dense view `matrix`: row r of number i is
+ * its row indices[i * stride + r]. `index_type` and `index_base` are as for prinax_view_csr. An
+ * index out of range is PRINAX_ERROR_ARGUMENT, naming it. */
+PRINAX_API void prinax_view_indexed(prinax_view* view, const prinax_view* matrix, int64_t count,
+                                    int64_t length, const void* indices, int64_t stride,
+                                    prinax_type index_type, int32_t index_base);
+
+/* The same for lists of unequal length. `indices` has `entries` elements, and list i is those from
+ * offsets[i] up to offsets[i + 1]. The count + 1 offsets run from the first entry to the end. */
+PRINAX_API void prinax_view_ragged(prinax_view* view, const prinax_view* matrix, int64_t count,
+                                   int64_t entries, const void* indices, const void* offsets,
+                                   prinax_type index_type, int32_t index_base);
+
+/* Where the results of b problems go. Each pointer may be NULL, and no two outputs overlap. K is
+ * the options' count of components, or else min(n, p), or p for ragged lists. A problem that keeps
+ * k < K components has zeros for the others.
+ *
+ * Where each problem has a matrix, give a stacked output, or one output with those matrices' rows
+ * one after another. Scores and projections of ragged lists take only the latter. The struct's size
+ * and layout never change. */
+typedef struct prinax_batch_results {
+    const prinax_view* variances;  /* b x K */
+    const prinax_view* axes;       /* K x p each */
+    const prinax_view* means;      /* b x p */
+    const prinax_view* scores;     /* n x K each, whitened if the options say so */
+    const prinax_view* projection; /* n x p each: the rows denoised, in the data's units */
+    int32_t* counts;               /* b: the k that each problem keeps */
+    int32_t* ranks;                /* b: how many of those components are not null */
+    prinax_status* statuses;       /* b: what prinax_fit would return */
+    int64_t failures;              /* set to the number of bad problems */
+    int64_t first_failure;         /* set to the first of them, counted from 0, or to -1 */
+} prinax_batch_results;
+
+/* Fits each problem of x, which is stacked, indexed or ragged, as prinax_fit would. But a rule may
+ * keep no component, as a fraction does where there is no variance, and row weights are refused.
+ * A problem's results depend neither on the other problems nor on the threads.
+ *
+ * A bad problem gets NaN in every view, and 0 for its count and rank. The others are still fitted,
+ * and the call then returns PRINAX_ERROR_DATA with the first one's sentence and fields, in which
+ * rows count within that problem. After any other failure, results->failures is 0. */
+PRINAX_API prinax_status prinax_fit_batch(const prinax_view* x, const prinax_options* options,
+                                          prinax_batch_results* results);
+
 /* ---- Streams: rows that are seen once -------------------------------------------------------- */
 
 /* What a fit needs of all the rows pushed so far, in about 6 p^2 doubles however many they are. */

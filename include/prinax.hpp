@@ -5,6 +5,7 @@
 #ifndef PRINAX_HPP
 #define PRINAX_HPP
 
+#include "prinax/batch.hpp"
 #include "prinax/environment.hpp"
 #include "prinax/fit.hpp"
 #include "prinax/stream.hpp"

@@ -4,7 +4,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/kernels/sources.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS
   linalg/*.cpp source/*.cpp model/*.cpp pca/*.cpp stats/*.cpp fit/*.cpp stream/*.cpp io/*.cpp
-  capi/*.cpp)
+  batch/*.cpp capi/*.cpp)
 add_library(prinax_objects OBJECT ${sources})
 prinax_add_kernels(prinax_objects)
 # Their loops choose between two values, which GCC vectorises only if it may compute both.

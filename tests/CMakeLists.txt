@@ -21,7 +21,8 @@ target_include_directories(prinax_test_doubles PRIVATE ${PROJECT_SOURCE_DIR}/lib
 target_link_libraries(prinax_test_doubles PUBLIC prinax_test_api PRIVATE prinax_lapack)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  reference/*.cpp source/*.cpp model/*.cpp pca/*.cpp stream/*.cpp stats/*.cpp io/*.cpp capi/*.cpp)
+  reference/*.cpp source/*.cpp model/*.cpp pca/*.cpp stream/*.cpp stats/*.cpp io/*.cpp capi/*.cpp
+  batch/*.cpp)
 add_library(api_test_objects OBJECT ${sources})
 prinax_test_code(api_test_objects)
 target_link_libraries(api_test_objects PUBLIC prinax_test_doubles)

@@ -2,7 +2,7 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(GTest REQUIRED)
 
 add_library(prinax_cpp_test_objects OBJECT
-  callbacks_test.cpp layouts_test.cpp model_test.cpp narrow_test.cpp sparse_test.cpp
+  batch_test.cpp callbacks_test.cpp layouts_test.cpp model_test.cpp narrow_test.cpp sparse_test.cpp
   statistics_test.cpp stream_test.cpp)
 # The code under test is thin, and optimising Eigen would take most of the build's time.
 target_compile_options(prinax_cpp_test_objects PRIVATE -O0)

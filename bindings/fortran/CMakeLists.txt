@@ -1,6 +1,7 @@
 set(sources prinax_c.f90 prinax_interop.f90 prinax_ownership.f90 prinax_handles.f90
   prinax_options.f90 prinax_models.f90 prinax_limits.f90 prinax_streams.F90 prinax_compressed.f90
-  prinax_fields.f90 prinax_readers.f90 prinax_arrays.F90 prinax_generics.F90 prinax.f90)
+  prinax_fields.f90 prinax_readers.f90 prinax_arrays.F90 prinax_generics.F90 prinax_batches.F90
+  prinax.f90)
 file(GLOB templates CONFIGURE_DEPENDS *.inc)
 set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
 set(installed_modules ${CMAKE_INSTALL_INCLUDEDIR}/prinax/fortran)

@@ -14,6 +14,7 @@ module prinax
     use, intrinsic :: iso_c_binding, only: c_ptr
     use prinax_c, only: c_version => prinax_version, c_kernel_set => prinax_kernel_set, &
         c_blas => prinax_blas, prinax_default_threads
+    use prinax_batches
     use prinax_constants
     use prinax_generics
     use prinax_handles, only: prinax_workspace

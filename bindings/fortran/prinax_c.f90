@@ -103,6 +103,19 @@ module prinax_c
         integer(c_int64_t) :: reserved(6)
     end type
 
+    type, bind(c) :: prinax_batch_results
+        type(c_ptr) :: variances
+        type(c_ptr) :: axes
+        type(c_ptr) :: means
+        type(c_ptr) :: scores
+        type(c_ptr) :: projection
+        type(c_ptr) :: counts
+        type(c_ptr) :: ranks
+        type(c_ptr) :: statuses
+        integer(c_int64_t) :: failures
+        integer(c_int64_t) :: first_failure
+    end type
+
     interface
         type(c_ptr) function prinax_last_error() bind(c)
             import
@@ -397,6 +410,43 @@ module prinax_c
             integer(c_int64_t), value :: rows
             type(c_ptr), value :: options
             type(c_ptr), intent(inout), optional :: model
+        end function
+        subroutine prinax_view_stacked(view, first, count, stride) bind(c)
+            import
+            type(prinax_view), intent(inout), optional :: view
+            type(prinax_view), intent(in), optional :: first
+            integer(c_int64_t), value :: count
+            integer(c_int64_t), value :: stride
+        end subroutine
+        subroutine prinax_view_indexed(view, matrix, count, length, indices, stride, &
+                index_type, index_base) bind(c)
+            import
+            type(prinax_view), intent(inout), optional :: view
+            type(prinax_view), intent(in), optional :: matrix
+            integer(c_int64_t), value :: count
+            integer(c_int64_t), value :: length
+            type(c_ptr), value :: indices
+            integer(c_int64_t), value :: stride
+            integer(c_int32_t), value :: index_type
+            integer(c_int32_t), value :: index_base
+        end subroutine
+        subroutine prinax_view_ragged(view, matrix, count, entries, indices, offsets, &
+                index_type, index_base) bind(c)
+            import
+            type(prinax_view), intent(inout), optional :: view
+            type(prinax_view), intent(in), optional :: matrix
+            integer(c_int64_t), value :: count
+            integer(c_int64_t), value :: entries
+            type(c_ptr), value :: indices
+            type(c_ptr), value :: offsets
+            integer(c_int32_t), value :: index_type
+            integer(c_int32_t), value :: index_base
+        end subroutine
+        integer(c_int32_t) function prinax_fit_batch(x, options, results) bind(c)
+            import
+            type(prinax_view), intent(in), optional :: x
+            type(c_ptr), value :: options
+            type(prinax_batch_results), intent(inout), optional :: results
         end function
         integer(c_int32_t) function prinax_stream_create(columns, options, stream) bind(c)
             import

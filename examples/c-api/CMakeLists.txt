@@ -13,6 +13,7 @@ denoised, the third is -12.0, 3.0, -22.0
 the loaded model has 2 components
 patch 0 has rank 2
 patch 1 has rank 2
+the first pair of rows has rank 1 and variance 490
 1 row was dropped
 the weighted first variance is 2016
 in 800 streamed rows PC1 explains 0.6429

@@ -143,6 +143,16 @@ int main(void) {
     }
     prinax_workspace_free(workspace);
 
+    prinax_view first, problems, variances;
+    double found[2][2];
+    int32_t ranks[2];
+    prinax_view_dense(&first, data, PRINAX_FLOAT64, 2, 3, 3, 1);
+    prinax_view_stacked(&problems, &first, 2, 6);
+    prinax_view_output(&variances, found, PRINAX_FLOAT64, 2, 2, 2, 1);
+    prinax_batch_results results = {.variances = &variances, .ranks = ranks};
+    check(prinax_fit_batch(&problems, NULL, &results));
+    printf("the first pair of rows has rank %d and variance %.0f\n", (int)ranks[0], found[0][0]);
+
     weights_and_gaps();
     streams(&x);
     double* snapshots[] = {data[0], data[1], data[2], data[3]};

@@ -144,8 +144,9 @@ Matrix<T> written(Index rows, Index columns, const Write& write) {
     return result;
 }
 
-// A vector for a C call that reads `length` values, or takes NULL for none.
-inline const double* one_each(std::span<const double> values, Index length, const char* name) {
+// A vector for a C call that takes `length` values, or NULL for none.
+template <class T>
+T* one_each(std::span<T> values, Index length, const char* name) {
     if (values.empty()) return nullptr;
     if (std::ssize(values) != length)
         throw Error(Status::argument, std::string(name) + " has " + std::to_string(values.size()) +

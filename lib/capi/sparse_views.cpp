@@ -83,12 +83,7 @@ SparseView sparse_view(const prinax_view& view, Argument name, int threads) {
     check_type_and_size(view, name);
     Structure s{};
     std::memcpy(&s, view.reserved, sizeof s);
-    if (s.index_type != PRINAX_INT32 && s.index_type != PRINAX_INT64)
-        fail(Fault::argument, Reason::out_of_range, name, " has index type ", s.index_type,
-             ", but it must be PRINAX_INT32 or PRINAX_INT64");
-    if (s.index_base != 0 && s.index_base != 1)
-        fail(Fault::argument, Reason::out_of_range, name, " has index base ", s.index_base,
-             ", but it must be 0 or 1");
+    check_index_format(s.index_type, s.index_base, name);
     if (s.entries < 0 || s.entries > most_elements)
         fail(Fault::argument, name, " has ", s.entries, " entries, but must have from 0 to 2^48");
 

@@ -9,12 +9,6 @@
 namespace prinax::capi {
 namespace {
 
-bool product_within_limit(Index a, Index b) {
-    Index product = 0;
-    return !__builtin_mul_overflow(a, b, &product) && product <= most_elements &&
-           product >= -most_elements;
-}
-
 // The bytes that a view's elements cover, seen modulo a period (0 for none).
 struct Footprint {
     Index start;
@@ -75,6 +69,22 @@ void fill(prinax_view* view, Kind kind, const void* data, prinax_type type, Inde
 
 } // namespace
 
+bool product_within_limit(Index a, Index b) {
+    Index product = 0;
+    return !__builtin_mul_overflow(a, b, &product) && product <= most_elements &&
+           product >= -most_elements;
+}
+
+Index check_index_format(prinax_type type, std::int32_t base, Argument name) {
+    if (type != PRINAX_INT32 && type != PRINAX_INT64)
+        fail(Fault::argument, Reason::out_of_range, name, " has index type ", type,
+             ", but it must be PRINAX_INT32 or PRINAX_INT64");
+    if (base != 0 && base != 1)
+        fail(Fault::argument, Reason::out_of_range, name, " has index base ", base,
+             ", but it must be 0 or 1");
+    return type == PRINAX_INT32 ? 4 : 8;
+}
+
 void check_type_and_size(const prinax_view& v, Argument name) {
     if (!is_type(v.type))
         fail(Fault::argument, Reason::out_of_range, name, " has the unknown element type ", v.type);
@@ -106,6 +116,7 @@ View input_view(const prinax_view* view, Argument name) {
         fail(Fault::argument, name, " is a reader, but must be a dense array in this call");
     if (v.kind == joined)
         fail(Fault::argument, name, " is joined, but must be one dense array in this call");
+    if (is_batch(v)) fail(Fault::argument, name, " is a batch, but must be one matrix here");
     if (v.kind != dense_input && v.kind != dense_output)
         fail(Fault::argument, name, " was not filled by a prinax_view constructor");
     check_type_and_size(v, name);

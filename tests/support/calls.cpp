@@ -172,6 +172,24 @@ void Calls::add_fits() {
          {PRINAX_RULE_MLE, PRINAX_RULE_PARALLEL, PRINAX_RULE_GAVISH_DONOHO})
         add_fit("by rule " + std::to_string(rule), input(in_.tiny), {.rule = rule});
 
+    const auto add_batch = [&](const std::string& name, Size rows, Size columns, Size count,
+                               const Settings& settings) {
+        View x = input(in_.tall);
+        x.rows = rows;
+        x.columns = columns;
+        prinax_view_stacked(&x, &x, count, rows * p);
+        const auto run = [=, this] {
+            const View projection = out(count * rows, columns);
+            prinax_batch_results results{};
+            results.projection = projection;
+            return prinax_fit_batch(x, options_.get(), &results);
+        };
+        all_.push_back({"fit_batch " + name, run, settings});
+    };
+    add_batch("in lanes", 9, 3, n / 9, {.components = 2});
+    add_batch("by a rule", 9, 3, 30, {.rule = PRINAX_RULE_GAVISH_DONOHO});
+    add_batch("one at a time", 300, p, 5, {.components = k});
+
     const prinax_model* const m = in_.model.get();
     ADD(workspace_create, &made_workspace_);
     ADD(workspace_fit, workspace_.get(), input(in_.tall), nullptr, &borrowed_, nullptr);

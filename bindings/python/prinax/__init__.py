@@ -1,6 +1,7 @@
 """Exact, fast principal component analysis, as a scikit-learn estimator."""
 
 from prinax import plot
+from prinax._batch import Batch, fit_batch
 from prinax._covariance import correlation, covariance
 from prinax._diagnostics import Diagnosis
 from prinax._library import blas, default_threads, kernel_set, version
@@ -11,6 +12,7 @@ from prinax._summary import Summary
 
 __all__ = [
     "PCA",
+    "Batch",
     "Diagnosis",
     "Reader",
     "Summary",
@@ -19,6 +21,7 @@ __all__ = [
     "correlation",
     "covariance",
     "default_threads",
+    "fit_batch",
     "kernel_set",
     "plot",
 ]

@@ -125,6 +125,21 @@ class View(Structure):
     )
 
 
+class BatchResults(Structure):
+    _fields_ = (
+        ("variances", POINTER(View)),
+        ("axes", POINTER(View)),
+        ("means", POINTER(View)),
+        ("scores", POINTER(View)),
+        ("projection", POINTER(View)),
+        ("counts", c_void_p),
+        ("ranks", c_void_p),
+        ("statuses", c_void_p),
+        ("failures", c_int64),
+        ("first_failure", c_int64),
+    )
+
+
 class Fallible(c_int32):
     """The result of a call that returns a status."""
 
@@ -255,6 +270,30 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
         c_void_p,
         POINTER(c_void_p),
     ),
+    "prinax_view_stacked": (None, POINTER(View), POINTER(View), c_int64, c_int64),
+    "prinax_view_indexed": (
+        None,
+        POINTER(View),
+        POINTER(View),
+        c_int64,
+        c_int64,
+        c_void_p,
+        c_int64,
+        c_int32,
+        c_int32,
+    ),
+    "prinax_view_ragged": (
+        None,
+        POINTER(View),
+        POINTER(View),
+        c_int64,
+        c_int64,
+        c_void_p,
+        c_void_p,
+        c_int32,
+        c_int32,
+    ),
+    "prinax_fit_batch": (Fallible, POINTER(View), c_void_p, POINTER(BatchResults)),
     "prinax_stream_create": (Fallible, c_int64, c_void_p, POINTER(c_void_p)),
     "prinax_stream_free": (None, c_void_p),
     "prinax_stream_push": (Fallible, c_void_p, POINTER(View), c_void_p, c_int32),

@@ -76,3 +76,14 @@ def test_the_manual_shows_the_summary_that_its_code_prints(tmp_path):
     printed = run_example("exploring.py", tmp_path, ROOT / "examples/data/iris.csv")
     assert printed.split("\n\n")[0] in (ROOT / "docs/python.md").read_text()
     assert (tmp_path / "iris.png").exists()
+
+
+def test_the_normals_of_a_sphere_point_along_its_radii(tmp_path):
+    degrees, curvature = map(float, re.findall(r"\d+\.\d+", run_example("normals.py", tmp_path)))
+    assert degrees < 1
+    assert abs(curvature - 1 / 10) < 0.01
+
+
+def test_patches_denoise_an_image(tmp_path):
+    before, after = map(float, re.findall(r"\d+\.\d+", run_example("denoise.py", tmp_path)))
+    assert after < before / 2.5

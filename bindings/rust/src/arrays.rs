@@ -1,7 +1,8 @@
 //! Conversions to and from `ndarray`, none of which copies.
 
-use ndarray::{Array2, ArrayBase, ArrayView2, ArrayViewMut2, Data, DataMut, Ix2};
+use ndarray::{Array2, ArrayBase, ArrayView2, ArrayView3, ArrayViewMut2, Data, DataMut, Ix2};
 
+use crate::batch::Batch;
 use crate::element::{Element, Real};
 use crate::matrix::Matrix;
 use crate::view::{Layout, Output, View};
@@ -33,6 +34,15 @@ impl<'a, T: Element, S: Data<Elem = T>> From<&'a ArrayBase<S, Ix2>> for View<'a,
 impl<'a, T: Real, S: DataMut<Elem = T>> From<&'a mut ArrayBase<S, Ix2>> for Output<'a, T> {
     fn from(array: &'a mut ArrayBase<S, Ix2>) -> Self {
         array.view_mut().into()
+    }
+}
+
+impl<'a, T: Element> From<ArrayView3<'a, T>> for Batch<'a, T> {
+    fn from(array: ArrayView3<'a, T>) -> Self {
+        let shape = [0, 1, 2].map(|axis| array.shape()[axis]);
+        let strides = [0, 1, 2].map(|axis| array.strides()[axis]);
+        // SAFETY: the array borrows its elements for 'a.
+        unsafe { Self::from_raw(array.as_ptr(), shape, strides) }
     }
 }
 

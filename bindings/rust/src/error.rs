@@ -234,12 +234,15 @@ pub(crate) fn c_integer<T>(value: impl TryInto<T> + Copy + fmt::Display, name: &
 pub(crate) fn one_each(values: Option<&[f64]>, length: usize, name: &str) -> Result<*const f64> {
     match values {
         None => Ok(ptr::null()),
-        Some(values) if values.len() == length => Ok(values.as_ptr()),
-        Some(values) => Err(Error::bad_argument(format!(
-            "{name} has {} values, but needs {length}",
-            values.len()
-        ))),
+        Some(values) => check_count(values.len(), length, name).map(|()| values.as_ptr()),
     }
+}
+
+pub(crate) fn check_count(length: usize, needed: usize, name: &str) -> Result<()> {
+    if length == needed {
+        return Ok(());
+    }
+    Err(Error::bad_argument(format!("{name} has {length} values, but needs {needed}")))
 }
 
 pub(crate) fn c_path(path: &Path) -> Result<CString> {

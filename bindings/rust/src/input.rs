@@ -22,6 +22,13 @@ mod sealed {
 pub trait SparseIndex: sealed::Sealed {}
 impl<I: sealed::Sealed> SparseIndex for I {}
 
+pub(crate) fn index_type<I: SparseIndex>() -> sys::prinax_type {
+    match mem::size_of::<I>() {
+        4 => sys::PRINAX_INT32,
+        _ => sys::PRINAX_INT64,
+    }
+}
+
 /// A matrix to read, borrowed in place: whatever makes a [`View`], a [`Reader`](crate::Reader), or
 /// compressed rows or columns.
 ///
@@ -107,7 +114,7 @@ impl<'a, T: Element> Input<'a, T> {
                 values.len() as i64,
                 indices.as_ptr().cast(),
                 offsets.as_ptr().cast(),
-                if mem::size_of::<I>() == 4 { sys::PRINAX_INT32 } else { sys::PRINAX_INT64 },
+                index_type::<I>(),
                 0,
             );
             Ok(Self::from_raw(raw.assume_init()))

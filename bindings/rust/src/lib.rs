@@ -22,6 +22,7 @@
 mod apply;
 #[cfg(feature = "ndarray")]
 mod arrays;
+mod batch;
 mod building;
 mod callback;
 mod diagnostics;
@@ -42,6 +43,7 @@ mod sys;
 mod view;
 
 pub use apply::Apply;
+pub use batch::{Batch, BatchOutputs, Failures};
 pub use building::Parts;
 pub use diagnostics::{Diagnosis, Diagnostics, Share};
 pub use element::{BFloat16, Element, Float16, Real, Type};

@@ -116,6 +116,21 @@ pub struct prinax_view {
 }
 
 #[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct prinax_batch_results {
+    pub variances: *const prinax_view,
+    pub axes: *const prinax_view,
+    pub means: *const prinax_view,
+    pub scores: *const prinax_view,
+    pub projection: *const prinax_view,
+    pub counts: *mut i32,
+    pub ranks: *mut i32,
+    pub statuses: *mut prinax_status,
+    pub failures: i64,
+    pub first_failure: i64,
+}
+
+#[repr(C)]
 pub struct prinax_options {
     _opaque: [u8; 0],
 }
@@ -185,6 +200,10 @@ extern "C" {
     pub fn prinax_covariance(x: *const prinax_view, options: *const prinax_options, covariance: *const prinax_view) -> prinax_status;
     pub fn prinax_fit_covariance(covariance: *const prinax_view, means: *const f64, rows: i64, options: *const prinax_options, model: *mut *mut prinax_model) -> prinax_status;
     pub fn prinax_model_create(axes: *const prinax_view, variances: *const f64, total_variance: f64, means: *const f64, scales: *const f64, rows: i64, options: *const prinax_options, model: *mut *mut prinax_model) -> prinax_status;
+    pub fn prinax_view_stacked(view: *mut prinax_view, first: *const prinax_view, count: i64, stride: i64);
+    pub fn prinax_view_indexed(view: *mut prinax_view, matrix: *const prinax_view, count: i64, length: i64, indices: *const c_void, stride: i64, index_type: prinax_type, index_base: i32);
+    pub fn prinax_view_ragged(view: *mut prinax_view, matrix: *const prinax_view, count: i64, entries: i64, indices: *const c_void, offsets: *const c_void, index_type: prinax_type, index_base: i32);
+    pub fn prinax_fit_batch(x: *const prinax_view, options: *const prinax_options, results: *mut prinax_batch_results) -> prinax_status;
     pub fn prinax_stream_create(columns: i64, options: *const prinax_options, stream: *mut *mut prinax_stream) -> prinax_status;
     pub fn prinax_stream_free(stream: *mut prinax_stream);
     pub fn prinax_stream_push(stream: *mut prinax_stream, x: *const prinax_view, weights: *const f64, threads: i32) -> prinax_status;

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "ndarray")]
 mod arrays;
+mod batch;
 mod callbacks;
 mod layouts;
 mod model;
