@@ -85,11 +85,13 @@ void PanelTeam<T>::share_out(Index groups, Index count, double cost, Body body) 
     // Equal shares matter more than full panels when there are only a few.
     const Index shares = std::min(round_up(ceil_div(count, capacity_), ceil_div(threads, groups)),
                                   ceil_div(count, lanes));
+    if (threads > 1) others_.resize(static_cast<std::size_t>(threads_ - 1));
     parallel_for(groups * shares, threads, [&](Index task, int worker) {
-        if (!panels_[worker]) panels_[worker].emplace(length_, capacity_);
+        auto& panels = worker == 0 ? leader_ : others_[static_cast<std::size_t>(worker - 1)];
+        if (!panels) panels.emplace(length_, capacity_);
         const Range vectors = share(count, task % shares, shares, lanes);
-        panels_[worker]->set_count(vectors.count);
-        body(*panels_[worker], task / shares, vectors);
+        panels->set_count(vectors.count);
+        body(*panels, task / shares, vectors);
         if (static_cast<double>(vectors.count) * cost > multiply_adds_per_poll) Progress::poll();
     });
 }

@@ -2,6 +2,9 @@
 // another to them, with no packing between.
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "base/buffer.hpp"
 #include "base/parallel.hpp"
 #include "kernels/kernel_set.hpp"
@@ -69,7 +72,7 @@ public:
     PanelTeam(Index length, Index count, int threads)
         : length_(length), capacity_(std::min(round_up(count, active_kernels<T>().lanes),
                                               vectors_per_task<T>(length))),
-          threads_(threads), panels_(threads) {}
+          threads_(threads) {}
 
     // Calls body(panels, group, vectors) for shares of `groups` groups of `count` vectors, each of
     // which costs about `cost` multiply-adds.
@@ -80,7 +83,8 @@ private:
     Index length_;
     Index capacity_;
     int threads_;
-    PerThread<Panels<T>> panels_;
+    std::optional<Panels<T>> leader_;
+    std::vector<std::optional<Panels<T>>> others_; // empty until a job is worth a second thread
 };
 
 } // namespace prinax
