@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/progress.hpp"
 #include "kernels/copy.hpp"
 #include "kernels/gram.hpp"
 #include "kernels/multiply.hpp"
@@ -31,23 +32,21 @@ constexpr int most_passes = 6;
 constexpr double rounding = 16 * 0x1p-53;
 constexpr double one_pass = 0.5;
 
-// Solves X L' = Z for these entries of the vectors Z, where `l` holds -L below its diagonal and the
-// inverses of L's on it. Halving leaves nearly all the work to the register tile.
+// Solves X L' = Z for these entries of the vectors Z, where `l` holds -L' above its diagonal and
+// the inverses of L's on it. Halving leaves nearly all the work to the register tile.
 void solve_triangle(Panels<double>& z, const Matrix& l, Range entries) {
     const auto [first, count] = entries;
     if (count > vector_grain) {
         const Index half = round_up(count / 2, vector_grain);
         solve_triangle(z, l, {first, half});
-        z.multiply(
-            first,
-            l.view().transposed().row_range(first, half).column_range(first + half, count - half),
-            first + half, Write::add);
+        z.multiply(first, l.view().row_range(first, half).column_range(first + half, count - half),
+                   first + half, Write::add);
         return solve_triangle(z, l, {first + half, count - half});
     }
     const Index width = z.width();
     for (Index j = first; j < entries.end(); ++j) {
         double row[vector_grain];
-        for (Index k = first; k < j; ++k) row[k - first] = -l(j, k);
+        for (Index k = first; k < j; ++k) row[k - first] = -l(k, j);
         const double inverse = l(j, j);
         z.for_each_panel([&](double* panel, Index, Index lanes) {
             double* const x = panel + j * width;
@@ -58,24 +57,37 @@ void solve_triangle(Panels<double>& z, const Matrix& l, Range entries) {
     }
 }
 
+// Short rows are taken this many bytes at a time, so that each column is read in long runs.
+constexpr Index rows_bytes = Index{128} << 10;
+constexpr Index least_columns_to_poll = 300;
+
 // Calls change(panels) on a few rows at a time, and replaces them by the entries from `result` on.
 template <class Change>
 void change_rows(const MutableView& a, Index result, int threads, const Change& change) {
-    PanelTeam<double>(result + a.columns, a.rows, threads)
-        .share_out(1, a.rows, static_cast<double>(a.columns * (a.columns + 16)),
-                   [&](Panels<double>& panels, Index, Range rows) {
-                       panels.load(a.row_range(rows.first, rows.count));
-                       change(panels);
-                       panels.store(a.row_range(rows.first, rows.count), result);
-                   });
+    const Index length = result + a.columns, width = active_kernels<double>().panel_width;
+    const Index step =
+        round_up(std::max(task_bytes, rows_bytes / length) / bytes_of<double>, width);
+    parallel_ranges(a.rows, static_cast<double>(a.columns * (a.columns + 16)), threads,
+                    [&](Range part) {
+                        Panels<double> panels(length, std::min(step, part.count));
+                        for (Index i = part.first; i < part.end(); i += step) {
+                            const MutableView rows = a.row_range(i, std::min(step, part.end() - i));
+                            panels.load(rows);
+                            change(panels);
+                            panels.store(rows, result);
+                            if (a.columns >= least_columns_to_poll) Progress::poll();
+                        }
+                    });
 }
 
 // V = V L'^-1.
 void divide_by_factor(const MutableView& v, Matrix l, int threads) {
-    for (Index j = 0; j < v.columns; ++j) {
-        l(j, j) = 1 / l(j, j);
-        for (Index i = j + 1; i < v.columns; ++i) l(i, j) = -l(i, j);
-    }
+    parallel_ranges(v.columns, 8 * static_cast<double>(v.columns), threads, [&](Range part) {
+        for (Index j = part.first; j < part.end(); ++j) {
+            for (Index i = 0; i < j; ++i) l(i, j) = -l(j, i);
+            l(j, j) = 1 / l(j, j);
+        }
+    });
     change_rows(v, 0, threads,
                 [&](Panels<double>& rows) { solve_triangle(rows, l, {0, v.columns}); });
 }

@@ -16,10 +16,10 @@ namespace {
 constexpr Index least_order_for_float32 = 192;
 
 // Below this order, no loop of the solver is worth a second thread.
-constexpr Index least_order_for_team = 48;
+constexpr Index least_order_for_team = 80;
 
 // An iteration is tried if it is expected to take at most this share of the reduction's time.
-constexpr double iteration_share = 0.6;
+constexpr double iteration_share = 0.7;
 
 Precision precision_for(Index order, Precision allowed) {
     return order < least_order_for_float32 ? Precision::float64 : allowed;
@@ -69,9 +69,9 @@ const Buffer<double>& SymmetricEigen::values() {
 }
 
 // If float32 arithmetic proves too coarse for the values, no later attempt uses it for them.
-bool SymmetricEigen::accept(const Eigenpairs& pairs) {
+bool SymmetricEigen::accept(const Eigenpairs& pairs, double float32_norm) {
     if (value_precision_ == Precision::float64 ||
-        meets_float32_contract(whole_matrix(), pairs, threads_))
+        meets_float32_contract(whole_matrix(), pairs, float32_norm, threads_))
         return true;
     value_precision_ = Precision::float64;
     return false;
@@ -88,16 +88,17 @@ std::optional<Eigenpairs> SymmetricEigen::find_in_our_way(Index count) {
         iterated_ = std::move(*found);
         Eigenpairs pairs{first_values(iterated_.values, count),
                          iterated_.vectors.copy_columns(0, count)};
-        if (accept(pairs)) return pairs;
+        if (accept(pairs, pairs.values[0])) return pairs;
     }
     for (; reduce(); reduced_.reset()) {
         Eigenpairs pairs{first_values(values_, count), {}};
-        if (value_precision_ == Precision::float32 && beyond_float32(pairs.values, order())) {
+        if (value_precision_ == Precision::float32 &&
+            beyond_float32(a_, pairs.values, reduced_->float32_norm())) {
             value_precision_ = Precision::float64;
             continue;
         }
         pairs.vectors = reduced_->leading_vectors(count);
-        if (accept(pairs)) return pairs;
+        if (accept(pairs, reduced_->float32_norm())) return pairs;
     }
     return {};
 }

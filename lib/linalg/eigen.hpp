@@ -23,6 +23,7 @@ public:
     Index order() const { return a_.rows(); }
 
     // All the values, falling. Each is within a few roundings of the largest, in the precision.
+    // With float32, a later call of leading() may replace them by better ones.
     const Buffer<double>& values();
 
     Eigenpairs leading(Index count);
@@ -37,7 +38,7 @@ public:
 private:
     bool reduce();
     std::optional<Eigenpairs> find_in_our_way(Index count);
-    bool accept(const Eigenpairs& pairs);
+    bool accept(const Eigenpairs& pairs, double float32_norm);
 
     Matrix a_;
     bool mirrored_ = false;

@@ -6,10 +6,10 @@
 
 #include <cmath>
 #include <numeric>
+#include <random>
 
 #include "kernels/multiply.hpp"
 #include "linalg/basis.hpp"
-#include "linalg/lanczos.hpp"
 
 namespace prinax {
 namespace {
@@ -26,7 +26,7 @@ constexpr double widest_ratio = 8;
 constexpr Index probes = 4;
 
 // The sum of the values not found is taken as what they leave of the trace. Below this share of the
-// largest value, float32 rounding would show in it.
+// norm, float32 rounding would show in it.
 constexpr double least_tail = 2e-3;
 
 // Where each group starts, and where the last ends.
@@ -67,32 +67,34 @@ bool group_passes(const Eigenpairs& pairs, Range group, const Matrix& weights, d
 
 } // namespace
 
-bool beyond_float32(const Buffer<double>& values, Index order) {
-    return !(values[values.size() - 1] * value_share >
-             unit * values[0] / static_cast<double>(order));
-}
-
-bool meets_float32_contract(const Matrix& a, const Eigenpairs& pairs, int threads) {
-    const Index order = a.rows(), count = pairs.values.size();
-    if (beyond_float32(pairs.values, order)) return false;
-    double tail = -std::accumulate(pairs.values.begin(), pairs.values.end(), 0.0);
+bool beyond_float32(const Matrix& a, const Buffer<double>& values, double norm) {
+    const Index order = a.rows(), count = values.size();
+    double tail = -std::accumulate(values.begin(), values.end(), 0.0);
     for (Index j = 0; j < order; ++j) tail += a(j, j);
     // Centring leaves a wide matrix one null value, which is no tail.
-    if (count + 1 < order && tail < least_tail * pairs.values[0]) return false;
+    if (count + 1 < order && tail < least_tail * norm) return true;
+    // The check sees about three to seven times this error in a value.
+    const double error = unit * norm / std::sqrt(static_cast<double>(order));
+    return !(values[count - 1] * value_share > error);
+}
 
+bool meets_float32_contract(const Matrix& a, const Eigenpairs& pairs, double norm, int threads) {
+    if (beyond_float32(a, pairs.values, norm)) return false;
+    const Index order = a.rows(), count = pairs.values.size();
     const Buffer<Index> starts = group_starts(pairs.values);
     const Index groups = starts.size() - 1;
     const auto group = [&](Index g) { return Range{starts[g], starts[g + 1] - starts[g]}; };
     std::mt19937_64 random; // NOLINT(bugprone-*): the same matrix must give the same answer
     Matrix weights(count, probes), combined(order, groups * probes);
-    fill_random(weights.data(), count * probes, random);
+    // Signs, so that one bad pair shows at its full size in every probe.
+    std::generate_n(weights.data(), count * probes, [&] { return random() % 2 == 0 ? 1 : -1; });
     parallel_for(groups, threads, [&](Index g, int) {
         const auto [first, size] = group(g);
         multiply<double>({pairs.vectors.view().column_range(first, size)},
                          weights.view().row_range(first, size),
                          {combined.view().column_range(g * probes, probes)}, 1);
     });
-    Matrix products = product(a.view(), combined.view(), threads);
+    Matrix products = product(a.view().transposed(), combined.view(), threads);
     Buffer<bool> passed(groups);
     parallel_for(groups, threads, [&](Index g, int) {
         passed[g] = group_passes(pairs, group(g), weights, products.column(g * probes));

@@ -35,7 +35,8 @@ double cost_of_basis(Index order, Index size, Index count, Precision arithmetic)
            m * s * (2 * s + 1000) + 2 * reduction_cost(size, count + block, Precision::float64);
 }
 
-// Multiplies by the matrix, in either arithmetic.
+// Multiplies by the matrix, in either arithmetic. It is read as its own transpose, whose rows are
+// the longer runs for the packing.
 class Operator {
 public:
     Operator(const Matrix& a, double scale, Precision arithmetic, int threads)
@@ -48,12 +49,11 @@ public:
     }
 
     Matrix operator()(const Matrix& v) const {
-        if (narrow_.empty()) return product(a_.view(), v.view(), threads_);
+        if (narrow_.empty()) return product(a_.view().transposed(), v.view(), threads_);
         const Index order = a_.rows();
         Buffer<float> x(order * block);
         std::ranges::copy(v.span(), x.data());
         Matrix y(order, block);
-        // Rows are the longer runs for the packing, and the matrix is its own transpose.
         multiply<float>({view_of(narrow_.data(), order, order, order, 1)},
                         view_of(x.data(), order, block, 1, order), {y.view()}, threads_);
         for (Index i = 0; i < order * block; ++i) y.data()[i] /= scale_;
@@ -129,9 +129,9 @@ PowerSums estimate_sums_beside(const Matrix& a, const Matrix& vectors, int threa
     Matrix w(a.rows(), tail_probes);
     fill_random(w.data(), w.rows() * tail_probes, random);
     remove_span(vectors.view(), w, threads);
-    Matrix once = product(a.view(), w.view(), threads);
+    Matrix once = product(a.view().transposed(), w.view(), threads);
     remove_span(vectors.view(), once, threads); // whose rounding the large values have magnified
-    const Matrix twice = product(a.view(), once.view(), threads);
+    const Matrix twice = product(a.view().transposed(), once.view(), threads);
     const auto mean_with_once = [&](const Matrix& other) {
         const std::span<const double> x = once.span();
         return std::inner_product(x.begin(), x.end(), other.data(), 0.0) / tail_probes;

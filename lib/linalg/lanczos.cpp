@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "base/error.hpp"
-
+#include "kernels/kernel_set.hpp"
 #include "linalg/basis.hpp"
 #include "linalg/eigen.hpp"
 
@@ -38,24 +38,26 @@ Matrix BlockLanczos::remove_basis(Matrix& w, Index first) const {
     return remove_span(basis_.view().column_range(first, locked_ + size_ - first), w, threads_);
 }
 
-// Modified Gram-Schmidt. A column that vanishes, as when the space is invariant, is replaced by a
+// Gram-Schmidt. A column that vanishes, as when the space is invariant, is replaced by a
 // random one. Returns the least norm that a column was left with.
 double BlockLanczos::orthonormalise(Matrix& w) {
     const Index m = w.rows();
+    const Kernels<double>& kernels = active_kernels<double>();
+    Buffer<double> padded(round_up(m, vector_grain), 0.0), along(block_);
+    double* const column = padded.data();
     double least = HUGE_VAL;
     for (Index j = 0; j < block_; ++j) {
-        double* const column = w.column(j);
-        for (Index k = 0; k < j; ++k) {
-            const double along = dot(w.column(k), column, m);
-            for (Index i = 0; i < m; ++i) column[i] -= along * w(i, k);
-        }
+        std::copy_n(w.column(j), m, column);
+        std::ranges::fill(along, 0.0);
+        kernels.row_product(column, w.data(), m, m, j, along.data());
+        kernels.subtract_columns(w.data(), m, m, j, along.data(), column);
         double norm = std::sqrt(dot(column, column, m));
         least = std::min(least, norm);
         if (norm < 0x1p-400) {
             fill_random(column, m, random_);
             norm = std::sqrt(dot(column, column, m));
         }
-        for (Index i = 0; i < m; ++i) column[i] *= 1 / norm;
+        for (Index i = 0; i < m; ++i) w(i, j) = column[i] * (1 / norm);
     }
     return least;
 }

@@ -35,7 +35,7 @@ bool Merge::rotate_away(Index deflated, Index kept, double* z, double tolerance)
     return true;
 }
 
-void Merge::deflate(double unit) {
+void Merge::deflate() {
     std::fill_n(reals, real_arrays * (size + line_of<double>), 0.0);
     double* const z = array(offsets);
     const double root = std::sqrt(std::abs(coupling));
@@ -45,7 +45,7 @@ void Merge::deflate(double unit) {
                         : std::copysign(root, coupling) * std::exchange(pairs.firsts[i], 0);
         norm = std::max(norm, std::abs(pairs.values[i]));
     }
-    const double tolerance = 2 * unit * norm;
+    const double tolerance = 0x1p-52 * norm;
 
     Index* const rising = indices + size;
     std::iota(rising, rising + size, 0);

@@ -38,9 +38,9 @@ struct Merge {
     Index roots = 0;
 
     // The steps, in order. After deflating, each may be shared out by ranges of at most
-    // roots_per_task roots. A deflation changes the matrix by less than `unit` times its norm.
+    // roots_per_task roots. A deflation changes the matrix by about one rounding of its norm.
     static constexpr Index roots_per_task = 32;
-    void deflate(double unit);
+    void deflate();
     void find_roots(Range range);
     void correct_weights(Range range);
     void measure_vectors(Range range);

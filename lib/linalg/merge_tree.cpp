@@ -18,7 +18,7 @@ constexpr double term_cost = 60;
 
 } // namespace
 
-MergeTree::MergeTree(Tridiagonal t, double unit, int threads)
+MergeTree::MergeTree(Tridiagonal t, int threads)
     : depth_(static_cast<int>(
           std::bit_width(static_cast<std::size_t>((t.diagonal.size() - 1) / largest_leaf)))),
       values_(std::move(t.diagonal)), ranking_(order()),
@@ -39,7 +39,7 @@ MergeTree::MergeTree(Tridiagonal t, double unit, int threads)
             pairs.lasts[j] = leaves_(count - 1, j);
         }
     });
-    for (int level = depth_ - 1; level >= 0; --level) merge_level(level, unit, threads);
+    for (int level = depth_ - 1; level >= 0; --level) merge_level(level, threads);
 
     std::iota(ranking_.begin(), ranking_.end(), 0);
     std::ranges::sort(ranking_, [&](Index a, Index b) { return values_[a] > values_[b]; });
@@ -65,7 +65,7 @@ void MergeTree::divide(const Tridiagonal& t, const PairEnds& pairs) {
         }
 }
 
-void MergeTree::merge_level(int level, double unit, int most_threads) {
+void MergeTree::merge_level(int level, int most_threads) {
     const Index nodes = Index{1} << level, tasks = ceil_div(largest(level), Merge::roots_per_task);
     Merge* const merges = &merges_[number(level, 0)];
     const int threads = threads_for(
@@ -77,7 +77,7 @@ void MergeTree::merge_level(int level, double unit, int most_threads) {
             if (roots.count > 0) (merge.*step)(roots);
         });
     };
-    parallel_for(nodes, threads, [&](Index node, int) { merges[node].deflate(unit); });
+    parallel_for(nodes, threads, [&](Index node, int) { merges[node].deflate(); });
     run(&Merge::find_roots);
     run(&Merge::correct_weights);
     run(&Merge::measure_vectors);

@@ -9,9 +9,9 @@ namespace prinax {
 
 class MergeTree {
 public:
-    // The matrix has a norm near 1, and is known to within `unit`. Throws Fault::solver if a leaf
+    // The matrix has a norm near 1. Throws Fault::solver if a leaf
     // does not converge.
-    MergeTree(Tridiagonal t, double unit, int threads);
+    MergeTree(Tridiagonal t, int threads);
 
     Index order() const { return values_.size(); }
 
@@ -37,7 +37,7 @@ public:
 private:
     static Index number(int level, Index node) { return (Index{1} << level) - 1 + node; }
     void divide(const Tridiagonal& t, const PairEnds& pairs);
-    void merge_level(int level, double unit, int threads);
+    void merge_level(int level, int threads);
 
     int depth_;
     Buffer<double> values_;

@@ -1,13 +1,29 @@
 #include "linalg/reduced_eigen.hpp"
 
+#include <cmath>
+
 #include "linalg/block_reflector.hpp"
 #include "linalg/tree_vectors.hpp"
 
 namespace prinax {
 namespace {
 
-// Deflating at the float32 reduction's own rounding would add to its error.
-constexpr double float32_deflation = 0x1p-30;
+// The reduction is the Lanczos process in another form, so its first steps take the largest values
+// out of the matrix. Making those few in float64 leaves float32 a block of far smaller norm, and so
+// errors that are small beside the small values. This is the order of that block.
+Index rest_for_float32(Index order) {
+    return (order - 16 - order / 64) / line_of<float> * line_of<float>;
+}
+
+// Gershgorin's bound on the norm of the leading block of an order.
+double norm_bound(const Tridiagonal& t, Index order) {
+    double bound = 0, before = 0;
+    for (Index j = 0; j < order; ++j) {
+        const double after = j + 1 < order ? std::abs(t.beside[j]) : 0;
+        bound = std::max(bound, std::exchange(before, after) + std::abs(t.diagonal[j]) + after);
+    }
+    return bound;
+}
 
 // From the tridiagonal matrix's vectors to the original's, as in LAPACK's dormtr.
 template <class T>
@@ -56,9 +72,9 @@ template <class T>
 Matrix vectors_from(const MergeTree& tree, const Reflectors<T>& q, Index count, int threads) {
     const Index order = tree.order();
     PanelTeam<T> team(order + std::max(order, reflector_scratch), count, threads);
-    const TreeVectors<T> tridiagonal(tree, count, team);
-    const BackTransform<T> back(q, count, team);
     Matrix vectors(order, count);
+    const TreeVectors<T> tridiagonal(tree, vectors, team);
+    const BackTransform<T> back(q, count, team);
     team.share_out(1, count, 2 * static_cast<double>(order * order),
                    [&](Panels<T>& panels, Index, Range ranks) {
                        tridiagonal.form(ranks, panels);
@@ -74,18 +90,17 @@ Matrix vectors_from(const MergeTree& tree, const Reflectors<T>& q, Index count, 
 ReducedEigen::ReducedEigen(const Matrix& a, double scale, Precision reduction, Precision vectors,
                            int threads)
     : scale_(scale), threads_(threads) {
-    if (reduction == Precision::float32) {
-        auto [t, q] = reduce_to_tridiagonal<float>(a, scale, threads);
-        tree_.emplace(std::move(t), float32_deflation, threads);
-        q_ = std::move(q);
-    } else {
-        auto [t, q] = reduce_to_tridiagonal<double>(a, scale, threads);
-        tree_.emplace(std::move(t), 0x1p-53, threads);
-        if (vectors == Precision::float32)
-            q_ = narrowed(q, threads);
-        else
-            q_ = std::move(q);
-    }
+    const Index rest = reduction == Precision::float32 ? rest_for_float32(a.rows()) : 0;
+    const auto keep = [&](auto reduced) {
+        float32_norm_ = norm_bound(reduced.t, rest) / scale;
+        tree_.emplace(std::move(reduced.t), threads);
+        q_ = std::move(reduced.q);
+    };
+    Reduction<double> begun = reduce_to_tridiagonal(a, scale, rest, threads);
+    if (vectors == Precision::float32)
+        keep(finish_in_float32(std::move(begun), rest, threads));
+    else
+        keep(std::move(begun));
 }
 
 Buffer<double> ReducedEigen::values() const {
@@ -101,12 +116,13 @@ Matrix ReducedEigen::leading_vectors(Index count) const {
     return vectors_from(*tree_, std::get<Reflectors<double>>(q_), count, threads_);
 }
 
-// The reduction slows when its triangle no longer fits in the last cache.
+// The reduction slows when its triangle no longer fits in the last cache. In float32 it still
+// starts in float64, and its result is checked.
 double reduction_cost(Index order, Index count, Precision precision) {
     const auto m = static_cast<double>(order), k = static_cast<double>(count);
-    const double share = precision == Precision::float32 ? 0.5 : 1;
-    const double reduction = share * m * m < 2500.0 * 2500 ? 1.3 : 2.2;
-    return m * m * (share * (reduction * m + 1.9 * k) + 300);
+    const bool narrow = precision == Precision::float32;
+    const double reduction = (narrow ? 0.5 : 1) * m * m < 1800.0 * 1800 ? 1.3 : 2.2;
+    return m * m * ((narrow ? 0.6 : 1) * (reduction * m + 1.9 * k) + 400);
 }
 
 } // namespace prinax

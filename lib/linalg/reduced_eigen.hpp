@@ -22,8 +22,12 @@ public:
 
     Matrix leading_vectors(Index count) const;
 
+    // A bound on the norm of the part of the matrix that was reduced in float32.
+    double float32_norm() const { return float32_norm_; }
+
 private:
     double scale_;
+    double float32_norm_ = 0;
     int threads_;
     std::optional<MergeTree> tree_;
     std::variant<std::monostate, Reflectors<double>, Reflectors<float>> q_;

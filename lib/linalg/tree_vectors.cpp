@@ -122,26 +122,32 @@ void undo_deflation(const Merge& merge, Index from, Index to, Panels<T>& panels)
 } // namespace
 
 template <class T>
-TreeVectors<T>::TreeVectors(const MergeTree& tree, Index count, PanelTeam<T>& team)
-    : tree_(tree), known_level_(tree.depth()), known_(tree.order() * tree.largest(known_level_)) {
+TreeVectors<T>::TreeVectors(const MergeTree& tree, Matrix& result, PanelTeam<T>& team)
+    : tree_(tree), known_level_(tree.depth()) {
+    int top = known_level_;
+    while (top > 1 && tree.largest(top - 1) <= result.columns()) --top;
+    // Fresh pages are dear, so the levels take turns in two places, and end in our own.
+    room_ = Buffer<T>(tree.order() * tree.largest(top));
+    const auto place = [&](int level) {
+        return (level - top) % 2 == 0 ? room_.data() : reinterpret_cast<T*>(result.data());
+    };
+    known_ = place(known_level_);
     const Index stride = tree.largest(known_level_);
     for (Index node = 0; node < Index{1} << known_level_; ++node) {
         const View vectors = tree.leaf_vectors(node);
-        T* const block = known_.data() + tree.rows(known_level_, node).first * stride;
+        T* const block = known_ + tree.rows(known_level_, node).first * stride;
         for (Index j = 0; j < vectors.columns; ++j) {
             const auto* const column = reinterpret_cast<const double*>(vectors.address(0, j));
             for (Index i = 0; i < vectors.rows; ++i)
                 block[i * stride + j] = flushed(static_cast<T>(column[i]));
         }
     }
-    while (known_level_ > 1 && tree.largest(known_level_ - 1) <= count)
-        multiply_out(known_level_ - 1, team);
+    while (known_level_ > top) multiply_out(known_level_ - 1, place(known_level_ - 1), team);
 }
 
 template <class T>
-void TreeVectors<T>::multiply_out(int level, PanelTeam<T>& team) {
+void TreeVectors<T>::multiply_out(int level, T* vectors, PanelTeam<T>& team) {
     const Index stride = tree_.largest(level);
-    Buffer<T> vectors(tree_.order() * stride);
     team.share_out(Index{1} << level, stride, static_cast<double>(stride * (stride / 2 + 50)),
                    [&](Panels<T>& panels, Index node, Range columns) {
                        const Range rows = tree_.rows(level, node);
@@ -151,10 +157,10 @@ void TreeVectors<T>::multiply_out(int level, PanelTeam<T>& team) {
                        std::iota(pairs, pairs + count, columns.first);
                        panels.set_count(count);
                        descend(level, node, pairs, panels);
-                       panels.store(view_of(vectors.data() + rows.first * stride + columns.first,
-                                            count, rows.count, 1, stride));
+                       panels.store(view_of(vectors + rows.first * stride + columns.first, count,
+                                            rows.count, 1, stride));
                    });
-    known_ = std::move(vectors);
+    known_ = vectors;
     known_level_ = level;
 }
 

@@ -13,20 +13,21 @@ namespace prinax {
 template <class T>
 class TreeVectors {
 public:
-    // Prepares for `count` vectors. The team's panels have at least twice the order's entries.
-    TreeVectors(const MergeTree& tree, Index count, PanelTeam<T>& team);
+    // Prepares for as many vectors as `result` has columns, and uses it as scratch meanwhile. The
+    // team's panels have at least twice the order's entries.
+    TreeVectors(const MergeTree& tree, Matrix& result, PanelTeam<T>& team);
 
     // Writes the vectors with these ranks to the first entries of the panels.
     void form(Range ranks, Panels<T>& panels) const;
 
 private:
-    void multiply_out(int level, PanelTeam<T>& team);
+    void multiply_out(int level, T* vectors, PanelTeam<T>& team);
     void descend(int level, Index node, const Index* pairs, Panels<T>& panels) const;
 
     const MergeTree& tree_;
     int known_level_;
-    Buffer<T>
-        known_; // the vectors of that level's nodes, stacked, as the columns of row-major blocks
+    T* known_; // the vectors of that level's nodes, stacked, as the columns of row-major blocks
+    Buffer<T> room_;
 };
 
 } // namespace prinax

@@ -24,11 +24,44 @@ constexpr Index lines_per_thread = 1600;
 // Smaller matrices are done before the host could want to cancel.
 constexpr Index least_order_to_poll = 400;
 
+// Equal areas of the triangle, in whole lines.
+template <class T>
+Range columns_of(Index size, Index part, Index parts) {
+    const auto boundary = [&](Index i) {
+        const double area = static_cast<double>(i) / static_cast<double>(parts);
+        return line_of<T> *
+               static_cast<Index>(
+                   static_cast<double>(ceil_div(size, line_of<T>)) * std::sqrt(area) + 0.25);
+    };
+    return {boundary(part), boundary(part + 1) - boundary(part)};
+}
+
+// Sets the leading size x size block from its upper triangle, and the later columns as they are
+// given. The symmetric product wants each diagonal block whole.
+template <class T, class Entry>
+Staircase<T> staircase_of(Index order, Index size, int threads, const Entry& entry) {
+    Staircase<T> a(order);
+    const int parts = threads_for(8 * static_cast<double>(order * order), threads);
+    parallel_for(parts, parts, [&](Index part, int) {
+        const Range columns = columns_of<T>(order, part, parts);
+        for (Index j = columns.first; j < columns.end(); ++j) {
+            T* const column = a.column(j);
+            const Index above = j < order ? j : 0,
+                        stored = j < size ? std::min(size, round_up(j + 1, line_of<T>)) : above;
+            for (Index i = 0; i < above; ++i) column[i] = static_cast<T>(entry(i, j));
+            for (Index i = above; i < stored; ++i) column[i] = static_cast<T>(entry(j, i));
+            std::fill(column + stored, column + a.stride(j), T{0});
+        }
+    });
+    return a;
+}
+
+// Reduces the leading block of an order.
 template <class T>
 class Reducer {
 public:
-    Reducer(const Matrix& a, double scale, int threads);
-    Reduction<T> run() &&;
+    Reducer(Reduction<T>& result, Index order, int threads);
+    void run(Index rest);
 
 private:
     static constexpr Index line = line_of<T>;
@@ -43,7 +76,6 @@ private:
         return static_cast<int>(std::clamp<Index>(elements / line / lines_per_thread, 1, threads_));
     }
     int parts_for(Index size) const { return threads_for_lines(size * size / 2); }
-    static Range columns_of(Index size, Index part, Index parts);
     Staircase<T>& a() { return result_.q.vectors; }
     T* partial(Index part) { return partials_.data() + part * stride_; }
     T* pending(Index c) { return pending_.data() + (pairs_ - held_ + c) * stride_; }
@@ -63,7 +95,7 @@ private:
     Index stride_; // of each vector below; an odd number of lines, to spread over the cache's sets
     Index pairs_;
     Index held_ = 0;       // pairs not yet applied
-    Reduction<T> result_;  // its vectors are A, as far as it is not yet reduced
+    Reduction<T>& result_; // its vectors are A, as far as it is not yet reduced
     Buffer<T> pending_;    // ..., v1, v0, w0, w1, ...: each column's partner is its mirror image
     Buffer<T> panels_;     // the pending pairs, packed
     Buffer<T> partials_;   // each part's share of A v, and in its last line of v'A v
@@ -72,38 +104,12 @@ private:
 };
 
 template <class T>
-Reducer<T>::Reducer(const Matrix& given, double scale, int threads)
-    : threads_(threads), order_(given.rows()), stride_(((ceil_div(order_, line) + 1) | 1) * line),
-      pairs_(pairs_per_update(order_)),
-      result_{{Buffer<double>(order_), Buffer<double>(order_, 0.0)},
-              {Staircase<T>(order_), Buffer<T>(order_, T{0})}},
-      pending_(2 * pairs_ * stride_, T{0}),
+Reducer<T>::Reducer(Reduction<T>& result, Index order, int threads)
+    : threads_(threads), order_(order), stride_(((ceil_div(order_, line) + 1) | 1) * line),
+      pairs_(pairs_per_update(order_)), result_(result), pending_(2 * pairs_ * stride_, T{0}),
       panels_(2 * pairs_ * round_up(stride_, kernels_.panel_width)),
       partials_(parts_for(order_) * stride_), v_(stride_, T{0}), correction_(stride_) {
-    const int parts = parts_for(order_);
-    parallel_for(parts, parts, [&](Index part, int) {
-        const Range columns = columns_of(order_, part, parts);
-        for (Index j = columns.first; j < columns.end(); ++j) {
-            T* const column = a().column(j);
-            const Index stored = j < order_ ? std::min(order_, round_up(j + 1, line)) : 0;
-            for (Index i = 0; i < std::min(stored, j); ++i)
-                column[i] = static_cast<T>(scale * given(i, j));
-            for (Index i = j; i < stored; ++i) column[i] = static_cast<T>(scale * given(j, i));
-            std::fill(column + stored, column + a().stride(j), T{0});
-        }
-    });
     std::copy_n(a().column(order_ - 1), order_, v_.data());
-}
-
-// Equal areas of the triangle, in whole lines.
-template <class T>
-Range Reducer<T>::columns_of(Index size, Index part, Index parts) {
-    const auto boundary = [&](Index i) {
-        const double area = static_cast<double>(i) / static_cast<double>(parts);
-        return line * static_cast<Index>(
-                          static_cast<double>(ceil_div(size, line)) * std::sqrt(area) + 0.25);
-    };
-    return {boundary(part), boundary(part + 1) - boundary(part)};
 }
 
 // x is padded with zeros.
@@ -196,7 +202,7 @@ void Reducer<T>::multiply_part(Index j, bool update, Index part, Index parts) {
     if (!update) add_pending_products(j, part, parts);
 
     // To and fro, so that each sweep starts in the cache.
-    const Range columns = columns_of(j, part, parts);
+    const Range columns = columns_of<T>(j, part, parts);
     for (Index c = 0; c < columns.count; c += line) {
         const Index first = j % 2 == 0 ? columns.first + c : columns.end() - line - c;
         if (update) apply_pending(first, j);
@@ -241,8 +247,8 @@ void Reducer<T>::finish_step(Index j, const Reflector& h, Index parts) {
 }
 
 template <class T>
-Reduction<T> Reducer<T>::run() && {
-    for (Index j = order_ - 1; j > 0; --j) {
+void Reducer<T>::run(Index rest) {
+    for (Index j = order_ - 1; j > 0 && j >= rest; --j) {
         const Reflector h = make_reflector(j);
         const bool update = held_ >= pairs_per_update(j);
         if (update) pack_pending(j);
@@ -252,32 +258,39 @@ Reduction<T> Reducer<T>::run() && {
         finish_step(j, h, parts);
         if (update && j >= least_order_to_poll) Progress::poll();
     }
+    if (rest > 0) {
+        pack_pending(rest);
+        parallel_for(rest / line, parts_for(rest),
+                     [&](Index task, int) { apply_pending(rest - line * (task + 1), rest); });
+        return;
+    }
     result_.t.diagonal[0] = v_[0];
     std::fill_n(a().column(0), line, T{0});
     require_finite(result_.t.diagonal.span());
     require_finite(result_.t.beside.span());
-    return std::move(result_);
 }
 
 } // namespace
 
-template <class T>
-Reduction<T> reduce_to_tridiagonal(const Matrix& a, double scale, int threads) {
-    return Reducer<T>(a, scale, threads).run();
+Reduction<double> reduce_to_tridiagonal(const Matrix& a, double scale, Index rest, int threads) {
+    const Index order = a.rows();
+    const auto entry = [&, scale](Index i, Index j) { return scale * a(i, j); };
+    Reduction<double> result{
+        {Buffer<double>(order), Buffer<double>(order, 0.0)},
+        {staircase_of<double>(order, order, threads, entry), Buffer<double>(order, 0.0)}};
+    Reducer(result, order, threads).run(rest);
+    return result;
 }
 
-Reflectors<float> narrowed(const Reflectors<double>& q, int threads) {
-    const Index order = q.tau.size();
-    Reflectors<float> narrow{Staircase<float>(order), Buffer<float>(order)};
-    std::ranges::copy(q.tau, narrow.tau.data());
-    parallel_ranges(order, 8.0 * static_cast<double>(order), threads, [&](Range columns) {
-        for (Index j = columns.first; j < columns.end(); ++j)
-            std::copy_n(q.vectors.column(j), q.vectors.stride(j), narrow.vectors.column(j));
-    });
-    return narrow;
+Reduction<float> finish_in_float32(Reduction<double> begun, Index rest, int threads) {
+    const Index order = begun.q.tau.size();
+    const auto entry = [&](Index i, Index j) { return begun.q.vectors.column(j)[i]; };
+    Reduction<float> result{
+        std::move(begun.t),
+        {staircase_of<float>(order, rest, threads, entry), Buffer<float>(order)}};
+    std::ranges::copy(begun.q.tau, result.q.tau.data());
+    if (rest > 0) Reducer(result, rest, threads).run(0);
+    return result;
 }
-
-template Reduction<float> reduce_to_tridiagonal(const Matrix&, double, int);
-template Reduction<double> reduce_to_tridiagonal(const Matrix&, double, int);
 
 } // namespace prinax

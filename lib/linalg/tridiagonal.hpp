@@ -26,11 +26,12 @@ struct Reduction {
     Reflectors<T> q;
 };
 
-// Reads the upper triangle, in arithmetic of type T. `scale` brings the largest entry near 1.
+// Reads the upper triangle. `scale` brings the largest entry near 1. The leading block of order
+// `rest`, a multiple of line_of<float>, is left unreduced in the first columns of the vectors.
 // Throws Fault::data on NaN or Inf.
-template <class T>
-Reduction<T> reduce_to_tridiagonal(const Matrix& a, double scale, int threads);
+Reduction<double> reduce_to_tridiagonal(const Matrix& a, double scale, Index rest, int threads);
 
-Reflectors<float> narrowed(const Reflectors<double>& q, int threads);
+// Rounds the reflectors to float32, and reduces the rest in that arithmetic.
+Reduction<float> finish_in_float32(Reduction<double> begun, Index rest, int threads);
 
 } // namespace prinax

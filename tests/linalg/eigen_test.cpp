@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/progress.hpp"
 #include "known.hpp"
+#include "linalg/eigen_check.hpp"
 #include "linalg/iterated_eigen.hpp"
 #include "reference/svd.hpp"
 #include "support/data.hpp"
@@ -184,6 +185,31 @@ TEST(SymmetricEigen, UsesFloat32OnlyWhereThatMeetsItsContract) {
         prinax::SymmetricEigen eigen = known.solver(2, Precision::float32);
         for (const Size count : {order / 8, order})
             known.expect_pairs(eigen, count, Precision::float32);
+    }
+}
+
+// The smallest value is 1e-6 of the largest, which a reduction wholly in float32 would get wrong.
+TEST(SymmetricEigen, KeepsFloat32ForAWideRangeOfValues) {
+    for (const Size order : {192, 331}) {
+        const Known known = dense(order, power_law(order, std::log(1e6) / std::log(order)));
+        const prinax::Matrix a = rounded(known.a);
+        const prinax::ReducedEigen eigen(a, 128, Precision::float32, Precision::float32, 2);
+        const prinax::Eigenpairs pairs{eigen.values(), eigen.leading_vectors(order)};
+        for (Size j = 0; j < order; ++j) ASSERT_NEAR(pairs.values[j] / known.values[j], 1, 1e-5);
+        EXPECT_TRUE(prinax::meets_float32_contract(a, pairs, eigen.float32_norm(), 2));
+    }
+}
+
+TEST(SymmetricEigen, ChecksFloat32ValuesOneByOne) {
+    constexpr Size order = 200;
+    const Known known = dense(order, power_law(order, 1));
+    prinax::Eigenpairs pairs = known.solver().leading(order);
+    const prinax::Matrix a = rounded(known.a);
+    EXPECT_TRUE(prinax::meets_float32_contract(a, pairs, 1, 1));
+    for (double& value : pairs.values) {
+        const double exact = std::exchange(value, value * (1 + 1.01e-4));
+        EXPECT_FALSE(prinax::meets_float32_contract(a, pairs, 1, 1)) << exact;
+        value = exact;
     }
 }
 
