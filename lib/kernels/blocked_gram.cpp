@@ -1,30 +1,47 @@
 #include "kernels/blocked_gram.hpp"
 
+#include <bit>
+#include <cmath>
+
 #include "base/progress.hpp"
 
 namespace prinax {
 namespace {
 
-// The depth of a tile. A panel of this depth stays in the first-level cache, and a float32 sum of
-// this length stays within the bound that source/accuracy.hpp assumes. micro/words.hpp allows 128.
-constexpr Index block_depth = 96;
-
 // Below this order, balancing a block costs more than pairing saves.
 constexpr Index least_paired_order = 96;
 
-// Each block streams the whole result through the cache. From this order on, a strip of the result
-// takes a slab of several blocks while it is there.
+// Each block would stream the whole result through the cache. From this order on, and in any team,
+// a patch of the result takes a slab of several blocks while it is there: one for so many columns,
+// from 2 to 8.
 constexpr Index least_slab_order = 1000;
-constexpr Index blocks_per_slab = 2;
+constexpr Index columns_per_slab_block = 400;
+
+// A larger slab would leave the cache again before it was packed.
+constexpr Index largest_prefetched_slab = Index{4} << 20;
 
 // Widening a float32 tile's sums after every block would cost a twentieth of its time. This many
 // blocks are summed in float32 first, which adds little to the error within a block.
 constexpr Index blocks_per_drain = 8;
 
-// Strips are cut across until each thread has this many, so that they finish together.
+// Patches are made smaller until each thread has this many, so that they finish together.
 constexpr Index tasks_per_thread = 4;
 
-// Nothing, if `part` is past the last.
+// A power of two, so that slabs end where float32 sums are drained.
+Index blocks_per_slab(Index order, int threads) {
+    if (threads == 1 && order < least_slab_order) return 1;
+    const Index blocks = std::clamp<Index>(order / columns_per_slab_block, 2, blocks_per_drain);
+    return static_cast<Index>(std::bit_floor(static_cast<std::size_t>(blocks)));
+}
+
+Index count_cuts(Index order, int threads, Index block_bytes) {
+    if (threads == 1 && order < least_slab_order) return 1;
+    const double cached_side = std::sqrt(static_cast<double>(block_bytes / bytes_of<double>));
+    return static_cast<Index>(std::ceil(std::max(static_cast<double>(order) / cached_side,
+                                                 std::sqrt(2.0 * tasks_per_thread * threads))));
+}
+
+// One part of the lines to prefetch, at twice the pace; nothing if `part` is past the last.
 Lookahead share_of(const Lookahead& all, Index part, Index parts) {
     if (part >= parts) return {};
     const auto [first, count] = share(all.end - all.next, part, parts);
@@ -39,17 +56,23 @@ BlockedGram<T>::BlockedGram(const Operand<T>& like, int threads, const Kernels<T
       paired_(kernels.paired_columns > 0 && like.columns() >= least_paired_order),
       order_(like.columns()), width_(kernels.panel_width), panel_count_(ceil_div(order_, width_)),
       rows_per_step_(kernels.per_lane),
-      block_rows_(std::clamp<Index>(like.rows(), 1, block_depth * rows_per_step_)),
+      block_rows_(std::clamp<Index>(like.rows(), 1, gram_depth * rows_per_step_)),
       panel_stride_((depth_of(block_rows_) + balance_depth) * width_),
-      slab_rows_(threads == 1 && order_ < least_slab_order
-                     ? block_rows_
-                     : round_up(std::clamp<Index>(like.rows(), 1, blocks_per_slab * block_rows_),
-                                block_rows_)),
+      slab_rows_(round_up(
+          std::clamp<Index>(like.rows(), 1, blocks_per_slab(order_, threads) * block_rows_),
+          block_rows_)),
+      cuts_(std::min(panel_count_, count_cuts(order_, threads, kernels.block_bytes))),
       panels_(slab_rows_ / block_rows_ * panel_count_ * panel_stride_, Lifetime::scratch),
       sums_(position((panel_count_ - 1) * width_, panel_count_ * width_), threads) {
-    if (std::is_same_v<T, float> && !paired_ && like.rows() > blocks_per_drain * block_rows_)
-        recent_ = Buffer<T>(sums_.size(), 0);
-    if (like.rows() <= slab_rows_) return;
+    if (std::is_same_v<T, float> && !paired_ && like.rows() > blocks_per_drain * block_rows_) {
+        recent_ = Buffer<T>(sums_.size(), Lifetime::scratch);
+        parallel_ranges(recent_.size(), work_per_sum, threads, [&](Range mine) {
+            std::fill_n(recent_.data() + mine.first, mine.count, T{0});
+        });
+    }
+    if (like.rows() <= slab_rows_ ||
+        slab_rows_ * order_ * bytes_in(like.view.type) > largest_prefetched_slab)
+        return;
     const Index columns = paired_ ? kernels.paired_columns : kernels.tile_columns;
     Index tiles = 0;
     for (Index i = 0; i < order_; i += width_) tiles += ceil_div(order_ - i, columns);
@@ -83,36 +106,58 @@ void BlockedGram<T>::pack(const Operand<T>& slab, Range columns) {
     }
 }
 
-// Adds the slab's share to some columns of the strip that starts at row i.
+// Adds the slab's products to these rows and columns of the upper triangle.
 template <class T>
 template <class Sum>
 void BlockedGram<T>::update(void (*run)(const Tile<T, Sum>&, Lookahead&), Sum* sums,
-                            Index slab_rows, Index i, Range columns, Lookahead& ahead) {
-    const Index step = paired_ ? kernels_.paired_columns : kernels_.tile_columns;
-    const Index end = columns.first + columns.count;
+                            Index slab_rows, Range rows, Range columns, Lookahead& ahead) {
+    const int step = paired_ ? kernels_.paired_columns : kernels_.tile_columns;
     Tile<T, Sum> tile{};
     tile.b_depth_stride = tile.c_stride = width_;
     tile.b_column_stride = 1;
     for (Index block = 0; block * block_rows_ < slab_rows; ++block) {
-        const T* b = panel(block, columns.first);
         tile.depth = depth_of(std::min(block_rows_, slab_rows - block * block_rows_));
-        tile.a = panel(block, i);
-        tile.c = sums + position(i, columns.first);
-        for (Index j = columns.first; j < end; j += width_, b += panel_stride_)
-            for (Index k = 0; k < width_ && j + k < end; k += step, tile.c += step * width_) {
-                tile.columns = static_cast<int>(std::min(step, end - j - k));
-                // On the diagonal, stop at the vector that holds the tile's last column.
-                const auto height = static_cast<int>(j == i ? k + tile.columns : width_);
-                tile.vectors = (height + kernels_.lanes - 1) / kernels_.lanes;
-                tile.b = b + k;
-                run(tile, ahead);
+        for (Index i = rows.first; i < rows.end(); i += width_) {
+            Index j = std::max(i, columns.first);
+            const T* b = panel(block, j);
+            Sum* c = sums + position(i, j);
+            tile.a = panel(block, i);
+            const auto cover = [&](Index first, Index end, Index height) {
+                tile.vectors = (static_cast<int>(height) + kernels_.lanes - 1) / kernels_.lanes;
+                tile.b = b + first;
+                tile.c = c + first * width_;
+                run_tiles(run, tile, end - first, step, ahead);
+            };
+            for (; j < columns.end(); j += width_, b += panel_stride_, c += width_ * width_) {
+                const Index count = std::min(width_, columns.end() - j);
+                if (j > i) cover(0, count, width_);
+                // On the diagonal, each tile stops at the vector that holds its last column.
+                for (Index k = 0; j == i && k < count; k += step)
+                    cover(k, std::min(k + step, count), std::min(k + step, count));
             }
+        }
+    }
+}
+
+// Patches are numbered by falling distance from the diagonal, whose halves even out the load.
+template <class T>
+void BlockedGram<T>::add_patch(Index number, Index slab_rows, bool drain, Lookahead& ahead) {
+    Index distance = cuts_ - 1;
+    while (number >= cuts_ - distance) number -= cuts_ - distance--;
+    const Range rows = share(order_, number, cuts_, width_),
+                columns = share(order_, number + distance, cuts_, width_);
+    if (recent_.empty())
+        return update(paired_ ? kernels_.paired_tile : kernels_.gram_tile, sums_.partial(),
+                      slab_rows, rows, columns, ahead);
+    update(kernels_.tile, recent_.data(), slab_rows, rows, columns, ahead);
+    for (Index i = rows.first; drain && i < rows.end(); i += width_) {
+        const Index first = std::max(i, columns.first), at = position(i, first);
+        kernels_.drain(recent_.data() + at, (columns.end() - first) * width_, sums_.partial() + at);
     }
 }
 
 template <class T>
 void BlockedGram<T>::add(const Operand<T>& a, const SlabHook* hook) {
-    const Index cuts = threads_ == 1 ? 1 : ceil_div(tasks_per_thread * threads_, panel_count_);
     for (Index first = 0; first < a.rows(); first += slab_rows_) {
         const Operand<T> slab = a.row_range(first, std::min(slab_rows_, a.rows() - first));
         if (hook) (*hook)({first, slab.rows()});
@@ -122,26 +167,15 @@ void BlockedGram<T>::add(const Operand<T>& a, const SlabHook* hook) {
             if (const Range columns = share(order_, part, threads_, width_); columns.count > 0)
                 pack(slab, columns);
         });
-        Lookahead next_slab = prefetcher_.at(a.view.address(first + slab.rows(), 0));
         const Index done = first + slab.rows();
         const bool drain = done == a.rows() || done % (blocks_per_drain * block_rows_) == 0;
-        // The long strips come first, and the short ones even out the load.
-        parallel_for(panel_count_ * cuts, threads_, [&](Index task, int) {
-            const Index i = task / cuts * width_;
-            const auto [start, count] = share(order_ - i, task % cuts, cuts, width_);
-            if (count == 0) return;
-            // In a team, the long strips each fetch a part of the next slab into the shared cache.
-            Lookahead part = threads_ == 1
-                                 ? Lookahead{}
-                                 : share_of(next_slab, task, ceil_div(panel_count_ * cuts, 2));
-            Lookahead& ahead = threads_ == 1 ? next_slab : part;
-            const Range columns{i + start, count};
-            if (recent_.empty())
-                return update(paired_ ? kernels_.paired_tile : kernels_.gram_tile, sums_.partial(),
-                              slab.rows(), i, columns, ahead);
-            update(kernels_.tile, recent_.data(), slab.rows(), i, columns, ahead);
-            if (const Index at = position(i, columns.first); drain)
-                kernels_.drain(recent_.data() + at, count * width_, sums_.partial() + at);
+        Lookahead next_slab = prefetcher_.at(a.view.address(done, 0));
+        parallel_for(patches(), threads_, [&](Index patch, int) {
+            if (threads_ == 1) return add_patch(patch, slab.rows(), drain, next_slab);
+            // The first half of the patches each fetch a part of the next slab into the shared
+            // cache.
+            Lookahead part = share_of(next_slab, patch, ceil_div(patches(), 2));
+            add_patch(patch, slab.rows(), drain, part);
         });
     }
 }

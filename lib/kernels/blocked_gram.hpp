@@ -18,9 +18,11 @@ public:
 private:
     void pack(const Operand<T>& slab, Range columns);
     template <class Sum>
-    void update(void (*run)(const Tile<T, Sum>&, Lookahead&), Sum* sums, Index slab_rows, Index i,
-                Range columns, Lookahead& ahead);
+    void update(void (*run)(const Tile<T, Sum>&, Lookahead&), Sum* sums, Index slab_rows,
+                Range rows, Range columns, Lookahead& ahead);
+    void add_patch(Index number, Index slab_rows, bool drain, Lookahead& ahead);
 
+    Index patches() const { return cuts_ * (cuts_ + 1) / 2; }
     Index depth_of(Index rows) const { return ceil_div(rows, rows_per_step_); }
 
     // The panel that holds a column, in one block of the slab.
@@ -46,10 +48,11 @@ private:
     Index block_rows_;
     Index panel_stride_;
     Index slab_rows_;
+    Index cuts_; // of each side of the result, into patches
 
     Buffer<T> panels_;
     LongSum sums_;
-    Buffer<T> recent_; // the last few blocks' products, if they are kept apart
+    Buffer<T> recent_; // float32 sums of the last few blocks, not yet drained into sums_
     Prefetcher prefetcher_;
 };
 

@@ -6,33 +6,32 @@ namespace prinax {
 namespace {
 
 // The outer-product tile wastes half a vector in every column of the triangle. Up to this many
-// vectors' worth of columns, that outweighs the dot-product tile's extra loads.
+// columns, and this many vectors' worth, that outweighs the dot-product tile's extra loads.
 constexpr Index widest_narrow_gram = 40;
+constexpr Index narrow_gram_vectors = 4;
 
 // Reading and packing an element costs about this many multiply-adds.
 constexpr double work_per_element = 8;
-
-// A team packs about this many rows between meetings, or multiplies them.
-constexpr double rows_per_meeting = 96;
 
 template <class T>
 std::variant<NarrowGram<T>, BlockedGram<T>> choose_scheme(const Operand<T>& like, int threads,
                                                           const Kernels<T>& kernels) {
     if (kernels.dot_tile &&
-        like.columns() <= std::min<Index>(widest_narrow_gram, 4 * kernels.lanes))
+        like.columns() <= std::min<Index>(widest_narrow_gram, narrow_gram_vectors * kernels.lanes))
         return NarrowGram<T>(like, kernels);
     return BlockedGram<T>(like, threads, kernels);
 }
 
 } // namespace
 
-// The sums, their carries and the panels take up to 16 order^2 bytes, in whole huge pages.
+// The sums, their carries and the panels take up to 16 order^2 bytes, in whole huge pages. A team
+// meets twice for every two blocks or more: to pack them, and to multiply them.
 Workload gram_workload(Index rows, Index order) {
     const auto m = static_cast<double>(order), per_row = m * (m / 2 + work_per_element);
     return {.rows = rows,
             .work = static_cast<double>(rows) * per_row,
             .team_bytes = 16 * order * order,
-            .step_work = order > widest_narrow_gram ? rows_per_meeting * per_row : 0};
+            .step_work = order > widest_narrow_gram ? gram_depth * per_row : 0};
 }
 
 template <class T>

@@ -9,16 +9,18 @@ namespace {
 
 __extension__ using Int128 = __int128;
 
-// Progress is reported after this many elements, if they make so many rows that adding up the parts
-// costs little.
+// Progress is reported after each part of this many elements. A part has at least so many rows, so
+// that adding up the parts' Gram matrices costs little.
 constexpr Index elements_per_part = Index{1} << 28;
 constexpr Index fewest_rows_per_part = Index{1} << 17;
 
 const IntegerKernels* kernels_for(Type type, const KernelSet& set) {
-    if (!is_integer(type)) return nullptr;
-    return bytes_in(type) == 1 ? set.bytes : bytes_in(type) == 2 ? set.words : nullptr;
+    if (!is_integer(type) || bytes_in(type) > 2 || !set.integers) return nullptr;
+    const IntegerKernels& found = bytes_in(type) == 1 ? set.integers->bytes : set.integers->words;
+    return found.kernels.gram_tile ? &found : nullptr;
 }
 
+// What packing subtracts from an unsigned type, to make it signed.
 double signing_shift(Type type) {
     return type == Type::uint8 ? 0x1p7 : type == Type::uint16 ? 0x1p15 : 0;
 }
@@ -93,7 +95,7 @@ bool has_integer_gram(const View& a, const KernelSet& set) {
 }
 
 double integer_gram_rate(const View& a, const KernelSet& set) {
-    return 1.5 * kernels_for(a.type, set)->kernels.per_lane;
+    return set.gram_rate(kernels_for(a.type, set)->kernels);
 }
 
 Gram integer_gram(const Operand<double>& a, int threads, const KernelSet& set) {

@@ -8,7 +8,7 @@ namespace prinax {
 // Whether the kernel set has dot products for the data's type.
 bool has_integer_gram(const View& a, const KernelSet& set = active_kernel_set());
 
-// How many times as fast as in float64 they are, roughly.
+// About how many times faster than in float64 the Gram matrix of such data is summed.
 double integer_gram_rate(const View& a, const KernelSet& set = active_kernel_set());
 
 // As gram(). The sums are exact about the integers nearest the map's origins, so the result is as

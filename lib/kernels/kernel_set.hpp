@@ -59,8 +59,27 @@ struct DotTile {
     double* c;
 };
 
+// The rows that a Gram tile sums in its registers. It is the same on every CPU, because the error
+// of a float32 sum grows with it, and micro/words.hpp relies on it.
+constexpr Index gram_depth = 96;
+
+// A whole number of panels in every set, and of a Gram tile's blocks. Work is cut at multiples of
+// it.
+constexpr Index panel_grain = gram_depth;
+
 // A Gram panel has room for this many steps after its depth; see paired_tile.hpp and words.hpp.
 constexpr Index balance_depth = 2;
+
+// Covers `columns` columns of b and c with tiles of up to `step` columns, from `tile` on.
+template <class T, class Sum>
+void run_tiles(void (*run)(const Tile<T, Sum>&, Lookahead&), Tile<T, Sum> tile, Index columns,
+               int step, Lookahead& ahead) {
+    for (;; tile.b += step * tile.b_column_stride, tile.c += step * tile.c_stride) {
+        tile.columns = columns < step ? static_cast<int>(columns) : step;
+        run(tile, ahead);
+        if ((columns -= step) <= 0) return;
+    }
+}
 
 template <class T>
 struct Kernels {
@@ -69,7 +88,10 @@ struct Kernels {
     int tile_columns;
     int paired_columns; // 0 if there is no paired tile
     int dot_columns;
-    int per_lane = 1; // the columns of an operand in one step of depth
+    int per_lane = 1;  // the columns of an operand in one step of depth
+    Index tile_depth;  // of a panel that stays in the first-level cache
+    Index block_bytes; // that stay in the second-level cache
+    double rate;       // about the multiply-adds in a cycle of the Gram kernel
 
     // Packs every row of `a`; panel number i starts at panels + i * panel_stride. It prefetches
     // once for each square of lanes x lanes elements.
@@ -131,7 +153,7 @@ struct RoundTrip {
     double* y;       // row-major, vector_grain wide
     double* z;       // laid out as v
     Index stride;
-    Index columns;      // that matter
+    Index columns;      // of v that are not padding
     const double* mask; // null, or 0 for each column of A that may hold NaN or Inf
 };
 
@@ -151,14 +173,15 @@ struct Level2Kernels {
     void (*round_trip)(const Operand<double>& a, const RoundTrip& job);
 };
 
-// Entry e lies at indices[e] - base, and no two lie together.
+// Entry e lies at indices[e] - base, and no two entries lie at the same place.
 struct SparseLine {
     const void* indices;
     const void* values;
     Index count;
     Index base;
-    bool int32;   // else the indices are int64
-    bool float32; // else the values are float64
+    bool int32;      // else the indices are int64
+    bool float32;    // else the values are float64
+    Index ahead = 0; // so many indices past the last may be read, to prefetch what they index
 };
 
 // The table is row-major with no gaps, and `columns` is a multiple of vector_grain.
@@ -183,6 +206,13 @@ struct IntegerKernels {
     int bias;
 };
 
+// Kernels for the integer dot products of one instruction set. Those that it lacks are all null.
+struct IntegerSet {
+    const char* name;
+    IntegerKernels bytes;
+    IntegerKernels words;
+};
+
 struct KernelSet {
     const char* name;
     Kernels<double> float64;
@@ -191,12 +221,18 @@ struct KernelSet {
     SolverKernels solver;
     SparseKernels sparse;
     LaneKernels lanes;
-    const IntegerKernels* bytes = nullptr; // if the CPU has such dot products
-    const IntegerKernels* words = nullptr;
+    const IntegerSet* integers = nullptr;
+
+    // How many times faster than in float64 these kernels sum a Gram matrix.
+    template <class T>
+    double gram_rate(const Kernels<T>& kernels) const {
+        return kernels.rate / float64.rate;
+    }
 };
 
 // The sets that this CPU can run, best first.
 std::span<const KernelSet> supported_kernel_sets();
+std::span<const IntegerSet> supported_integer_sets();
 
 // The best set, or the one that PRINAX_ISA names. Throws Fault::environment.
 const KernelSet& active_kernel_set();

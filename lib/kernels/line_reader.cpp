@@ -3,11 +3,18 @@
 #include <algorithm>
 
 namespace prinax {
+namespace {
+
+// Far enough to hide a fetch from the last cache.
+constexpr Index entries_ahead = 24;
+
+} // namespace
 
 SparseLine LineReader::read(Index line, Range within) {
     const Index base = x_.base + within.first;
     Index first = x_.start(line), end = x_.start(line + 1);
-    if (x_.canonical && within.count < x_.line_length())
+    const bool whole = within.count == x_.line_length();
+    if (x_.canonical && !whole)
         x_.with_indices([&](const auto* indices) {
             first = std::lower_bound(indices + first, indices + end, base) - indices;
             end = std::lower_bound(indices + first, indices + std::min(end, first + within.count),
@@ -24,7 +31,8 @@ SparseLine LineReader::read(Index line, Range within) {
                 end - first,
                 base,
                 x_.int32,
-                x_.type == Type::float32};
+                x_.type == Type::float32,
+                whole && end + entries_ahead <= entries_ ? entries_ahead : 0};
 
     if (std::ssize(places_) < within.count) places_.resize(at(within.count), -1);
     indices_.clear();

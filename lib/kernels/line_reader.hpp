@@ -18,7 +18,7 @@ struct FullColumns {
     Affine<double> map;      // of which only the shift is used
 };
 
-// The entries that are left out: those whose row or column has a factor of 0 here.
+// The entries that are left out: those whose row or column has a factor of 0 in these arrays.
 struct LeftOut {
     const double* row_factors = nullptr;
     const double* column_factors = nullptr;
@@ -33,7 +33,7 @@ struct LeftOut {
 class LineReader {
 public:
     LineReader(const SparseView& x, const FullColumns& full, LeftOut left_out = {})
-        : x_(x), full_(full), left_out_(left_out) {}
+        : x_(x), full_(full), left_out_(left_out), entries_(x.entries()) {}
 
     // A line's entries within a range of indices, which count from the start of the range.
     // Duplicates are summed and full columns are centred. It is valid until the next call, and is
@@ -44,6 +44,7 @@ private:
     const SparseView& x_;
     const FullColumns& full_;
     LeftOut left_out_;
+    Index entries_;
     std::vector<Index> indices_;
     std::vector<double> values_;
     std::vector<Index> places_; // where each index is in indices_, or -1

@@ -28,9 +28,16 @@ class LongSum {
 public:
     LongSum() = default;
     explicit LongSum(Index size, int threads = 1) : partial_(size, Lifetime::scratch) {
-        parallel_ranges(size, work_per_sum, threads, [&](Range mine) {
+        clear(threads);
+    }
+
+    // Starts again from 0, in the same memory.
+    void clear(int threads) {
+        parallel_ranges(size(), work_per_sum, threads, [&](Range mine) {
             std::fill_n(partial_.data() + mine.first, mine.count, 0.0);
         });
+        terms_ = 0;
+        carried_ = false;
     }
 
     Index size() const { return partial_.size(); }
@@ -45,7 +52,7 @@ public:
     // out[i] += sum number first + i.
     void add_to(double* out, Index first, Index count) const {
         const double* const partial = partial_.data() + first;
-        if (total_.empty())
+        if (!carried_)
             for (Index i = 0; i < count; ++i) out[i] += partial[i];
         else
             for (Index i = 0; i < count; ++i) out[i] += total_[first + i] + partial[i];
@@ -53,8 +60,8 @@ public:
 
 private:
     void carry(int threads) {
-        const bool first_carry = total_.empty();
-        if (first_carry) total_ = Buffer<double>(partial_.size(), Lifetime::scratch);
+        const bool first_carry = !std::exchange(carried_, true);
+        if (total_.empty()) total_ = Buffer<double>(partial_.size(), Lifetime::scratch);
         parallel_ranges(size(), work_per_sum, threads, [&](Range mine) {
             const auto [first, count] = mine;
             double* const partial = partial_.data() + first;
@@ -68,6 +75,7 @@ private:
     Buffer<double> partial_;
     Buffer<double> total_;
     Index terms_ = 0;
+    bool carried_ = false; // else total_ holds nothing
 };
 
 // Sets out[i] to the total of sum number first + i over several teams, added in team order.

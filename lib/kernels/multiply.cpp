@@ -9,14 +9,20 @@
 namespace prinax {
 namespace {
 
-// A panel of this depth stays in the first-level cache while B streams past it.
-constexpr Index tile_depth = 128;
-
-// A packed block of A has at most this many panel-steps, and a block of results this many columns,
-// so that both share the second-level cache with the next block of A.
+// When B is read in place, a packed block of A has at most this many panel-steps, and a block of
+// results this many columns, so that both share the second-level cache with the next block of A.
 constexpr Index steps_per_block = 1024;
+constexpr Index steps_across_rows = 128;
 constexpr Index most_panels = 4;
 constexpr Index most_columns = 256;
+
+// A large B is packed too, afresh for each stripe of A's rows. Longer stripes repay that better,
+// and push their results further out of the cache.
+constexpr Index least_stripe_rows = 2 * panel_grain;
+constexpr Index blocks_per_stripe = 4; // in bytes
+
+// Several tasks for each thread even out a noisy machine.
+constexpr Index tasks_per_thread = 4;
 
 // A long depth is cut into chunks of at least this much, whose products have this many elements in
 // all at most.
@@ -35,6 +41,43 @@ double multiply_work(Index rows, const View& b) {
 // `size` cut into equal parts of at most `limit`.
 Index even_part(Index size, Index limit) { return ceil_div(size, ceil_div(size, limit)); }
 
+bool along_rows(const View& a) { return std::abs(a.column_stride) < std::abs(a.row_stride); }
+
+// In place, a block of B would be fetched again for every few panels of A, and at some strides its
+// columns would crowd into a few of the cache's sets.
+template <class T>
+bool worth_packing_b(const View& a, Index columns, const Kernels<T>& kernels) {
+    return a.rows >= least_stripe_rows && columns >= 2 * panel_grain &&
+           a.columns * columns * bytes_of<T> > 2 * kernels.block_bytes;
+}
+
+// How many parts the rows and the columns of a result are cut into.
+struct Grid {
+    Index rows;
+    Index columns;
+};
+
+// Each task packs its part of A, so columns are split only if the panels of rows run out.
+Grid grid_of_rows(Index panels, int threads) {
+    const Index rows = std::min(threads == 1 ? 1 : tasks_per_thread * threads, panels);
+    return {rows, ceil_div(threads, rows)};
+}
+
+// Each task packs its parts of both A and B, so it should be large and nearly square.
+Grid grid_of_squares(Index rows, Index columns, int threads) {
+    constexpr Index side = 6 * panel_grain;
+    const Index most_each = threads == 1 ? 1 : tasks_per_thread;
+    const Index tasks =
+        threads * std::clamp<Index>(rows * columns / (side * side * threads), 1, most_each);
+    const auto packed = [&](Grid grid) { return grid.rows * columns + grid.columns * rows; };
+    Grid best{1, tasks};
+    for (Index parts = 2; parts <= tasks; ++parts)
+        if (const Grid grid{parts, tasks / parts};
+            tasks % parts == 0 && packed(grid) < packed(best))
+            best = grid;
+    return best;
+}
+
 template <class T>
 bool multiply_row(const Operand<T>& row, const View& b, const Destination<T>& out,
                   const Kernels<T>& kernels) {
@@ -52,7 +95,8 @@ bool multiply_row(const Operand<T>& row, const View& b, const Destination<T>& ou
             kernels.row_product(x, reinterpret_cast<const T*>(b.address(d, j)), b.column_stride,
                                 depth, columns, y);
         }
-        // Down the lanes, y is a panel of one column, whose map is applied here.
+        // y is unpacked as a panel of one column, that is transposed, so the map must be applied
+        // first.
         const Destination<T> part = out.column_range(j, columns);
         for (Index k = 0; k < columns && part.map.origin; ++k)
             y[k] = (y[k] * part.map.scale[k] + part.map.offset[k]) + part.map.origin[k];
@@ -98,8 +142,7 @@ bool multiply_in_chunks(const Operand<T>& a, const View& b, const Destination<T>
 
 // Blocks are long in the direction in which A is contiguous.
 BlockShape block_for(const View& a, Index panel_width) {
-    const bool along_rows = std::abs(a.column_stride) < std::abs(a.row_stride);
-    const Index depth = even_part(a.columns, along_rows ? steps_per_block : tile_depth);
+    const Index depth = even_part(a.columns, along_rows(a) ? steps_per_block : steps_across_rows);
     return {std::min(round_up(a.rows, panel_width),
                      std::min(most_panels, steps_per_block / depth) * panel_width),
             depth};
@@ -108,77 +151,100 @@ BlockShape block_for(const View& a, Index panel_width) {
 template <class T>
 void add_panel_product(const T* panel, int vectors, const View& b, T* results, bool overwrite,
                        Lookahead& ahead, const Kernels<T>& kernels) {
-    const Index width = kernels.panel_width, step = even_part(b.rows, tile_depth);
+    const Index width = kernels.panel_width, step = even_part(b.rows, kernels.tile_depth);
     Tile<T, T> tile{};
     tile.vectors = vectors;
     tile.b_depth_stride = b.row_stride;
     tile.b_column_stride = b.column_stride;
+    tile.c = results;
     tile.c_stride = width;
     for (Index d = 0; d < b.rows; d += step) {
         tile.depth = std::min(step, b.rows - d);
         tile.a = panel + d * width;
         tile.overwrite = overwrite && d == 0;
-        for (Index j = 0; j < b.columns; j += kernels.tile_columns) {
-            tile.columns = static_cast<int>(std::min<Index>(kernels.tile_columns, b.columns - j));
-            tile.b = reinterpret_cast<const T*>(b.data) + d * b.row_stride + j * b.column_stride;
-            tile.c = results + j * width;
-            kernels.tile(tile, ahead);
-        }
+        tile.b = reinterpret_cast<const T*>(b.data) + d * b.row_stride;
+        run_tiles(kernels.tile, tile, b.columns, kernels.tile_columns, ahead);
     }
 }
 
 template <class T>
 Multiplier<T>::Multiplier(const View& like, Index columns, int threads, Cached cached,
                           const Kernels<T>& kernels)
-    : kernels_(kernels), threads_(threads),
-      block_depth_(block_for(like, kernels.panel_width).depth),
-      block_rows_(block_for(like, kernels.panel_width).rows),
+    : kernels_(kernels), threads_(threads), packs_b_(worth_packing_b(like, columns, kernels)),
+      block_(block_for(like, kernels.panel_width)),
       block_columns_(round_up(even_part(columns, most_columns), kernels.tile_columns)),
-      scratch_(threads) {
-    if (cached == Cached::yes || (like.rows <= block_rows_ && like.columns <= block_depth_)) return;
-    const Index tiles = block_rows_ / kernels.panel_width * (block_columns_ / kernels.tile_columns);
+      stripe_rows_(block_.rows), scratch_(threads) {
+    const Index width = kernels.panel_width;
+    if (packs_b_) {
+        block_ = {along_rows(like) ? width : most_panels * width,
+                  even_part(like.columns, kernels.tile_depth)};
+        const Index cached_columns = kernels.block_bytes / kernels.tile_depth / bytes_of<T>;
+        block_columns_ = round_up(even_part(columns, cached_columns), width);
+        stripe_rows_ = round_up(
+            even_part(like.rows, std::max<Index>(1, blocks_per_stripe * kernels.block_bytes /
+                                                        block_columns_ / bytes_of<T>)),
+            block_.rows);
+    }
+    if (cached == Cached::yes || (like.rows <= block_.rows && like.columns <= block_.depth)) return;
+    const Index tiles = block_.rows / width * (block_columns_ / kernels.tile_columns);
     prefetcher_ = Prefetcher(
-        like.row_range(0, std::min(like.rows, block_rows_)).column_range(0, block_depth_),
-        tiles * ceil_div(block_depth_, depth_per_prefetch) +
-            kernels.squares(block_rows_, block_depth_));
+        like.row_range(0, std::min(like.rows, block_.rows)).column_range(0, block_.depth),
+        tiles * ceil_div(block_.depth, depth_per_prefetch) +
+            kernels.squares(block_.rows, block_.depth));
 }
 
-// results += the packed block times b.
+// results += the packed block of A times b, which is read from `packed_b` if that was filled.
 template <class T>
-void Multiplier<T>::add_products(const T* panels, Index rows, const View& b, T* results,
-                                 bool overwrite, Lookahead& ahead) const {
-    const Index width = kernels_.panel_width;
-    for (Index i = 0; i < rows; i += width)
-        add_panel_product(panels + i * block_depth_,
-                          static_cast<int>(ceil_div(std::min(width, rows - i), kernels_.lanes)), b,
-                          results + i * block_columns_, overwrite, ahead, kernels_);
+void Multiplier<T>::add_products(const T* panels, Index rows, const View& b, const T* packed_b,
+                                 T* results, bool overwrite, Lookahead& ahead) const {
+    const Index width = kernels_.panel_width, step = packs_b_ ? width : b.columns;
+    for (Index i = 0; i < rows; i += width) {
+        const auto vectors = static_cast<int>(ceil_div(std::min(width, rows - i), kernels_.lanes));
+        for (Index j = 0; j < b.columns; j += step) {
+            const View part = packs_b_ ? view_of(packed_b + j * block_.depth, b.rows,
+                                                 std::min(step, b.columns - j), width, 1)
+                                       : b;
+            add_panel_product(panels + i * block_.depth, vectors, part,
+                              results + i * block_columns_ + j * width, overwrite, ahead, kernels_);
+        }
+    }
 }
 
+// One stripe of rows and one block of columns at a time, over the whole depth.
 template <class T>
 bool Multiplier<T>::multiply_part(const Operand<T>& a, const View& b, const Destination<T>& out,
                                   T* scratch) const {
     T* const panels = scratch;
-    T* const results = scratch + block_rows_ * block_depth_;
-    const Index width = kernels_.panel_width;
+    T* const results = panels + block_.rows * block_.depth;
+    T* const packed_b = results + stripe_rows_ * block_columns_;
+    const Index width = kernels_.panel_width, panel_stride = block_.depth * width;
+    const bool one_block = stripe_rows_ == block_.rows && b.rows <= block_.depth;
     bool finite = true;
-    for (Index i = 0; i < a.rows(); i += block_rows_) {
-        const Index rows = std::min(block_rows_, a.rows() - i);
+    for (Index first = 0; first < a.rows(); first += stripe_rows_) {
+        const Index end = std::min(first + stripe_rows_, a.rows());
         for (Index j = 0; j < b.columns; j += block_columns_) {
             const Index columns = std::min(block_columns_, b.columns - j);
-            for (Index d = 0; d < b.rows; d += block_depth_) {
-                const Index depth = std::min(block_depth_, b.rows - d);
-                Lookahead ahead = prefetcher_.at(d + depth < b.rows ? a.view.address(i, d + depth)
-                                                                    : a.view.address(i + rows, 0));
-                if (j == 0 || depth < b.rows) // else it is still packed
-                    kernels_.pack_ahead(a.row_range(i, rows).column_range(d, depth), panels,
-                                        block_depth_ * width, ahead);
-                add_products(panels, rows, b.row_range(d, depth).column_range(j, columns), results,
-                             d == 0, ahead);
+            for (Index d = 0; d < b.rows; d += block_.depth) {
+                const Index depth = std::min(block_.depth, b.rows - d);
+                const View part = b.row_range(d, depth).column_range(j, columns);
+                if (packs_b_) kernels_.pack({part.transposed()}, packed_b, panel_stride);
+                for (Index i = first; i < end; i += block_.rows) {
+                    const Index rows = std::min(block_.rows, end - i);
+                    Lookahead ahead =
+                        prefetcher_.at(i + rows < end       ? a.view.address(i + rows, d)
+                                       : d + depth < b.rows ? a.view.address(first, d + depth)
+                                                            : a.view.address(end, 0));
+                    if (j == 0 || !one_block) // else A is still packed
+                        kernels_.pack_ahead(a.row_range(i, rows).column_range(d, depth), panels,
+                                            panel_stride, ahead);
+                    add_products(panels, rows, part, packed_b,
+                                 results + (i - first) * block_columns_, d == 0, ahead);
+                }
             }
-            for (Index k = 0; k < rows; k += width)
+            for (Index i = first; i < end; i += width)
                 finite &= kernels_.unpack(
-                    results + k * block_columns_,
-                    out.row_range(i + k, std::min(width, rows - k)).column_range(j, columns));
+                    results + (i - first) * block_columns_,
+                    out.row_range(i, std::min(width, end - i)).column_range(j, columns));
         }
     }
     return finite;
@@ -187,12 +253,13 @@ bool Multiplier<T>::multiply_part(const Operand<T>& a, const View& b, const Dest
 template <class T>
 bool Multiplier<T>::operator()(const Operand<T>& a, const View& b, const Destination<T>& out) {
     const int threads = threads_for(multiply_work(a.rows(), b), threads_);
-    // Several tasks for each thread even out a noisy machine. Columns are split only if rows run
-    // out.
-    const Index tasks = threads == 1 ? 1 : 4 * Index{threads};
-    const Index row_parts = std::min(tasks, ceil_div(a.rows(), kernels_.panel_width));
-    const Index column_parts =
-        std::min(ceil_div(threads, row_parts), ceil_div(b.columns, kernels_.tile_columns));
+    const Index panels = ceil_div(a.rows(), kernels_.panel_width);
+    const Grid grid =
+        packs_b_ ? grid_of_squares(a.rows(), b.columns, threads) : grid_of_rows(panels, threads);
+    const Index row_parts = std::min(grid.rows, panels);
+    const Index column_parts = std::min(grid.columns, ceil_div(b.columns, kernels_.tile_columns));
+    const Index scratch_size = block_.rows * block_.depth + stripe_rows_ * block_columns_ +
+                               (packs_b_ ? block_.depth * block_columns_ : 0);
 
     std::atomic<bool> finite = true;
     parallel_for(row_parts * column_parts, threads, [&](Index task, int worker) {
@@ -200,7 +267,7 @@ bool Multiplier<T>::operator()(const Operand<T>& a, const View& b, const Destina
         const auto [j, columns] =
             share(b.columns, task / row_parts, column_parts, kernels_.tile_columns);
         auto& scratch = scratch_[worker];
-        if (!scratch) scratch.emplace(block_rows_ * (block_depth_ + block_columns_));
+        if (!scratch) scratch.emplace(scratch_size);
         if (!multiply_part(a.row_range(i, rows), b.column_range(j, columns),
                            out.row_range(i, rows).column_range(j, columns), scratch->data()))
             finite = false;

@@ -38,15 +38,16 @@ public:
 private:
     bool multiply_part(const Operand<T>& a, const View& b, const Destination<T>& out,
                        T* scratch) const;
-    void add_products(const T* panels, Index rows, const View& b, T* results, bool overwrite,
-                      Lookahead& ahead) const;
+    void add_products(const T* panels, Index rows, const View& b, const T* packed_b, T* results,
+                      bool overwrite, Lookahead& ahead) const;
 
     const Kernels<T>& kernels_;
     int threads_;
-    Index block_depth_;
-    Index block_rows_;
+    bool packs_b_;
+    BlockShape block_;
     Index block_columns_;
-    PerThread<Buffer<T>> scratch_; // a packed block of A, then a block of results
+    Index stripe_rows_; // of A and of the results, that meet a block of B while it is in the cache
+    PerThread<Buffer<T>> scratch_; // a packed block of A, a stripe of results, a packed block of B
     Prefetcher prefetcher_;
 };
 

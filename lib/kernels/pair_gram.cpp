@@ -96,7 +96,7 @@ double pair_work(double entries, double pairs, Index order) {
         cycles_per_cached_pair + distance * (cycles_per_distant_pair - cycles_per_cached_pair);
     const double carried = entries * static_cast<double>(order) / 2 / terms_per_carry;
     const double cycles = cycles_per_entry * entries + cycles_per_pair * pairs + 2 * carried;
-    return cycles * 2 * active_kernels<double>().lanes;
+    return cycles * active_kernels<double>().rate;
 }
 
 PairGram::PairGram(const SparseView& x, const Affine<double>& map, const double* weights,

@@ -9,9 +9,6 @@ namespace {
 // slab of Y come from the cache.
 constexpr Index elements_per_slab = 49152;
 
-// Whole blocks of the Gram kernel, and whole panels of every kernel set.
-constexpr Index slab_grain = 96;
-
 // Shorter rows would spend their time on summing across lanes.
 constexpr Index shortest_round_trip = 96;
 
@@ -29,10 +26,12 @@ Matrix padded_copy(const Matrix& v, const double* factors, int threads) {
     return padded;
 }
 
-// The rows that a team of so many members takes at a time.
-Index slab_rows_for(Index p, int members) {
-    return slab_grain *
-           std::max<Index>(members == 1 ? 1 : 4, members * elements_per_slab / p / slab_grain);
+// The rows that a team of so many members takes at a time. A V that is too large for the cache is
+// fetched again for each slab, and so needs long ones.
+Index slab_rows_for(Index p, Index q, int members) {
+    const bool cached = p * q * bytes_of<double> <= active_kernels<double>().block_bytes;
+    const Index fewest = !cached ? 8 : members > 1 ? 4 : 1;
+    return panel_grain * std::max(fewest, members * elements_per_slab / p / panel_grain);
 }
 
 // Members cannot share a round trip, so the promise allows each thread the 16 vectors of its sums.
@@ -55,8 +54,8 @@ Workload projection_workload(Index rows, Index p, Index q, bool with_cross) {
     return {.rows = rows,
             .work = static_cast<double>(rows) * per_row,
             .team_bytes =
-                gram.team_bytes + cross_bytes + slab_rows_for(p, 1) * q * bytes_of<double>,
-            .step_work = static_cast<double>(slab_rows_for(p, 2)) * per_row / 4};
+                gram.team_bytes + cross_bytes + slab_rows_for(p, q, 1) * q * bytes_of<double>,
+            .step_work = static_cast<double>(slab_rows_for(p, q, 2)) * per_row / 4};
 }
 
 bool suits_round_trips(const View& a) {
@@ -83,7 +82,7 @@ void ProjectionPass::add_packed(const Operand<double>& a, Index team) {
     const Index p = a.columns(), q = v_.columns();
     if (!scratch_[team]) {
         auto& [y, forward, backward] = scratch_[team].emplace(Scratch{});
-        y = Matrix(std::min(a.rows(), slab_rows_for(p, threads)), q);
+        y = Matrix(std::min(a.rows(), slab_rows_for(p, q, threads)), q);
         sums_[team].emplace(Operand<double>{.view = y.view(), .weights = row_weights(a)}, threads);
         forward.emplace(a.view, q, threads);
         if (with_cross_) {
@@ -115,7 +114,7 @@ void ProjectionPass::add_round_trips(const Operand<double>& a, Index team) {
         return Operand<double>{.view = y.row_range(0, slab.rows()).column_range(0, v_.columns()),
                                .weights = row_weights(slab)};
     };
-    constexpr Index slab_rows = 4 * slab_grain;
+    constexpr Index slab_rows = 4 * panel_grain;
     if (!scratch_[team]) {
         scratch_[team].emplace(Scratch{}).y = Matrix(vector_grain, slab_rows);
         sums_[team].emplace(scores_of(a.row_range(0, std::min(slab_rows, a.rows()))), 1);

@@ -12,24 +12,24 @@ endfunction()
 function(prinax_add_kernel_sets target)
   set(kernels ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   cmake_path(GET kernels PARENT_PATH lib)
-  target_sources(${target} PRIVATE ${kernels}/sets/scalar.cpp)
 
   file(GLOB sets ${kernels}/sets/*.cpp)
   set_source_files_properties(${sets} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
   # Only a set's own file gets its flags; kernel_set.cpp chooses among them at run time.
+  macro(prinax_kernel_set name)
+    target_sources(${target} PRIVATE ${kernels}/sets/${name}.cpp)
+    set_source_files_properties(${kernels}/sets/${name}.cpp PROPERTIES COMPILE_OPTIONS "${ARGN}")
+  endmacro()
+  prinax_kernel_set(scalar)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    target_sources(${target} PRIVATE ${kernels}/sets/avx2.cpp ${kernels}/sets/avx512.cpp)
-    set_source_files_properties(${kernels}/sets/avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
-    set_source_files_properties(${kernels}/sets/avx512.cpp PROPERTIES
-      COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512bw;-mavx512vl;-mfma")
-    target_sources(${target} PRIVATE ${kernels}/sets/avx512_vnni.cpp)
-    set_source_files_properties(${kernels}/sets/avx512_vnni.cpp PROPERTIES
-      COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512bw;-mavx512vl;-mavx512vnni")
+    prinax_kernel_set(avx2 -mavx2 -mfma)
+    prinax_kernel_set(avx_vnni -mavx2 -mfma -mavxvnni)
+    prinax_kernel_set(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma)
+    prinax_kernel_set(avx512_vnni -mavx512f -mavx512dq -mavx512bw -mavx512vl -mavx512vnni)
   elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-    target_sources(${target} PRIVATE ${kernels}/sets/neon.cpp ${kernels}/sets/neon_dot.cpp)
-    set_source_files_properties(${kernels}/sets/neon_dot.cpp PROPERTIES
-      COMPILE_OPTIONS "-march=armv8.2-a+dotprod")
+    prinax_kernel_set(neon)
+    prinax_kernel_set(neon_dot -march=armv8.2-a+dotprod)
   endif()
 
   # Compensated sums need every operation rounded as written, whatever flags the host project uses.

@@ -10,12 +10,10 @@
 namespace prinax {
 namespace {
 
-// A slab's entries are read twice, the second time from the cache. The table that they index is
-// reloaded for each reading, so a slab should not be much smaller.
-constexpr Index entries_per_slab = 400000;
-
-// Within a slab, sums are plain running ones.
-constexpr Index most_lines_per_slab = 4096;
+// The product and the cross product each load a table of their own, once for each slab. So a slab
+// has this many entries for each row of a table, and at least so many lines.
+constexpr Index entries_per_table_row = 64;
+constexpr Index least_lines_per_slab = 1024;
 
 // When lines run across the slab, its part of Y is the table, and should stay in the cache; but
 // each line's stretch must be long enough to repay finding it.
@@ -74,7 +72,7 @@ Index SparseOperand::slab_rows(Index columns) const {
         1, (lines_are_rows() ? most_elements : x_.slab_elements(most_elements)) / width);
     Index wanted = most;
     if (lines_are_rows())
-        wanted = std::min(entries_per_slab / per_line, most_lines_per_slab);
+        wanted = std::max(entries_per_table_row * this->columns() / per_line, least_lines_per_slab);
     else if (x_.canonical)
         wanted = std::max(cached_elements / width, rows() / per_line * least_stretch);
     return std::clamp<Index>(std::min(wanted, rows()), 1, most);
@@ -87,8 +85,7 @@ double SparseOperand::work(Index columns) const {
 }
 
 // The last row is summed in parts that do not depend on the threads.
-RowTable SparseOperand::prepare(const View& factor, int threads) const {
-    RowTable table(columns() + 1, factor.columns);
+void SparseOperand::prepare(const View& factor, RowTable& table, int threads) const {
     const Index q = table.width();
     const Index tasks = std::min(columns(), ceil_div(columns() * q, elements_per_task));
     Buffer<CompensatedSum> parts(tasks * q, CompensatedSum{});
@@ -109,7 +106,6 @@ RowTable SparseOperand::prepare(const View& factor, int threads) const {
         for (Index task = 0; task < tasks; ++task) total.add(parts[task * q + k].value());
         table.row(columns())[k] = total.value();
     }
-    return table;
 }
 
 void SparseOperand::multiply(LineReader& reader, Range rows, const RowTable& prepared,
@@ -132,27 +128,25 @@ void SparseOperand::multiply(LineReader& reader, Range rows, const RowTable& pre
     }
 }
 
-void SparseOperand::weigh(Range rows, RowTable& y, double* z) const {
-    const Index q = y.width();
+void SparseOperand::weigh(Range rows, double* y, Index q, double* z) const {
     double* const total = z + columns() * q;
     for (Index i = rows.first; i < rows.end(); ++i) {
-        double* const row = y.row(i - rows.first);
+        double* const row = y + (i - rows.first) * q;
         const double shift = a(i), scale = transposed_ ? scale_[i] : weight(i) * weight(i);
         for (Index k = 0; k < q; ++k) total[k] += shift * (row[k] = times(row[k], scale));
     }
 }
 
-void SparseOperand::add_transposed(LineReader& reader, Range rows, Range columns, const RowTable& y,
-                                   double* z) const {
+void SparseOperand::add_transposed(LineReader& reader, Range rows, Range columns, const double* y,
+                                   Index q, double* z) const {
     const SparseKernels& kernels = active_kernel_set().sparse;
-    const Index q = y.width();
     if (lines_are_rows())
         for (Index i = 0; i < rows.count; ++i)
             kernels.scatter(reader.read(rows.first + i, columns), z + columns.first * q, q,
-                            y.row(i));
+                            y + i * q);
     else
         for (Index j = columns.first; j < columns.end(); ++j)
-            kernels.gather(reader.read(j, rows), y.row(0), q, z + j * q);
+            kernels.gather(reader.read(j, rows), y, q, z + j * q);
 }
 
 Matrix SparseOperand::finish(std::span<const std::optional<LongSum>> z, Index count,

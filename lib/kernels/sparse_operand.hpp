@@ -71,18 +71,18 @@ public:
     // The multiply-adds that one product with this many columns is worth.
     double work(Index columns) const;
 
-    // For the factor B: C B, and below it the row -b'C B.
-    RowTable prepare(const View& factor, int threads) const;
+    // For the factor B, writes C B, and below it the row -b'C B.
+    void prepare(const View& factor, RowTable& table, int threads) const;
 
     // y = those rows of A without their weights, times the B that was prepared. y is laid out as
     // that is, and so is z below.
     void multiply(LineReader& reader, Range rows, const RowTable& prepared, double* y) const;
 
-    // Turns that y into R Y, and adds a'R Y to the last row of z.
-    void weigh(Range rows, RowTable& y, double* z) const;
+    // Turns such a y, q wide, into R Y, and adds a'R Y to the last row of z.
+    void weigh(Range rows, double* y, Index q, double* z) const;
 
-    // Takes that y, and adds those rows' share of F'R Y to some rows of z, named by A's columns.
-    void add_transposed(LineReader& reader, Range rows, Range columns, const RowTable& y,
+    // Takes R Y, and adds those rows' share of F'R Y to some rows of z, named by A's columns.
+    void add_transposed(LineReader& reader, Range rows, Range columns, const double* y, Index q,
                         double* z) const;
 
     // The `count` columns of A'Y, from each team's z.

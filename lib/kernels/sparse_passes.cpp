@@ -3,13 +3,17 @@
 #include <atomic>
 
 #include "kernels/copy.hpp"
-#include "kernels/sparse_shares.hpp"
 
 namespace prinax {
 namespace {
 
-// A slab's running sums err about as much as one term of a LongSum does for this many rows.
+// A cross product is a plain running sum over this many lines, in which so many rows err about as
+// much as one term of a LongSum.
+constexpr Index lines_per_run = 4096;
 constexpr Index rows_per_term = 256;
+
+// With no cross product to follow, scores are written out while they are in the cache.
+constexpr Index lines_per_copy = 2 * panel_grain;
 
 Workload projection_workload(const SparseOperand& a, Index q, bool with_cross) {
     const Index width = round_up(q, vector_grain), slab_rows = a.slab_rows(q);
@@ -26,58 +30,71 @@ Workload projection_workload(const SparseOperand& a, Index q, bool with_cross) {
 
 } // namespace
 
-// The members of a team divide a slab's rows to form Y, and A's columns to add to A'Y.
-Projection project(const SparseOperand& a, const Matrix& v, bool with_cross, int threads) {
-    const Index q = v.columns(), slab_rows = a.slab_rows(q);
-    const double* const weights = a.row_weights();
-    const RowTable prepared = a.prepare(v.view(), threads);
-    const Workload load = projection_workload(a, q, with_cross);
-    const Schedule schedule = schedule_for(load, threads);
-    const int members = schedule.members;
-    const RowShares columns(a.stored().transposed(), members);
+SparseProjector::SparseProjector(const SparseOperand& like, Index q, bool with_cross, int threads)
+    : with_cross_(with_cross), threads_(threads), slab_rows_(like.slab_rows(q)),
+      load_(projection_workload(like, q, with_cross)), schedule_(schedule_for(load_, threads)),
+      columns_(like.stored().transposed(), schedule_.members), prepared_(like.columns() + 1, q),
+      slabs_(schedule_.teams), sums_(schedule_.teams), crosses_(schedule_.teams),
+      readers_(schedule_.threads()) {}
 
-    PerThread<RowTable> slabs(schedule.teams);
-    PerThread<GramSum<double>> sums(schedule.teams);
-    PerThread<LongSum> crosses(schedule.teams);
-    PerThread<LineReader> readers(schedule.threads());
-    const auto add_slab = [&](int team, Range rows) {
-        const auto each_member = [&](const auto& work) {
-            parallel_for(members, members, [&](Index member, int) {
-                auto& reader = readers[Index{team} * members + member];
-                work(reader ? *reader : reader.emplace(a.reader()), member);
-            });
-        };
-        RowTable& y = *slabs[team];
-        each_member([&](LineReader& reader, Index member) {
-            const auto [first, count] = share(rows.count, member, members);
-            a.multiply(reader, {rows.first + first, count}, prepared, y.row(first));
-        });
-        sums[team]->add(
-            {.view = y.view({0, rows.count}), .weights = weights ? weights + rows.first : nullptr});
-        if (!with_cross) return;
-        LongSum& z = *crosses[team];
-        z.expect(rows.count / rows_per_term + 1, members);
-        a.weigh(rows, y, z.partial());
-        each_member([&](LineReader& reader, Index member) {
-            a.add_transposed(reader, rows, columns[member], y, z.partial());
-        });
-    };
-    for_each_share(a.stored(), {load.work, slab_rows}, schedule, [&](int team, Range rows) {
-        if (!slabs[team]) {
-            const View y = slabs[team].emplace(slab_rows, q).view({0, slab_rows});
-            sums[team].emplace(Operand<double>{.view = y, .weights = weights}, members);
-            if (with_cross) crosses[team].emplace((a.columns() + 1) * prepared.width(), members);
-        }
-        for_each_slab(rows, slab_rows, [&](Range slab) { add_slab(team, slab); });
+void SparseProjector::start(const SparseOperand& a, int team) {
+    if (!slabs_[team]) slabs_[team].emplace(slab_rows_, prepared_.columns());
+    sums_[team].emplace(
+        Operand<double>{.view = slabs_[team]->view({0, slab_rows_}), .weights = a.row_weights()},
+        schedule_.members);
+    if (crosses_[team])
+        crosses_[team]->clear(schedule_.members);
+    else if (with_cross_)
+        crosses_[team].emplace((a.columns() + 1) * prepared_.width(), schedule_.members);
+}
+
+void SparseProjector::for_each_member(const SparseOperand& a, int team,
+                                      FunctionRef<void(LineReader&, Index)> work) {
+    parallel_for(schedule_.members, schedule_.members, [&](Index member, int) {
+        auto& reader = readers_[Index{team} * schedule_.members + member];
+        work(reader ? *reader : reader.emplace(a.reader()), member);
     });
-    return {collect(sums.span(), q, threads),
-            with_cross ? a.finish(crosses.span(), q, threads) : Matrix()};
+}
+
+// The members divide the rows to form Y, and then A's columns to add to A'Y.
+void SparseProjector::add_slab(const SparseOperand& a, int team, Range rows) {
+    RowTable& y = *slabs_[team];
+    for_each_member(a, team, [&](LineReader& reader, Index member) {
+        const auto [first, count] = share(rows.count, member, schedule_.members);
+        a.multiply(reader, {rows.first + first, count}, prepared_, y.row(first));
+    });
+    const double* const weights = a.row_weights();
+    sums_[team]->add(
+        {.view = y.view({0, rows.count}), .weights = weights ? weights + rows.first : nullptr});
+    if (!with_cross_) return;
+    LongSum& z = *crosses_[team];
+    for_each_slab(rows, a.lines_are_rows() ? lines_per_run : rows.count, [&](Range run) {
+        double* const part = y.row(run.first - rows.first);
+        z.expect(ceil_div(run.count, rows_per_term), schedule_.members);
+        a.weigh(run, part, y.width(), z.partial());
+        for_each_member(a, team, [&](LineReader& reader, Index member) {
+            a.add_transposed(reader, run, columns_[member], part, y.width(), z.partial());
+        });
+    });
+}
+
+Projection SparseProjector::operator()(const SparseOperand& a, const Matrix& v) {
+    for (int team = 0; team < schedule_.teams; ++team) sums_[team].reset();
+    for (int thread = 0; thread < schedule_.threads(); ++thread) readers_[thread].reset();
+    a.prepare(v.view(), prepared_, threads_);
+    for_each_share(a.stored(), {load_.work, slab_rows_}, schedule_, [&](int team, Range rows) {
+        if (!sums_[team]) start(a, team);
+        for_each_slab(rows, slab_rows_, [&](Range slab) { add_slab(a, team, slab); });
+    });
+    return {collect(sums_.span(), v.columns(), threads_),
+            with_cross_ ? a.finish(crosses_.span(), v.columns(), threads_) : Matrix()};
 }
 
 bool multiply(const SparseOperand& a, const View& b, const Destination<double>& out, int threads) {
     if (a.rows() == 0) return true;
-    const RowTable prepared = a.prepare(b, threads);
-    const Index slab_rows = a.slab_rows(b.columns);
+    RowTable prepared(a.columns() + 1, b.columns);
+    a.prepare(b, prepared, threads);
+    const Index slab_rows = a.lines_are_rows() ? lines_per_copy : a.slab_rows(b.columns);
     const double work = a.work(b.columns);
     std::atomic<bool> finite = true;
     const auto multiply_share = [&](int, Range mine) {

@@ -3,13 +3,12 @@
 #include <cmath>
 
 #include "base/progress.hpp"
+#include "kernels/multiply.hpp"
 
 namespace prinax {
 namespace {
 
-// A stretch of a panel this deep stays in the first-level cache, and a block of b this wide in the
-// second.
-constexpr Index block_depth = 128;
+// A block of b this wide stays in the second-level cache.
 constexpr Index block_columns = 240;
 
 // Shorter tasks are not worth a call of the host's progress callback.
@@ -34,29 +33,18 @@ void Panels<T>::store(const MutableView& rows, Index first) {
 
 template <class T>
 void Panels<T>::multiply(Index from, const View& b, Index to, Write write) {
-    const Index depth = ceil_div(b.rows, ceil_div(b.rows, block_depth));
-    const T* const entries = reinterpret_cast<const T*>(b.data);
+    const Index depth = ceil_div(b.rows, ceil_div(b.rows, kernels_.tile_depth));
     Lookahead none;
-    Tile<T, T> tile{};
-    tile.b_depth_stride = b.row_stride;
-    tile.b_column_stride = b.column_stride;
-    tile.c_stride = width();
-    for (Index first = 0; first < b.columns; first += block_columns)
-        for (Index d = 0; d < b.rows; d += depth)
+    for (Index j = 0; j < b.columns; j += block_columns)
+        for (Index d = 0; d < b.rows; d += depth) {
+            const View block = b.row_range(d, std::min(depth, b.rows - d))
+                                   .column_range(j, std::min(block_columns, b.columns - j));
             for_each_panel([&](T* panel, Index, Index lanes) {
-                tile.vectors = static_cast<int>(lanes) / kernels_.lanes;
-                tile.depth = std::min(depth, b.rows - d);
-                tile.a = panel + (from + d) * width();
-                tile.overwrite = write == Write::over && d == 0;
-                const Index end = std::min(b.columns, first + block_columns);
-                for (Index j = first; j < end; j += kernels_.tile_columns) {
-                    tile.columns =
-                        static_cast<int>(std::min<Index>(kernels_.tile_columns, end - j));
-                    tile.b = entries + d * b.row_stride + j * b.column_stride;
-                    tile.c = panel + (to + j) * width();
-                    kernels_.tile(tile, none);
-                }
+                add_panel_product(
+                    panel + (from + d) * width(), static_cast<int>(lanes) / kernels_.lanes, block,
+                    panel + (to + j) * width(), write == Write::over && d == 0, none, kernels_);
             });
+        }
 }
 
 template <class T>

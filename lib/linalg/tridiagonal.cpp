@@ -159,6 +159,7 @@ void Reducer<T>::apply_pending(Index first, Index size) {
     Lookahead none;
     Tile<T, T> tile{};
     tile.depth = 2 * held_;
+    tile.b = pending(tile.depth - 1) + first;
     tile.b_depth_stride = -stride_;
     tile.b_column_stride = 1;
     tile.c_stride = a().stride(first);
@@ -166,12 +167,8 @@ void Reducer<T>::apply_pending(Index first, Index size) {
     for (Index i = 0; i < rows; i += width) {
         tile.vectors = static_cast<int>(std::min(width, rows - i)) / kernels_.lanes;
         tile.a = panels_.data() + i * tile.depth;
-        for (Index j = first; j < end; j += kernels_.tile_columns) {
-            tile.columns = static_cast<int>(std::min<Index>(kernels_.tile_columns, end - j));
-            tile.b = pending(tile.depth - 1) + j;
-            tile.c = columns + (j - first) * tile.c_stride + i;
-            kernels_.tile(tile, none);
-        }
+        tile.c = columns + i;
+        run_tiles(kernels_.tile, tile, end - first, kernels_.tile_columns, none);
     }
 }
 

@@ -12,6 +12,8 @@ struct Avx2Tiles {
     static constexpr int tile_columns = 4;
     static constexpr int paired_columns = 0;
     static constexpr int dot_columns = 3;
+    static constexpr int tile_depth = 128;
+    static constexpr int block_bytes = 256 << 10;
 };
 
 template <class T>

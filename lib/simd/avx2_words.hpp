@@ -9,11 +9,10 @@
 namespace prinax::simd {
 namespace {
 
-struct Avx2Words {
+struct Avx2Words : Avx2Tiles {
     using Element = std::int32_t;
     using Vector = std::uint32_t __attribute__((vector_size(32)));
     static constexpr int lanes = 8;
-    static constexpr int panel_vectors = 3;
     static constexpr int tile_columns = 3; // a product needs a register before it is added
     static constexpr int per_lane = 2;
     static constexpr int bias = 0;

@@ -9,6 +9,8 @@ struct Avx512Tiles {
     static constexpr int tile_columns = 8;
     static constexpr int paired_columns = 6;
     static constexpr int dot_columns = 4;
+    static constexpr int tile_depth = 128;
+    static constexpr int block_bytes = 512 << 10;
 };
 
 } // namespace

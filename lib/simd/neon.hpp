@@ -11,6 +11,8 @@ struct NeonTiles {
     static constexpr int tile_columns = 6;
     static constexpr int paired_columns = 0;
     static constexpr int dot_columns = 4;
+    static constexpr int tile_depth = 128;
+    static constexpr int block_bytes = 512 << 10;
 };
 
 template <class T>

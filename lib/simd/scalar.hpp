@@ -22,6 +22,11 @@ struct Scalar {
     static constexpr int paired_columns = 0;
     static constexpr int dot_columns = 3;
 
+    // Blocks: a panel this deep stays in the first-level cache, and a block of this many bytes in
+    // the second, beside what streams through it.
+    static constexpr int tile_depth = 128;
+    static constexpr int block_bytes = 256 << 10;
+
     static Vector splat(T x) { return x; }
 
     // No address needs alignment. A float64 set also loads from float32.

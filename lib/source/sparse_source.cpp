@@ -5,7 +5,6 @@
 
 #include "base/compensated_sum.hpp"
 #include "base/progress.hpp"
-#include "kernels/sparse_passes.hpp"
 #include "kernels/sparse_shares.hpp"
 
 namespace prinax {
@@ -173,21 +172,29 @@ Columns SparseSource::describe() {
 
 Gram SparseSource::gram(const Affine<double>& frame, Side side, Precision) {
     count_pass();
+    stepper_.reset();
     return prinax::gram(x_, frame, roots(), side == Side::rows, threads());
 }
 
 Projection SparseSource::project(const Affine<double>& frame, Side side, const Matrix& v,
                                  bool with_cross) {
     count_pass();
-    return prinax::project(SparseOperand(x_, frame, side == Side::rows, nullptr, roots(),
-                                         left_out_is_finite_ ? LeftOut{} : left_out(), threads()),
-                           v, with_cross, threads());
+    const SparseOperand a(x_, frame, side == Side::rows, nullptr, roots(),
+                          left_out_is_finite_ ? LeftOut{} : left_out(), threads());
+    const std::pair job(side, v.columns());
+    const bool is_step = with_cross && v.columns() <= vector_grain;
+    if (!is_step || job != stepper_job_) stepper_.reset();
+    if (!is_step) return SparseProjector(a, v.columns(), with_cross, threads())(a, v);
+    if (!stepper_) stepper_ = std::make_unique<SparseProjector>(a, v.columns(), true, threads());
+    stepper_job_ = job;
+    return (*stepper_)(a, v);
 }
 
 // Finite results prove that nothing needed skipping.
 bool SparseSource::multiply(const Affine<double>& frame, const double* variances, Side side,
                             const View& b, const Destination<double>& out, Precision) {
     count_pass();
+    stepper_.reset();
     const auto run = [&](LeftOut skipped) {
         return prinax::multiply(
             SparseOperand(x_, frame, side == Side::rows, variances, roots(), skipped, threads()), b,

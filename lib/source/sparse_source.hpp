@@ -1,7 +1,9 @@
 // Data in compressed sparse rows or columns.
 #pragma once
 
-#include "kernels/sparse_operand.hpp"
+#include <memory>
+
+#include "kernels/sparse_passes.hpp"
 #include "source/data.hpp"
 
 namespace prinax {
@@ -36,6 +38,9 @@ private:
     // Whether the entries that are left out are known to be so small that a factor of 0 cancels
     // them. Else they must be skipped, which is slower.
     bool left_out_is_finite_ = false;
+    // The memory of the last Krylov step, which the next would otherwise have to fault in again.
+    std::unique_ptr<SparseProjector> stepper_;
+    std::pair<Side, Index> stepper_job_; // its side and its count of vectors
 };
 
 } // namespace prinax

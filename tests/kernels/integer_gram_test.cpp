@@ -13,8 +13,8 @@ constexpr std::array integer_types{Type::int8, Type::uint8, Type::int16, Type::u
 class IntegerGram : public testing::Test {
 protected:
     void SetUp() override {
-        for (const prinax::KernelSet& set : prinax::supported_kernel_sets())
-            if (set.bytes) sets_.push_back(&set);
+        for (const prinax::IntegerSet& integers : prinax::supported_integer_sets())
+            sets_.emplace_back(prinax::active_kernel_set()).integers = &integers;
         if (sets_.empty()) GTEST_SKIP() << "this CPU has no integer dot products";
     }
 
@@ -35,15 +35,16 @@ protected:
         const Matrix centred_products =
             times(inner_products(centred, centred), Real(copies) / Real(p * p));
 
-        for (const prinax::KernelSet* const set : sets_) {
+        for (const prinax::KernelSet& set : sets_) {
             SCOPED_TRACE(testing::Message()
-                         << set->name << " on " << threads << " threads; " << a.rows << " x " << p
-                         << " with strides " << a.row_stride << ", " << a.column_stride);
-            if (prinax::bytes_in(a.type) == 2 && !set->words) continue;
-            ASSERT_TRUE(prinax::has_integer_gram(a, *set));
-            expect_exact(prinax::integer_gram({a, none}, threads, *set), x, copies);
-            expect_exact(prinax::integer_gram({a, shift}, threads, *set), shifted, copies);
-            const prinax::Matrix found = prinax::row_centred_integer_gram(a, threads, *set);
+                         << set.integers->name << " on " << threads << " threads; " << a.rows
+                         << " x " << p << " with strides " << a.row_stride << ", "
+                         << a.column_stride);
+            if (prinax::bytes_in(a.type) == 2 && !set.integers->words.kernels.gram_tile) continue;
+            ASSERT_TRUE(prinax::has_integer_gram(a, set));
+            expect_exact(prinax::integer_gram({a, none}, threads, set), x, copies);
+            expect_exact(prinax::integer_gram({a, shift}, threads, set), shifted, copies);
+            const prinax::Matrix found = prinax::row_centred_integer_gram(a, threads, set);
             EXPECT_TRUE(
                 Expected(centred_products,
                          tabulate(p, p,
@@ -71,7 +72,7 @@ private:
                         .met_by(prinax::view_of(gram.sums.data(), p, 1, 1, 1), Type::float64, 0));
     }
 
-    std::vector<const prinax::KernelSet*> sets_;
+    std::vector<prinax::KernelSet> sets_;
 };
 
 TEST_F(IntegerGram, IsExactAtEverySmallSize) {

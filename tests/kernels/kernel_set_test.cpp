@@ -18,6 +18,17 @@ TEST(KernelSets, AreThoseThatTheCpuRunsBestFirst) {
     EXPECT_EQ(found, expected);
 }
 
+TEST(KernelSets, EveryOneWithVectorsHasIntegerKernelsNoWiderThanItself) {
+    const auto sets = prinax::supported_kernel_sets();
+    EXPECT_EQ(sets.back().integers, nullptr);
+    if (prinax::supported_integer_sets().empty()) return;
+    for (const prinax::KernelSet& set : sets.first(sets.size() - 1)) {
+        ASSERT_NE(set.integers, nullptr) << set.name;
+        EXPECT_LE(set.integers->bytes.kernels.lanes, set.float32.lanes) << set.name;
+        EXPECT_GT(set.gram_rate(set.integers->bytes.kernels), 1) << set.name;
+    }
+}
+
 TEST(KernelSets, TheOneInUseIsTheOneNamedOrElseTheBest) {
     const char* const named = std::getenv("PRINAX_ISA");
     EXPECT_STREQ(prinax::active_kernel_set().name,

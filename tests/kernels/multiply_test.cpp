@@ -25,14 +25,19 @@ public:
           b_(Map(Mapping::none, c.depth, c.columns, random_).data(random_)), expected_(exact()) {}
 
     template <class T>
-    void expect_in(Type data, Type result, std::initializer_list<int> thread_counts) const {
+    void expect_in(Type data, Type result, std::initializer_list<int> thread_counts,
+                   Size block_bytes = 0) const {
         const Array a(a_, data, layout_number(case_.variant));
         const Array b(b_, type_of<T>, case_.variant % 4 == 0 ? Layout::c_section : Layout::fortran);
         const Layout layout = layout_number(case_.variant / 7);
         const Array start = add_ ? Array(Matrix(case_.rows, case_.columns, before), result, layout)
                                  : Array(case_.rows, case_.columns, result, layout);
         const Type coarser = result == Type::float32 ? result : type_of<T>;
-        for (const auto& [name, kernels] : every_kernel_table<T>()) {
+        for (auto [name, kernels] : every_kernel_table<T>()) {
+            if (block_bytes > 0) {
+                kernels.block_bytes = block_bytes;
+                kernels.tile_depth = 4;
+            }
             std::vector<Array> outs;
             for (const int threads : thread_counts) {
                 Array& out = outs.emplace_back(start);
@@ -111,6 +116,15 @@ TEST(Multiply, IsRightAcrossBlocks) {
 TEST(Multiply, GivesTheSameBitsWhetherThreadsSplitRowsOrColumns) {
     expect_product({5003, 9, 4, 4}, {1, 2, 3, 64});
     expect_product({20, 16, 2000, 15}, {1, 2, 3, 64});
+}
+
+// Small blocks make these small products take the way of large ones.
+TEST(Multiply, IsRightWhenBIsPackedToo) {
+    for (const Size variant : {0, 1, 10}) {
+        const Product product({201, 9, 197, variant});
+        product.expect_in<double>(Type::float64, Type::float64, {1, 3}, 512);
+        product.expect_in<float>(Type::float32, Type::float32, {1, 3}, 512);
+    }
 }
 
 TEST(Multiply, GivesTheSameBitsWhenThreadsSplitALongDepth) {

@@ -208,7 +208,9 @@ TEST(SparseProjection, IsExactHoweverThreadsDivideIt) {
             for (const bool messy : {false, true}) {
                 const Compressed x(n, p, elements, by_rows, messy);
                 const prinax::SparseOperand a(x.view, shift.map(), false, nullptr);
-                const prinax::Projection found = prinax::project(a, v, true, 3);
+                prinax::SparseProjector project(a, q, true, 3);
+                project(a, prinax::Matrix(p, q, 1.0)); // which must leave nothing behind
+                const prinax::Projection found = project(a, v);
                 EXPECT_TRUE(std::ranges::equal(found.cross.span(), cross.span())) << q;
                 EXPECT_EQ(found.gram.products(0, 1),
                           std::inner_product(y.column(0), y.column(1), y.column(1), 0.0));

@@ -64,6 +64,8 @@ consteval IntegerKernels integer_kernels(auto pack, auto gram_tile, auto add_row
     kernels.panel_width = S::panel_vectors * S::lanes;
     kernels.tile_columns = S::tile_columns;
     kernels.per_lane = S::per_lane;
+    kernels.block_bytes = S::block_bytes;
+    kernels.rate = 1.5 * S::lanes * S::per_lane; // packing takes about a quarter of the time
     kernels.pack_ahead = pack;
     kernels.gram_tile = gram_tile;
     kernels.add_rows = add_rows;

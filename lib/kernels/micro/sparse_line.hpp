@@ -39,11 +39,12 @@ void gather_vectors(const Position* index, const Value* value, Index count, Inde
 
 template <class S, int Vectors, class Position, class Value>
 void scatter_vectors(const Position* index, const Value* value, Index count, Index base,
-                     double* table, Index stride, const double* y) {
+                     Index ahead, double* table, Index stride, const double* y) {
     typename S::Vector part[Vectors];
     PRINAX_UNROLL
     for (int v = 0; v < Vectors; ++v) part[v] = S::load(y + v * S::lanes);
     for (Index e = 0; e < count; ++e) {
+        __builtin_prefetch(table + (index[e + ahead] - base) * stride, 1);
         double* const row = table + (index[e] - base) * stride;
         const auto factor = S::splat(value[e]);
         PRINAX_UNROLL
@@ -81,8 +82,8 @@ template <class S>
 void scatter(const SparseLine& line, double* table, Index columns, const double* y) {
     for_stretches<S>(line, 0, columns,
                      [&]<int Vectors>(const auto* index, const auto* value, Index j) {
-                         scatter_vectors<S, Vectors>(index, value, line.count, line.base, table + j,
-                                                     columns, y + j);
+                         scatter_vectors<S, Vectors>(index, value, line.count, line.base,
+                                                     line.ahead, table + j, columns, y + j);
                      });
 }
 

@@ -20,12 +20,16 @@ consteval Kernels<typename S::Element> kernels_for() {
     using T = typename S::Element;
     constexpr int width = S::panel_vectors * S::lanes;
     static_assert(width % S::tile_columns == 0 && width * bytes_of<T> <= widest_panel);
+    static_assert(panel_grain % width == 0);
     Kernels<T> kernels{
         .lanes = S::lanes,
         .panel_width = width,
         .tile_columns = S::tile_columns,
         .paired_columns = S::paired_columns,
         .dot_columns = S::dot_columns,
+        .tile_depth = S::tile_depth,
+        .block_bytes = S::block_bytes,
+        .rate = 2 * S::lanes,
         .pack_ahead = pack<S>,
         .unpack = unpack<S>,
         .tile = run_tile<S, PlainTile<S, T>>,

@@ -16,6 +16,8 @@
 
 namespace prinax::micro {
 
+static_assert(gram_depth <= 128);
+
 // The primitives of S, multiplying by only the upper byte of each a.
 template <class S>
 struct UpperBytes : S {

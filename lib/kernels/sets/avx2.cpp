@@ -8,7 +8,7 @@
 namespace prinax {
 
 extern const KernelSet avx2_set = micro::kernel_set<simd::Avx2>("avx2");
-extern const IntegerKernels avx2_bytes = micro::byte_kernels<simd::Avx2Words>();
-extern const IntegerKernels avx2_words = micro::word_kernels<simd::Avx2Words>();
+extern const IntegerSet avx2_integer_set{"avx2", micro::byte_kernels<simd::Avx2Words>(),
+                                         micro::word_kernels<simd::Avx2Words>()};
 
 } // namespace prinax

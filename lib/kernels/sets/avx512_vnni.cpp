@@ -5,7 +5,7 @@
 
 namespace prinax {
 
-extern const IntegerKernels avx512_bytes = micro::byte_kernels<simd::Avx512Bytes>();
-extern const IntegerKernels avx512_words = micro::word_kernels<simd::Avx512Words>();
+extern const IntegerSet avx512_vnni_set{"avx512_vnni", micro::byte_kernels<simd::Avx512Bytes>(),
+                                        micro::word_kernels<simd::Avx512Words>()};
 
 } // namespace prinax

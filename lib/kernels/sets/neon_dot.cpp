@@ -4,6 +4,6 @@
 
 namespace prinax {
 
-extern const IntegerKernels neon_bytes = micro::byte_kernels<simd::NeonDot>();
+extern const IntegerSet neon_dot_set{"neon_dot", micro::byte_kernels<simd::NeonDot>(), {}};
 
 } // namespace prinax
