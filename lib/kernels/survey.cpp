@@ -12,7 +12,8 @@ constexpr Index elements_per_block = 3072;
 
 Surveyor::Surveyor(Index rows, Index columns, const Kernels<double>& kernels)
     : kernels_(kernels), padded_(round_up(columns, kernels.panel_width)),
-      block_rows_(std::min(rows, std::clamp<Index>(elements_per_block / padded_ / 8 * 8, 8, 96))),
+      block_rows_(
+          std::min(rows, std::clamp<Index>(elements_per_block / padded_ / 8 * 8, 8, gram_depth))),
       panels_(padded_ * block_rows_), results_(3 * padded_), earlier_(2 * padded_) {}
 
 void Surveyor::prefetch_like(const View& a) {

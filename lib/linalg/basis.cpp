@@ -61,26 +61,29 @@ void solve_triangle(Panels<double>& z, const Matrix& l, Range entries) {
 constexpr Index rows_bytes = Index{128} << 10;
 constexpr Index least_columns_to_poll = 300;
 
-// Calls change(panels) on a few rows at a time, and replaces them by the entries from `result` on.
+// Calls change(panels) on a few rows at a time, and replaces their first `count` entries by those
+// from `result` on.
 template <class Change>
-void change_rows(const MutableView& a, Index result, int threads, const Change& change) {
-    const Index length = result + a.columns, width = active_kernels<double>().panel_width;
+void change_rows(const MutableView& a, Index result, Index count, int threads,
+                 const Change& change) {
+    const Index length = result + count, width = active_kernels<double>().panel_width;
     const Index step =
         round_up(std::max(task_bytes, rows_bytes / length) / bytes_of<double>, width);
-    parallel_ranges(a.rows, static_cast<double>(a.columns * (a.columns + 16)), threads,
+    parallel_ranges(a.rows, static_cast<double>(a.columns * (count + 16)), threads,
                     [&](Range part) {
                         Panels<double> panels(length, std::min(step, part.count));
                         for (Index i = part.first; i < part.end(); i += step) {
                             const MutableView rows = a.row_range(i, std::min(step, part.end() - i));
                             panels.load(rows);
                             change(panels);
-                            panels.store(rows, result);
+                            panels.store(rows.column_range(0, count), result);
                             if (a.columns >= least_columns_to_poll) Progress::poll();
                         }
                     });
 }
 
-// V = V L'^-1.
+} // namespace
+
 void divide_by_factor(const MutableView& v, Matrix l, int threads) {
     parallel_ranges(v.columns, 8 * static_cast<double>(v.columns), threads, [&](Range part) {
         for (Index j = part.first; j < part.end(); ++j) {
@@ -88,11 +91,9 @@ void divide_by_factor(const MutableView& v, Matrix l, int threads) {
             l(j, j) = 1 / l(j, j);
         }
     });
-    change_rows(v, 0, threads,
+    change_rows(v, 0, v.columns, threads,
                 [&](Panels<double>& rows) { solve_triangle(rows, l, {0, v.columns}); });
 }
-
-} // namespace
 
 Matrix product(const View& a, const View& b, int threads) {
     Matrix result(a.rows, b.columns);
@@ -101,7 +102,7 @@ Matrix product(const View& a, const View& b, int threads) {
 }
 
 void multiply_in_place(const MutableView& a, const View& b, int threads) {
-    change_rows(a, a.columns, threads,
+    change_rows(a, a.columns, b.columns, threads,
                 [&](Panels<double>& rows) { rows.multiply(0, b, a.columns, Write::over); });
 }
 

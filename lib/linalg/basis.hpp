@@ -22,6 +22,9 @@ struct Distance {
 };
 Distance distance_from_identity(const Matrix& h);
 
+// V = V L'^-1, for a lower triangular L.
+void divide_by_factor(const MutableView& v, Matrix l, int threads);
+
 // W -= Q Q'W, for orthonormal Q. Returns -Q'W.
 Matrix remove_span(const View& q, Matrix& w, int threads);
 

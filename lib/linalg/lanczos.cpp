@@ -4,8 +4,9 @@
 #include <numbers>
 
 #include "base/error.hpp"
-#include "kernels/kernel_set.hpp"
+#include "kernels/gram.hpp"
 #include "linalg/basis.hpp"
+#include "linalg/cholesky.hpp"
 #include "linalg/eigen.hpp"
 
 namespace prinax {
@@ -16,6 +17,15 @@ double dot(const double* x, const double* y, Index count) {
 #pragma omp simd reduction(+ : sum)
     for (Index i = 0; i < count; ++i) sum += x[i] * y[i];
     return sum;
+}
+
+void copy_rows(const Matrix& from, double* to, int threads) {
+    parallel_ranges(from.rows(), work_per_sum * static_cast<double>(from.columns()), threads,
+                    [&](Range rows) {
+                        for (Index j = 0; j < from.columns(); ++j)
+                            std::copy_n(from.column(j) + rows.first, rows.count,
+                                        to + j * from.rows() + rows.first);
+                    });
 }
 
 } // namespace
@@ -29,18 +39,35 @@ void fill_random(double* values, Index count, std::mt19937_64& random) {
 BlockLanczos::BlockLanczos(const Matrix& locked, Index block, Index capacity,
                            std::mt19937_64& random, int threads)
     : locked_(locked.columns()), block_(block), random_(random), threads_(threads),
-      basis_(locked.rows(), locked_ + capacity + block), projected_(capacity, capacity) {
-    std::ranges::copy(locked.span(), basis_.data());
-    append_block(Matrix(locked.rows(), block, 0.0));
+      basis_(locked.rows(), locked_ + capacity + block), next_(locked.rows(), block),
+      remainder_(locked.rows(), block), projected_(capacity, capacity) {
+    copy_rows(locked, basis_.data(), threads);
+    fill_random(next_.data(), next_.rows() * block, random_);
+    append_next();
 }
 
 Matrix BlockLanczos::remove_basis(Matrix& w, Index first) const {
     return remove_span(basis_.view().column_range(first, locked_ + size_ - first), w, threads_);
 }
 
-// Gram-Schmidt. A column that vanishes, as when the space is invariant, is replaced by a
-// random one. Returns the least norm that a column was left with.
+// Returns the least norm that a column was left with. Cholesky QR takes two passes on all the
+// threads, but needs columns that are well apart, and whose squares are in range.
 double BlockLanczos::orthonormalise(Matrix& w) {
+    constexpr double least_pivot = 1e-6; // as a share of the largest square
+    Matrix h = gram<double>({w.view()}, threads_).products;
+    double largest = 0, least = HUGE_VAL;
+    for (Index j = 0; j < block_; ++j) largest = std::max(largest, h(j, j));
+    if (!(largest > 0x1p-600 && largest < 0x1p600) ||
+        cholesky(h, least_pivot * largest, 1) < block_)
+        return gram_schmidt(w);
+    for (Index j = 0; j < block_; ++j) least = std::min(least, h(j, j));
+    divide_by_factor(w.view(), std::move(h), threads_);
+    return least;
+}
+
+// A column that vanishes, as when the space is invariant, is replaced by a
+// random one.
+double BlockLanczos::gram_schmidt(Matrix& w) {
     const Index m = w.rows();
     const Kernels<double>& kernels = active_kernels<double>();
     Buffer<double> padded(round_up(m, vector_grain), 0.0), along(block_);
@@ -63,32 +90,32 @@ double BlockLanczos::orthonormalise(Matrix& w) {
 }
 
 // A sweep that keeps most of each unit column has made them orthogonal to working accuracy.
-void BlockLanczos::append_block(Matrix w) {
+void BlockLanczos::append_next() {
     constexpr int most_sweeps = 16;
-    orthonormalise(w);
+    orthonormalise(next_);
     for (int sweep = 0;; ++sweep) {
-        remove_basis(w);
-        if (orthonormalise(w) > 0.7) break;
+        remove_basis(next_);
+        if (orthonormalise(next_) > 0.9) break;
         if (sweep == most_sweeps)
             fail(Fault::solver, "the Krylov basis could not be kept orthogonal");
     }
-    std::ranges::copy(w.span(), basis_.column(locked_ + size_));
+    copy_rows(next_, basis_.column(locked_ + size_), threads_);
 }
 
-// But for rounding, which append_block removes, the product lies along the last two blocks and the
+// But for rounding, which append_next removes, the product lies along the last two blocks and the
 // next. A restart couples it to every vector once, and locked vectors by their residuals always.
 void BlockLanczos::extend(const Matrix& product) {
     const Index first = std::exchange(coupled_, locked_ > 0 ? 0 : size_);
     size_ += block_;
-    Matrix w = product.copy();
-    const Matrix coefficients = remove_basis(w, first);
+    copy_rows(product, remainder_.data(), threads_);
+    const Matrix coefficients = remove_basis(remainder_, first);
     for (Index j = 0; j < block_; ++j)
         for (Index i = 0; i < size_; ++i)
             projected_(i, size_ - block_ + j) =
                 i < first ? 0 : -coefficients(locked_ + i - first, j);
-    append_block(w.copy());
-    coupling_ = prinax::product(basis_.view().column_range(locked_ + size_, block_).transposed(),
-                                w.view(), 1);
+    copy_rows(remainder_, next_.data(), threads_);
+    append_next();
+    coupling_ = prinax::product(next_.view().transposed(), remainder_.view(), threads_);
 }
 
 Ritz BlockLanczos::ritz(Index count) const {
@@ -109,9 +136,9 @@ Matrix BlockLanczos::vectors(const View& coordinates) const {
 
 void BlockLanczos::restart(const Ritz& ritz) {
     const Index kept = ritz.pairs.values.size();
-    std::ranges::copy(vectors(ritz.pairs.vectors.view()).span(), basis_.column(locked_));
-    std::copy(basis_.column(locked_ + size_), basis_.column(locked_ + size_ + block_),
-              basis_.column(locked_ + kept));
+    const MutableView basis = basis_.view().column_range(locked_, size_);
+    multiply_in_place(basis, ritz.pairs.vectors.view(), threads_);
+    copy_rows(next_, basis_.column(locked_ + kept), threads_);
     for (Index j = 0; j < kept; ++j) {
         std::fill_n(projected_.column(j), j, 0.0);
         projected_(j, j) = ritz.pairs.values[j];

@@ -26,7 +26,7 @@ public:
     bool full() const { return size_ + block_ > projected_.rows(); }
 
     // The next vectors, orthonormal.
-    Matrix block() const { return basis_.copy_columns(locked_ + size_, block_); }
+    const Matrix& block() const { return next_; }
 
     void extend(const Matrix& product);
 
@@ -42,7 +42,8 @@ public:
 private:
     Matrix remove_basis(Matrix& w, Index first = 0) const;
     double orthonormalise(Matrix& w);
-    void append_block(Matrix w);
+    double gram_schmidt(Matrix& w);
+    void append_next();
 
     Index locked_;
     Index block_;
@@ -50,7 +51,9 @@ private:
     Index coupled_ = 0; // the first vector that the next product is not orthogonal to already
     std::mt19937_64& random_;
     int threads_;
-    Matrix basis_;     // the locked vectors, size_ others, and the next block
+    Matrix basis_; // the locked vectors, size_ others, and a copy of next_
+    Matrix next_;
+    Matrix remainder_; // of the last product, outside the basis
     Matrix projected_; // the upper triangle of Q'C Q
     Matrix coupling_;  // of the last block to the next
 };

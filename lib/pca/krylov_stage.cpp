@@ -115,7 +115,7 @@ std::optional<Stage> run_stage(const Problem& problem, const Options& options, c
     if (capacity < wanted + 4 * krylov_block) return {};
 
     BlockLanczos lanczos(locked.vectors, krylov_block, capacity, random, problem.source.threads());
-    Matrix probes = lanczos.block(), images;
+    Matrix probes = lanczos.block().copy(), images;
     for (Index step = 1; allowance.pay_for_step(step, lanczos.size()); ++step) {
         Matrix product = problem.project(lanczos.block(), true).cross;
         lanczos.extend(product);

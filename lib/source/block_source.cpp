@@ -17,7 +17,7 @@ constexpr double fetch_cost = 50;
 constexpr Index rows_per_sample = 32;
 
 // With fewer rows in a block, a product would spend its time on reading the other factor.
-constexpr Index fewest_product_rows = 96;
+constexpr Index fewest_product_rows = panel_grain;
 
 // Wide data are framed this many columns at a time, so that the frame stays in the cache.
 constexpr Index framed_columns_per_thread = 12288;

@@ -10,7 +10,7 @@
 namespace prinax {
 
 void write_symmetric(Matrix upper, const MutableView& out, const char* name, int threads) {
-    constexpr Index block = 96;
+    constexpr Index block = panel_grain;
     const Index p = upper.rows();
     std::atomic<bool> finite = true;
     parallel_for(ceil_div(p, block), threads_for(32 * static_cast<double>(p * p), threads),
