@@ -40,8 +40,9 @@ test:
 bench:
 	@scripts/require library bench
 	@$(call configure,BENCHMARKS)
-	@$(build) --target prinax_bench
+	@$(build) --target prinax_bench prinax_scaling
 	$(BUILD)/bench/prinax_bench $(ARGS)
+	$(if $(ARGS),,$(BUILD)/bench/prinax_scaling)
 	$(if $(ARGS),,bench/mpi/run $(BUILD))
 
 compare: library

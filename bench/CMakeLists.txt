@@ -32,6 +32,14 @@ target_include_directories(batch_peers PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(batch_peers PRIVATE
   prinax::prinax prinax_lapack benchmark::benchmark Eigen3::Eigen OpenMP::OpenMP_CXX)
 
+# This one stands between the library's objects and their threads.
+set(run_tasks _ZN6prinax9run_tasksEliiNS_11FunctionRefIFvliEEE)
+set(with_team _ZN6prinax9with_teamEiNS_11FunctionRefIFvvEEE)
+add_executable(prinax_scaling scaling.cpp)
+target_compile_definitions(prinax_scaling PRIVATE RUN_TASKS="${run_tasks}" WITH_TEAM="${with_team}")
+target_link_options(prinax_scaling PRIVATE LINKER:--wrap=${run_tasks},--wrap=${with_team})
+target_link_libraries(prinax_scaling PRIVATE prinax_objects benchmark::benchmark)
+
 if(TARGET prinax::mpi)
   add_subdirectory(mpi)
 endif()

@@ -1,6 +1,5 @@
 #include "kernels/blocked_gram.hpp"
 
-#include <bit>
 #include <cmath>
 
 #include "base/progress.hpp"
@@ -11,11 +10,14 @@ namespace {
 // Below this order, balancing a block costs more than pairing saves.
 constexpr Index least_paired_order = 96;
 
-// Each block would stream the whole result through the cache. From this order on, and in any team,
-// a patch of the result takes a slab of several blocks while it is there: one for so many columns,
-// from 2 to 8.
+// Each block would stream the whole result through memory. From this order on, and in any team, a
+// patch of the result takes a slab of two blocks while it is in the cache, and later of four.
 constexpr Index least_slab_order = 1000;
-constexpr Index columns_per_slab_block = 400;
+constexpr Index least_deep_slab_order = 2000;
+
+// A patch holds this many of the kernel set's blocks. Smaller ones would wait more for their
+// panels.
+constexpr Index blocks_per_patch = 4;
 
 // A larger slab would leave the cache again before it was packed.
 constexpr Index largest_prefetched_slab = Index{4} << 20;
@@ -27,16 +29,25 @@ constexpr Index blocks_per_drain = 8;
 // Patches are made smaller until each thread has this many, so that they finish together.
 constexpr Index tasks_per_thread = 4;
 
-// A power of two, so that slabs end where float32 sums are drained.
+// The paired tile adds every block to float64 sums. Once those have left the cache, the plain
+// tile's float32 sums, of half the size, are faster.
+template <class T>
+bool pairing_pays(Index order, const Kernels<T>& kernels) {
+    const bool cached = order * order / 2 * bytes_of<double> <= kernels.block_bytes;
+    return kernels.paired_columns > 0 && order >= least_paired_order &&
+           (cached || std::is_same_v<T, double>);
+}
+
+// A divisor of blocks_per_drain.
 Index blocks_per_slab(Index order, int threads) {
     if (threads == 1 && order < least_slab_order) return 1;
-    const Index blocks = std::clamp<Index>(order / columns_per_slab_block, 2, blocks_per_drain);
-    return static_cast<Index>(std::bit_floor(static_cast<std::size_t>(blocks)));
+    return order < least_deep_slab_order ? 2 : 4;
 }
 
 Index count_cuts(Index order, int threads, Index block_bytes) {
     if (threads == 1 && order < least_slab_order) return 1;
-    const double cached_side = std::sqrt(static_cast<double>(block_bytes / bytes_of<double>));
+    const double cached_side =
+        std::sqrt(static_cast<double>(blocks_per_patch * block_bytes / bytes_of<double>));
     return static_cast<Index>(std::ceil(std::max(static_cast<double>(order) / cached_side,
                                                  std::sqrt(2.0 * tasks_per_thread * threads))));
 }
@@ -52,8 +63,7 @@ Lookahead share_of(const Lookahead& all, Index part, Index parts) {
 
 template <class T>
 BlockedGram<T>::BlockedGram(const Operand<T>& like, int threads, const Kernels<T>& kernels)
-    : kernels_(kernels), threads_(threads),
-      paired_(kernels.paired_columns > 0 && like.columns() >= least_paired_order),
+    : kernels_(kernels), threads_(threads), paired_(pairing_pays(like.columns(), kernels)),
       order_(like.columns()), width_(kernels.panel_width), panel_count_(ceil_div(order_, width_)),
       rows_per_step_(kernels.per_lane),
       block_rows_(std::clamp<Index>(like.rows(), 1, gram_depth * rows_per_step_)),

@@ -9,7 +9,7 @@ namespace prinax {
 
 Matrix product(const View& a, const View& b, int threads);
 
-// A = A B, for a square B of float64.
+// Writes A B over A's first columns, for a B of float64 that has no more columns than rows.
 void multiply_in_place(const MutableView& a, const View& b, int threads);
 
 // Copies the upper triangle to the lower.

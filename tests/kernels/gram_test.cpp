@@ -102,6 +102,26 @@ TEST(Gram, IsRightOverSeveralSlabsOfPatches) {
         }
 }
 
+// float32 sums are drained patch by patch. The copies are a square, so that their root is exact.
+TEST(Gram, IsRightInFloat32OverSeveralDrains) {
+    constexpr Size distinct = 3, root = 18, order = 370;
+    Random random(6);
+    const Matrix few = Map(Mapping::none, distinct, order, random).data(random);
+    const ExpectedGram expected(times(few, root));
+    const Array a(tabulate(distinct * root * root, order,
+                           [&](Size i, Size j) { return few(i % distinct, j); }),
+                  Type::float32);
+    for (const auto& [name, kernels] : every_kernel_table<float>())
+        for (const int threads : {1, 3}) {
+            std::optional<prinax::GramSum<float>> sum(
+                std::in_place, prinax::Operand<float>{view_of(a)}, threads, kernels);
+            sum->add({view_of(a)});
+            prinax::Gram gram = prinax::collect<float>({&sum, 1}, order, threads);
+            for (double& column_sum : gram.sums) column_sum /= root;
+            EXPECT_TRUE(expected.met_by(gram, Type::float32, gram_units)) << name << threads;
+        }
+}
+
 TEST(Gram, LongSumsOfEqualTermsLoseNoMoreThanShortOnes) {
     expect_unmapped_gram(Matrix(200000, 1, 0.1) * Matrix{{1, 7}});
     Random random(3);
