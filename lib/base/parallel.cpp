@@ -29,7 +29,22 @@ constexpr microseconds longest_spin{300};
 constexpr microseconds stall{1000};
 constexpr int alone_per_stall = 8;
 
+// OpenMP opens and closes a region only when all its threads have a core. One such wait proves
+// nothing, since new threads start slowly. So waits are added up, less half of the time that the
+// regions worked, and count as stalls once they pass this.
+constexpr microseconds tolerated_waiting{10000};
+
 thread_local Crew crew;
+thread_local Clock::time_point alone_until; // when this thread leads
+thread_local Clock::duration waiting;
+
+void note_region(Clock::duration wait, Clock::duration work) {
+    if (wait < stall) wait = {};
+    waiting = std::max(waiting + wait - work / 2, Clock::duration{});
+    if (waiting <= tolerated_waiting) return;
+    waiting = tolerated_waiting;
+    alone_until = std::max(alone_until, Clock::now() + alone_per_stall * wait);
+}
 
 // A forked child has none of its parent's threads, and some runtimes would wait for them for ever.
 bool forked = false;
@@ -76,7 +91,6 @@ struct alignas(2 * cache_line) Mailbox {
     std::atomic<int> state = idle;
     Loop* loop = nullptr;
     int team = 0;
-    Clock::time_point alone_until; // when this thread leads
 
     void set(State to) {
         state = to;
@@ -133,6 +147,9 @@ Range share(Index size, Index part, Index parts, Index grain) {
 
 void with_team(int threads, FunctionRef<void()> work) {
     if (threads == 1 || crew.mailboxes) return work();
+    const Clock::time_point start = Clock::now();
+    if (start < alone_until) return work();
+    Clock::duration worked{};
     const Crew outer = crew;
     const int size = std::max(threads, outer.region_size);
     std::vector<Mailbox> mailboxes(static_cast<std::size_t>(size));
@@ -143,29 +160,39 @@ void with_team(int threads, FunctionRef<void()> work) {
         mailboxes[static_cast<std::size_t>(number)].serve();
     } else {
         crew = {mailboxes.data(), omp_get_num_threads()};
+        const Clock::time_point opened = Clock::now();
         try {
             work();
         } catch (...) {
             failure = std::current_exception();
         }
+        worked = Clock::now() - opened;
         for (Mailbox& mailbox : mailboxes) mailbox.set(Mailbox::dismissed);
     }
     crew = outer;
+    note_region(Clock::now() - start - worked, worked);
     if (failure) std::rethrow_exception(failure);
 }
 
 void run_tasks(Index tasks, int teams, int members, Task run) {
+    // A long loop outlasts the time alone, and its other tasks are then shared as usual.
+    Index first = 0;
+    for (; Clock::now() < alone_until; ++first) {
+        if (first == tasks) return;
+        run(first, 0);
+    }
+    if ((tasks -= first) == 0) return;
+    const auto rest = [&](Index task, int team) { run(first + task, team); };
     with_team(teams * members, [&] {
         const Crew whole = crew;
         const Clock::time_point start = Clock::now();
-        const bool alone = !whole.mailboxes || start < whole.mailboxes->alone_until;
         members = std::min(members, whole.size);
-        teams = static_cast<int>(std::min<Index>({tasks, alone ? 1 : teams, whole.size / members}));
+        teams = static_cast<int>(std::min<Index>({tasks, teams, whole.size / members}));
         const auto mailbox = [&](Index team) -> Mailbox& {
             return whole.mailboxes[team * members];
         };
 
-        Loop loop{run, tasks, members, teams};
+        Loop loop{rest, tasks, members, teams};
         for (int team = 1; team < teams; ++team) {
             mailbox(team).loop = &loop;
             mailbox(team).team = team;
@@ -180,7 +207,7 @@ void run_tasks(Index tasks, int teams, int members, Task run) {
         const Clock::time_point done = Clock::now();
         for (int team = 1; team < teams; ++team) mailbox(team).wait_while(Mailbox::working);
         if (const auto delay = Clock::now() - done; teams > 1 && delay > stall + 4 * (done - start))
-            whole.mailboxes->alone_until = done + alone_per_stall * delay;
+            alone_until = done + alone_per_stall * delay;
 
         if (loop.underflowed) std::feraiseexcept(FE_UNDERFLOW);
         if (loop.failure) std::rethrow_exception(loop.failure);
