@@ -161,12 +161,12 @@ PRINAX_API void prinax_view_dense(prinax_view* view, const void* data, prinax_ty
                                   int64_t rows, int64_t columns, int64_t row_stride,
                                   int64_t column_stride);
 
-/* A sparse matrix to read, in compressed rows; fits, prinax_covariance, prinax_stream_push and
- * prinax_transform take one. `indices` and `values` have room for `entries` elements, and
- * `offsets` has rows + 1. Row i holds the entries from offsets[i] up to offsets[i + 1], and entry e
- * is values[e] in column indices[e]. Indices may come in any order, and duplicates are summed.
- * `index_type`, PRINAX_INT32 or PRINAX_INT64, is that of indices and offsets, and both count from
- * `index_base`, 0 or 1. An index out of range is PRINAX_ERROR_ARGUMENT, naming it. */
+/* A sparse matrix to read, in compressed rows. Fits, prinax_covariance, prinax_stream_push and
+ * every call that applies a model to rows take one. `indices` and `values` have room for `entries`
+ * elements, and `offsets` has rows + 1. Row i holds the entries from offsets[i] up to offsets[i +
+ * 1], and entry e is values[e] in column indices[e]. Indices may come in any order, and duplicates
+ * are summed. `index_type`, PRINAX_INT32 or PRINAX_INT64, is that of indices and offsets, and both
+ * count from `index_base`, 0 or 1. An index out of range is PRINAX_ERROR_ARGUMENT, naming it. */
 PRINAX_API void prinax_view_csr(prinax_view* view, const void* values, prinax_type type,
                                 int64_t rows, int64_t columns, int64_t entries, const void* indices,
                                 const void* offsets, prinax_type index_type, int32_t index_base);
@@ -586,7 +586,7 @@ PRINAX_API prinax_status prinax_project(const prinax_model* model, const prinax_
                                         const prinax_view* projection, int64_t components,
                                         int32_t threads);
 
-/* Writes the dense r x p matrix x with each gap filled, whatever the model's rule for gaps. A fill
+/* Writes the r x p matrix x with each gap filled, whatever the model's rule for gaps. A fill
  * is the conditional mean, given the row's values, under prinax_model_covariance. Every other
  * value, and all of a masked column, is copied. */
 PRINAX_API prinax_status prinax_impute(const prinax_model* model, const prinax_view* x,
@@ -604,7 +604,7 @@ PRINAX_API void prinax_set_progress(prinax_progress report, void* context);
  * distance from z to its projection. */
 
 /* Writes, in one pass, the r x c scores (as fitted), the r x 1 T-squared and the r x 1 Q of the
- * dense r x p matrix x. Any output may be NULL. One row without gaps allocates nothing,
+ * r x p matrix x. Any output may be NULL. One row without gaps allocates nothing,
  * for c up to 4096. */
 PRINAX_API prinax_status prinax_diagnose(const prinax_model* model, const prinax_view* x,
                                          const prinax_view* scores, const prinax_view* t2,
@@ -632,7 +632,7 @@ enum {
     PRINAX_SHARE_ROWS = 4  /* r x c: t[j]^2 / singular_value[j]^2, for a row of weight 1 */
 };
 
-/* Writes one kind of contribution for the rows of the dense r x p matrix x. */
+/* Writes one kind of contribution for the rows of the r x p matrix x. */
 PRINAX_API prinax_status prinax_contributions(const prinax_model* model, const prinax_view* x,
                                               prinax_share share, const prinax_view* contributions,
                                               int64_t components, int32_t threads);

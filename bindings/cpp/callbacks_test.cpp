@@ -22,6 +22,8 @@ TEST(Reader, ServesEveryCallThatTakesAnInput) {
         expect_b(prinax::fit(x));
         EXPECT_TRUE(near(prinax::fit(b()).transform(x), b_scores()));
         EXPECT_TRUE(near(prinax::covariance(x), b().transpose() * b() / 3));
+        EXPECT_NEAR(prinax::fit(b()).diagnose(x, {.components = 2}).q[3], 49, 1e-10);
+        EXPECT_TRUE(near(prinax::fit(b()).project(x), b()));
         prinax::Stream stream(3);
         stream.push(x);
         expect_b(stream.solve());

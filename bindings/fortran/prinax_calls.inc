@@ -1,18 +1,16 @@
 ! The procedures that read a matrix declared as INPUT, and write results of the real kind `wp`.
-! MATRIX or FIELD, which is then its dimensions, says that it lies in memory. SECOND_KIND says that
-! another module takes the same input, so that only a call with a result of this kind may match.
+! A field is declared by FIELD, its dimensions, instead. SECOND_KIND says that another module takes
+! the same input, so that only a call with a result of this kind may match.
 !
 ! One class(*) version would serve every kind, but gfortran passes it the wrong elements of a
 ! section such as cells%value.
-#if defined(MATRIX)
-#define DENSE INPUT
+#ifdef FIELD
+#define INPUT real(wp), dimension(FIELD)
+#define SCORES real(wp), dimension(:, :)
+#define OUTPUT INPUT, contiguous
+#else
 #define SCORES INPUT
 #define OUTPUT real(wp), dimension(:, :)
-#elif defined(FIELD)
-#define INPUT real(wp), dimension(FIELD)
-#define DENSE INPUT, contiguous
-#define SCORES real(wp), dimension(:, :)
-#define OUTPUT DENSE
 #endif
     use, intrinsic :: iso_c_binding
     use prinax_c, only: prinax_view, prinax_options_free, prinax_workspace_fit, &
@@ -48,7 +46,6 @@
     end interface
 #endif
 
-#ifdef DENSE
     public :: prinax_inverse_transform, prinax_project, prinax_log_likelihood, prinax_diagnose, &
         prinax_contributions, prinax_transform_rotated, prinax_impute
     interface prinax_impute
@@ -72,7 +69,6 @@
     interface prinax_transform_rotated
         module procedure transform_rotated
     end interface
-#endif
 
 contains
 
@@ -188,13 +184,9 @@ contains
     end subroutine
 #endif
 
-#ifdef DENSE
-#include "prinax_dense_calls.inc"
-#endif
+#include "prinax_row_calls.inc"
 #undef INPUT
-#undef MATRIX
 #undef FIELD
 #undef SECOND_KIND
-#undef DENSE
 #undef SCORES
 #undef OUTPUT

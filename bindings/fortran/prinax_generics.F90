@@ -3,7 +3,6 @@
 module prinax_real32_matrices
     use prinax_real32_outputs
 #define INPUT real(wp), dimension(:, :)
-#define MATRIX
 #include "prinax_calls.inc"
 end module
 
@@ -56,7 +55,6 @@ end module
 module prinax_real64_matrices
     use prinax_real64_outputs
 #define INPUT real(wp), dimension(:, :)
-#define MATRIX
 #include "prinax_calls.inc"
 end module
 
@@ -109,28 +107,24 @@ end module
 module prinax_int8_to_real64
     use prinax_real64_outputs
 #define INPUT integer(c_int8_t), dimension(:, :)
-#define MATRIX
 #include "prinax_calls.inc"
 end module
 
 module prinax_int16_to_real64
     use prinax_real64_outputs
 #define INPUT integer(c_int16_t), dimension(:, :)
-#define MATRIX
 #include "prinax_calls.inc"
 end module
 
 module prinax_int32_to_real64
     use prinax_real64_outputs
 #define INPUT integer(c_int32_t), dimension(:, :)
-#define MATRIX
 #include "prinax_calls.inc"
 end module
 
 module prinax_int64_to_real64
     use prinax_real64_outputs
 #define INPUT integer(c_int64_t), dimension(:, :)
-#define MATRIX
 #include "prinax_calls.inc"
 end module
 
@@ -149,7 +143,6 @@ end module
 module prinax_int8_to_real32
     use prinax_real32_outputs
 #define INPUT integer(c_int8_t), dimension(:, :)
-#define MATRIX
 #define SECOND_KIND
 #include "prinax_calls.inc"
 end module
@@ -157,7 +150,6 @@ end module
 module prinax_int16_to_real32
     use prinax_real32_outputs
 #define INPUT integer(c_int16_t), dimension(:, :)
-#define MATRIX
 #define SECOND_KIND
 #include "prinax_calls.inc"
 end module
@@ -165,7 +157,6 @@ end module
 module prinax_int32_to_real32
     use prinax_real32_outputs
 #define INPUT integer(c_int32_t), dimension(:, :)
-#define MATRIX
 #define SECOND_KIND
 #include "prinax_calls.inc"
 end module
@@ -173,7 +164,6 @@ end module
 module prinax_int64_to_real32
     use prinax_real32_outputs
 #define INPUT integer(c_int64_t), dimension(:, :)
-#define MATRIX
 #define SECOND_KIND
 #include "prinax_calls.inc"
 end module

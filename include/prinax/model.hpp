@@ -204,7 +204,7 @@ public:
                                   [&](auto out) { transform_into(x, out, apply); });
     }
 
-    void inverse_transform_into(const View& scores, const Output& x,
+    void inverse_transform_into(const Input& scores, const Output& x,
                                 const Apply& apply = {}) const {
         detail::check(prinax_inverse_transform(c_model(), scores.c_view(), x.c_view(),
                                                apply.components, detail::to_c(apply.whiten),
@@ -212,33 +212,33 @@ public:
     }
 
     template <Real T = double>
-    Matrix<T> inverse_transform(const View& scores, const Apply& apply = {}) const {
+    Matrix<T> inverse_transform(const Input& scores, const Apply& apply = {}) const {
         return detail::written<T>(scores.rows(), columns(),
                                   [&](auto out) { inverse_transform_into(scores, out, apply); });
     }
 
-    void project_into(const View& x, const Output& projection, const Apply& apply = {}) const {
+    void project_into(const Input& x, const Output& projection, const Apply& apply = {}) const {
         detail::check(prinax_project(c_model(), x.c_view(), projection.c_view(), apply.components,
                                      apply.threads));
     }
 
     template <Real T = double>
-    Matrix<T> project(const View& x, const Apply& apply = {}) const {
+    Matrix<T> project(const Input& x, const Apply& apply = {}) const {
         return detail::written<T>(x.rows(), x.columns(),
                                   [&](auto out) { project_into(x, out, apply); });
     }
 
-    void impute_into(const View& x, const Output& completed, int threads = 0) const {
+    void impute_into(const Input& x, const Output& completed, int threads = 0) const {
         detail::check(prinax_impute(c_model(), x.c_view(), completed.c_view(), threads));
     }
 
     template <Real T = double>
-    Matrix<T> impute(const View& x, int threads = 0) const {
+    Matrix<T> impute(const Input& x, int threads = 0) const {
         return detail::written<T>(x.rows(), x.columns(),
                                   [&](auto out) { impute_into(x, out, threads); });
     }
 
-    void diagnose_into(const View& x, const DiagnosticOutputs& outputs,
+    void diagnose_into(const Input& x, const DiagnosticOutputs& outputs,
                        const Apply& apply = {}) const {
         detail::check(prinax_diagnose(c_model(), x.c_view(), detail::to_c(outputs.scores),
                                       detail::to_c(outputs.t2), detail::to_c(outputs.q),
@@ -246,7 +246,7 @@ public:
     }
 
     template <Real T = double>
-    Diagnostics<T> diagnose(const View& x, const Apply& apply = {}) const {
+    Diagnostics<T> diagnose(const Input& x, const Apply& apply = {}) const {
         const Index r = x.rows();
         const std::size_t length = detail::elements(r, 1);
         Diagnostics<T> result{
@@ -255,7 +255,7 @@ public:
         return result;
     }
 
-    void contributions_into(const View& x, Share share, const Output& contributions,
+    void contributions_into(const Input& x, Share share, const Output& contributions,
                             const Apply& apply = {}) const {
         detail::check(prinax_contributions(c_model(), x.c_view(), static_cast<prinax_share>(share),
                                            contributions.c_view(), apply.components,
@@ -263,20 +263,20 @@ public:
     }
 
     template <Real T = double>
-    Matrix<T> contributions(const View& x, Share share, const Apply& apply = {}) const {
+    Matrix<T> contributions(const Input& x, Share share, const Apply& apply = {}) const {
         const bool by_column = share == Share::t2 || share == Share::q;
         return detail::written<T>(x.rows(), by_column ? columns() : used(apply.components),
                                   [&](auto out) { contributions_into(x, share, out, apply); });
     }
 
-    void transform_rotated_into(const View& x, const View& rotation, const Output& scores,
+    void transform_rotated_into(const Input& x, const View& rotation, const Output& scores,
                                 int threads = 0) const {
         detail::check(prinax_transform_rotated(c_model(), x.c_view(), rotation.c_view(),
                                                scores.c_view(), threads));
     }
 
     template <Real T = double>
-    Matrix<T> transform_rotated(const View& x, const View& rotation, int threads = 0) const {
+    Matrix<T> transform_rotated(const Input& x, const View& rotation, int threads = 0) const {
         return detail::written<T>(x.rows(), rotation.columns(), [&](auto out) {
             transform_rotated_into(x, rotation, out, threads);
         });
@@ -302,12 +302,12 @@ public:
                                   [&](auto out) { precision_into(out, threads); });
     }
 
-    void log_likelihood_into(const View& x, const Output& column, int threads = 0) const {
+    void log_likelihood_into(const Input& x, const Output& column, int threads = 0) const {
         detail::check(prinax_log_likelihood(c_model(), x.c_view(), column.c_view(), threads));
     }
 
     template <Real T = double>
-    std::vector<T> log_likelihood(const View& x, int threads = 0) const {
+    std::vector<T> log_likelihood(const Input& x, int threads = 0) const {
         std::vector<T> values(detail::elements(x.rows(), 1));
         log_likelihood_into(x, {values, x.rows(), 1}, threads);
         return values;

@@ -35,7 +35,7 @@ void Progress::poll() {
     const Progress* const progress = current;
     if (progress && call_back(progress->callback_.report, progress->callback_.context,
                               std::max(progress->pass_, 1), progress->done_) != 0)
-        fail(Fault::cancelled, "the fit was cancelled by its progress callback");
+        fail(Fault::cancelled, "the call was cancelled by its progress callback");
 }
 
 } // namespace prinax

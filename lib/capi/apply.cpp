@@ -3,7 +3,6 @@
 #include <array>
 
 #include "capi/agreement.hpp"
-#include "capi/input.hpp"
 #include "model/impute.hpp"
 #include "model/slice_transform.hpp"
 #include "model/transform.hpp"
@@ -29,16 +28,11 @@ bool capi::whitens(const Model& model, prinax_whitening whitening) {
                                                 : whitening == PRINAX_WHITEN_YES;
 }
 
-void capi::check_columns(const Model& model, Index columns) {
-    if (columns != model.results().columns())
-        fail(Fault::argument, Reason::shape, Argument("x"), " has ", columns,
+InputRows::InputRows(const Model& model, const prinax_view* x, std::int32_t threads)
+    : Input(x, "x", threads_within(threads)) {
+    if (source().columns() != model.results().columns())
+        fail(Fault::argument, Reason::shape, Argument("x"), " has ", source().columns(),
              " columns, but the model has ", model.results().columns());
-}
-
-View capi::rows_for(const Model& model, const prinax_view* view) {
-    const View x = input_view(view, "x");
-    check_columns(model, x.columns);
-    return x;
 }
 
 namespace {
@@ -57,11 +51,9 @@ void transform_input(const Model& model, Group* ranks, const prinax_view* x,
                      const prinax_view* scores, Index components, prinax_whitening whitening,
                      std::int32_t threads) {
     const Results& results = model.results();
-    Input input(x, "x", threads_within(threads));
+    InputRows input(model, x, threads);
     Data& rows = input.source();
-    check_columns(model, rows.columns());
-    const MutableView out =
-        input.output(scores, "scores", rows.rows(), components_to_use(model, components));
+    const MutableView out = input.output(scores, "scores", components_to_use(model, components));
     const bool whiten = whitens(model, whitening);
     if (ranks) {
         std::array<Setting, 4> settings{{{"model", static_cast<double>(results.slice)},
@@ -105,31 +97,31 @@ prinax_status prinax_inverse_transform(const prinax_model* model, const prinax_v
                                        const prinax_view* x, int64_t components,
                                        prinax_whitening whitening, int32_t threads) {
     return with_model(model, [&](const Model& m) {
-        const View in = input_view(scores, "scores");
+        Input input(scores, "scores", threads_within(threads));
+        Data& in = input.source();
         const Index used = components_to_use(m, components);
-        if (in.columns != used)
-            fail(Fault::argument, Reason::shape, Argument("scores"), " has ", in.columns,
+        if (in.columns() != used)
+            fail(Fault::argument, Reason::shape, Argument("scores"), " has ", in.columns(),
                  " columns, but ", used, " components are in use");
-        inverse_transform(m, in, output_view(x, "x", in.rows, m.results().columns(), in),
-                          whitens(m, whitening), threads_within(threads));
+        inverse_transform(m, in, input.output(x, "x", in.rows(), m.results().columns()),
+                          whitens(m, whitening));
     });
 }
 
 prinax_status prinax_project(const prinax_model* model, const prinax_view* x,
                              const prinax_view* projection, int64_t components, int32_t threads) {
     return with_whole_model(model, [&](const Model& m) {
-        const View rows = rows_for(m, x);
-        project(m, rows, output_view(projection, "projection", rows.rows, rows.columns, rows),
-                components_to_use(m, components), threads_within(threads));
+        InputRows input(m, x, threads);
+        project(m, input.source(), input.output(projection, "projection", m.results().columns()),
+                components_to_use(m, components));
     });
 }
 
 prinax_status prinax_impute(const prinax_model* model, const prinax_view* x,
                             const prinax_view* completed, int32_t threads) {
     return with_whole_model(model, [&](const Model& m) {
-        const View rows = rows_for(m, x);
-        impute(m, rows, output_view(completed, "completed", rows.rows, rows.columns, rows),
-               threads_within(threads));
+        InputRows input(m, x, threads);
+        impute(m, input.source(), input.output(completed, "completed", m.results().columns()));
     });
 }
 
@@ -150,9 +142,8 @@ prinax_status prinax_model_precision(const prinax_model* model, const prinax_vie
 prinax_status prinax_log_likelihood(const prinax_model* model, const prinax_view* x,
                                     const prinax_view* log_likelihood, int32_t threads) {
     return with_whole_model(model, [&](const Model& m) {
-        const View rows = rows_for(m, x);
-        prinax::log_likelihood(m, rows,
-                               output_view(log_likelihood, "log_likelihood", rows.rows, 1, rows),
-                               threads_within(threads));
+        InputRows input(m, x, threads);
+        prinax::log_likelihood(m, input.source(),
+                               input.output(log_likelihood, "log_likelihood", 1));
     });
 }

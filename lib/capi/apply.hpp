@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capi/handles.hpp"
+#include "capi/input.hpp"
 #include "capi/status.hpp"
 #include "capi/thread_progress.hpp"
 #include "capi/views.hpp"
@@ -13,16 +14,20 @@ Index components_to_use(const Model& model, Index asked);
 
 bool whitens(const Model& model, prinax_whitening whitening);
 
-void check_columns(const Model& model, Index columns);
+// The input x, whose columns are known to be the model's.
+struct InputRows : Input {
+    InputRows(const Model& model, const prinax_view* x, std::int32_t threads);
 
-// The dense input x.
-View rows_for(const Model& model, const prinax_view* view);
+    // Checks an output that has a row for each row of x.
+    MutableView output(const prinax_view* view, Argument name, Index columns) {
+        return Input::output(view, name, source().rows(), columns);
+    }
 
-// As output_view; but for NULL, a view with no columns.
-inline MutableView optional_output(const prinax_view* view, const char* name, Index rows,
-                                   Index columns, const View& input = {}) {
-    return view ? output_view(view, name, rows, columns, input) : MutableView{};
-}
+    // The same; but for NULL, a view with no columns.
+    MutableView optional_output(const prinax_view* view, Argument name, Index columns) {
+        return view ? output(view, name, columns) : MutableView{};
+    }
+};
 
 template <class Body>
 prinax_status with_model(const prinax_model* model, const Body& body) {

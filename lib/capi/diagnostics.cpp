@@ -37,13 +37,11 @@ prinax_status prinax_diagnose(const prinax_model* model, const prinax_view* x,
                               const prinax_view* scores, const prinax_view* t2,
                               const prinax_view* q, int64_t components, int32_t threads) {
     return with_whole_model(model, [&](const Model& m) {
-        const View rows = rows_for(m, x);
+        InputRows input(m, x, threads);
         const Index c = components_to_use(m, components);
-        diagnose(m, rows, c,
-                 {optional_output(scores, "scores", rows.rows, c, rows),
-                  optional_output(t2, "t2", rows.rows, 1, rows),
-                  optional_output(q, "q", rows.rows, 1, rows)},
-                 threads_within(threads));
+        diagnose(m, input.source(), c,
+                 {input.optional_output(scores, "scores", c), input.optional_output(t2, "t2", 1),
+                  input.optional_output(q, "q", 1)});
     });
 }
 
@@ -55,12 +53,11 @@ prinax_status prinax_contributions(const prinax_model* model, const prinax_view*
             fail(Fault::argument, Reason::out_of_range, Argument("share"), " is ", share,
                  ", which is not a PRINAX_SHARE value");
         const auto kind = static_cast<Share>(share);
-        const View rows = rows_for(m, x);
-        const Index c = components_to_use(m, components);
-        prinax::contributions(m, rows, c, kind,
-                              output_view(contributions, "contributions", rows.rows,
-                                          is_by_column(kind) ? rows.columns : c, rows),
-                              threads_within(threads));
+        InputRows input(m, x, threads);
+        const Index c = components_to_use(m, components),
+                    columns = is_by_column(kind) ? m.results().columns() : c;
+        prinax::contributions(m, input.source(), c, kind,
+                              input.output(contributions, "contributions", columns));
     });
 }
 

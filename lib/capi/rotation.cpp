@@ -1,5 +1,4 @@
 #include "capi/apply.hpp"
-#include "capi/input.hpp"
 #include "kernels/copy.hpp"
 #include "model/model_rows.hpp"
 #include "stats/varimax.hpp"
@@ -12,9 +11,11 @@ prinax_status prinax_model_varimax(const prinax_model* model, int32_t normalize,
                                    double* variances, int64_t components, int32_t threads) {
     return with_whole_model(model, [&](const Model& m) {
         const Index c = components_to_use(m, components);
-        const MutableView rotation_out = optional_output(rotation, "rotation", c, c),
-                          patterns_out =
-                              optional_output(patterns, "patterns", c, m.results().columns());
+        const auto checked = [&](const prinax_view* view, const char* name, Index columns) {
+            return view ? output_view(view, name, c, columns) : MutableView{};
+        };
+        const MutableView rotation_out = checked(rotation, "rotation", c),
+                          patterns_out = checked(patterns, "patterns", m.results().columns());
         const Varimax found = varimax(m, c, normalize != 0, threads_within(threads));
         if (rotation) copy({found.rotation.view()}, {rotation_out});
         if (patterns && !copy({found.patterns.view().transposed()}, {patterns_out}))
@@ -27,16 +28,14 @@ prinax_status prinax_transform_rotated(const prinax_model* model, const prinax_v
                                        const prinax_view* rotation, const prinax_view* scores,
                                        int32_t threads) {
     return with_whole_model(model, [&](const Model& m) {
-        Input input(x, "x", threads_within(threads));
-        Data& rows = input.source();
-        check_columns(m, rows.columns());
+        InputRows input(m, x, threads);
         const View turn = input_view(rotation, "rotation");
         const Index k = m.results().components();
         if (turn.rows != turn.columns || turn.rows < 1 || turn.rows > k)
             fail(Fault::argument, Reason::shape, Argument("rotation"), " has shape ", turn.rows,
                  " x ", turn.columns, ", but must be square, of order 1 to ", k);
-        const MutableView out = input.output(scores, "scores", rows.rows(), turn.columns);
+        const MutableView out = input.output(scores, "scores", turn.columns);
         check_apart(out, "scores", turn);
-        transform_rotated(m, rows, turn, out);
+        transform_rotated(m, input.source(), turn, out);
     });
 }

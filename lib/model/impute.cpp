@@ -3,11 +3,11 @@
 #include "kernels/copy.hpp"
 #include "model/gaps_scoring.hpp"
 #include "model/model_rows.hpp"
-#include "source/dense_source.hpp"
 
 namespace prinax {
+namespace {
 
-void impute(const Model& model, const View& x, const MutableView& completed, int threads) {
+bool complete_rows(const Model& model, const View& x, const MutableView& completed, int threads) {
     const Results& results = model.results();
     const Maps<double> maps = model.maps();
     const Shrinkage shrinkage = Shrinkage::of(model);
@@ -29,21 +29,26 @@ void impute(const Model& model, const View& x, const MutableView& completed, int
         return true;
     };
     const Index chunk = rows_per_chunk(x.rows, p + results.components() * results.components(), 1);
-    if (all_chunks(x.rows, chunk, threads, [&](Index first, Index count) {
-            Progress::poll();
-            GapScorer scorer(maps.axes, shrinkage, maps.to_model, is_gap);
-            Matrix rows(p, count), z(p, 1);
-            copy({x.row_range(first, count).transposed()}, {rows.view()});
-            for (Index i = 0; i < count; ++i)
-                if (!fill(scorer, rows.column(i), z.data())) return false;
-            copy({rows.view()}, {completed.row_range(first, count).transposed()});
-            return true;
-        }))
-        return;
+    return all_chunks(x.rows, chunk, threads, [&](Index first, Index count) {
+        Progress::poll();
+        GapScorer scorer(maps.axes, shrinkage, maps.to_model, is_gap);
+        Matrix rows(p, count), z(p, 1);
+        copy({x.row_range(first, count).transposed()}, {rows.view()});
+        for (Index i = 0; i < count; ++i)
+            if (!fill(scorer, rows.column(i), z.data())) return false;
+        copy({rows.view()}, {completed.row_range(first, count).transposed()});
+        return true;
+    });
+}
 
-    DenseSource source(x, 1);
-    require_usable(model, source, true);
-    fail_output_overflow("completed", completed);
+} // namespace
+
+void impute(const Model& model, Data& x, const MutableView& completed) {
+    const auto write = [&](const View& block, Range rows) {
+        return complete_rows(model, block, completed.row_range(rows.first, rows.count),
+                             x.threads());
+    };
+    write_by_blocks(model, x, "completed", completed, write, /*fills_gaps=*/true);
 }
 
 } // namespace prinax

@@ -4,7 +4,6 @@
 
 #include "kernels/copy.hpp"
 #include "model/gaps_scoring.hpp"
-#include "source/dense_source.hpp"
 
 namespace prinax {
 namespace {
@@ -34,7 +33,8 @@ bool holds(const View& x, double value) {
     const bool along_rows =
         x.rows == 1 || (x.columns > 1 && std::abs(x.column_stride) <= std::abs(x.row_stride));
     View runs = along_rows ? x : x.transposed();
-    if (runs.row_stride == runs.columns * runs.column_stride) { // they touch, and make one
+    if (runs.row_stride ==
+        runs.columns * runs.column_stride) { // the runs adjoin: search them as one
         runs.columns *= runs.rows;
         runs.rows = 1;
     }
@@ -159,10 +159,15 @@ void require_usable(const Model& model, Data& x, bool fills_gaps) {
     x.fail_not_finite("x", found->value, found->row, found->column);
 }
 
-void blame(const Model& model, const View& x, const char* output_name, const View& output) {
-    DenseSource source(x, 1);
-    require_usable(model, source);
-    fail_output_overflow(output_name, output);
+void write_by_blocks(const Model& model, Data& x, const char* output_name, const View& output,
+                     FunctionRef<bool(const View& block, Range rows)> write, bool fills_gaps) {
+    // Once dense, a NaN in sparse rows would pass for a gap.
+    if (!source_to_search(model, x) && !x.blocks()) require_usable(model, x);
+    x.for_each_block(Side::columns, [&](const View& block, Range rows) {
+        if (write(block, rows)) return;
+        require_usable(model, x, fills_gaps);
+        fail_output_overflow(output_name, output);
+    });
 }
 
 Index rows_per_chunk(Index rows, Index columns, int threads) {
@@ -178,7 +183,7 @@ bool all_chunks(Index rows, Index chunk, int threads, FunctionRef<bool(Index, In
     return all;
 }
 
-void excuse_row(const RowWeights& fitted, Index row, const MutableView& scores) {
+void blank_row_or_fail(const RowWeights& fitted, Index row, const MutableView& scores) {
     if (fitted.roots[row] > 0) fail_output_overflow("scores", scores);
     const double nothing = std::numeric_limits<double>::quiet_NaN();
     copy({view_of(&nothing, 1, scores.columns, 0, 0)}, {scores});

@@ -37,11 +37,11 @@ inline bool is_narrow(const View& input, const View& output) {
     return is_short_float(input.type) && (output.columns == 0 || output.type == Type::float32);
 }
 
-// Whether rows must be searched for gaps, which else simply spoil the results.
+// Whether rows must be searched for gaps, rather than left to give results that are NaN.
 bool heeds_gaps(const Model& model);
 
-// The source, if it must be searched. Sparse data have no gaps, so a model with a fill value
-// refuses them.
+// x, if its rows must be searched for gaps, and else null. Sparse data have no gaps, so a model
+// with a fill value refuses them.
 BlockSource* source_to_search(const Model& model, Data& x);
 
 // Runs the task on all of x, in float32 first if `narrow`. Returns false if it failed, or if x has
@@ -53,19 +53,22 @@ bool apply_to_rows(const Model& model, const View& x, Index components, bool nar
 // With `fills_gaps`, a gap is taken whatever the model's rule.
 void require_usable(const Model& model, Data& x, bool fills_gaps = false);
 
-// The same, and else for overflow.
-[[noreturn]] void blame(const Model& model, const View& x, const char* output_name,
-                        const View& output);
+// Calls write(block, rows) for consecutive blocks of x's rows, in one pass; sparse rows are made
+// dense. If a call returns false, this throws Fault::data: for the first element of x that the
+// model cannot take, or else for overflow in the output.
+void write_by_blocks(const Model& model, Data& x, const char* output_name, const View& output,
+                     FunctionRef<bool(const View& block, Range rows)> write,
+                     bool fills_gaps = false);
 
 // How many rows of `columns` values to hold at a time, in a buffer that stays in the cache.
 Index rows_per_chunk(Index rows, Index columns, int threads);
 
-// Calls body(first, count) on such chunks, in parallel. Returns whether all the calls returned
-// true.
+// Calls body(first, count) on runs of `chunk` rows, in parallel. Returns whether all the calls
+// returned true.
 bool all_chunks(Index rows, Index chunk, int threads, FunctionRef<bool(Index, Index)> body);
 
 // For a row of a fit whose scores are not finite: writes NaN if its weight was 0, and else throws.
-void excuse_row(const RowWeights& fitted, Index row, const MutableView& scores);
+void blank_row_or_fail(const RowWeights& fitted, Index row, const MutableView& scores);
 
 [[noreturn]] void fail_output_overflow(const char* name, const View& output);
 

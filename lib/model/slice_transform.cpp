@@ -160,7 +160,7 @@ void transform_slice(const Model& slice, Data& part, const MutableView& scores, 
         for (Index i = 0; i < part.rows() && (refused || !finite); ++i)
             if ((refused && sums.has_gap(i)) ||
                 !copy({sums.scores().row_range(i, 1)}, out.row_range(i, 1)))
-                excuse_row(*fitted, i, scores.row_range(i, 1));
+                blank_row_or_fail(*fitted, i, scores.row_range(i, 1));
         return;
     }
 

@@ -1,7 +1,6 @@
 #include "model/transform.hpp"
 
 #include "kernels/multiply.hpp"
-#include "source/dense_source.hpp"
 
 namespace prinax {
 namespace {
@@ -39,7 +38,25 @@ bool score_source(const Model& model, Data& x, const MutableView& scores, bool w
                             score_destination(maps, scores, whiten));
 }
 
-// A few rows at a time, which suits either order.
+bool project_rows(const Model& model, const View& x, const MutableView& projection,
+                  Index components, int threads) {
+    const auto task = [&]<class T>(const ModelRows<T>& rows) {
+        const Index chunk = rows_per_chunk(rows.z.rows(), components, rows.threads);
+        Buffer<T> buffer(chunk * components);
+        return all_chunks(rows.z.rows(), chunk, 1, [&](Index first, Index count) {
+            const MutableView scores = view_of(buffer.data(), count, components, 1, count);
+            return multiply<T>(rows.z.row_range(first, count), rows.maps.axes, {scores},
+                               rows.threads) &&
+                   multiply<T>(
+                       {scores}, rows.maps.axes.transposed(),
+                       {rows.part_of(projection).row_range(first, count), rows.maps.to_data},
+                       rows.threads);
+        });
+    };
+    return apply_to_rows(model, x, components, is_narrow(x, projection), threads, task);
+}
+
+// Writes the fill value in the masked columns, a few rows at a time, which suits either layout.
 void write_masked(const Model& model, const MutableView& x, int threads) {
     if (model.masked_columns() == 0) return;
     constexpr Index rows_at_once = 16;
@@ -69,46 +86,35 @@ void transform(const Model& model, Data& x, const MutableView& scores, bool whit
             for (Index i = 0; i < rows.count; ++i) {
                 const MutableView out = scores.row_range(rows.first + i, 1);
                 if (!score_rows(model, block.row_range(i, 1), out, whiten, 1))
-                    excuse_row(*fitted, rows.first + i, out);
+                    blank_row_or_fail(*fitted, rows.first + i, out);
             }
         });
     require_usable(model, x);
     fail_output_overflow("scores", scores);
 }
 
-void inverse_transform(const Model& model, const View& scores, const MutableView& x, bool whitened,
-                       int threads) {
-    const auto apply = [&]<class T>(const Maps<T>& maps) {
-        return multiply<T>({scores, whitened ? maps.colouring : Affine<T>{}},
-                           maps.axes.column_range(0, scores.columns).transposed(),
-                           {x, maps.to_data}, threads);
-    };
-    const auto floats = is_narrow(scores, x) ? model.float_maps() : std::nullopt;
-    if (!(floats && apply(*floats)) && !apply(model.maps())) {
-        DenseSource(scores, 1).require_finite("scores");
+void inverse_transform(const Model& model, Data& scores, const MutableView& x, bool whitened) {
+    scores.for_each_block(Side::columns, [&](const View& block, Range rows) {
+        const auto apply = [&]<class T>(const Maps<T>& maps) {
+            return multiply<T>({block, whitened ? maps.colouring : Affine<T>{}},
+                               maps.axes.column_range(0, block.columns).transposed(),
+                               {x.row_range(rows.first, rows.count), maps.to_data},
+                               scores.threads());
+        };
+        const auto floats = is_narrow(block, x) ? model.float_maps() : std::nullopt;
+        if ((floats && apply(*floats)) || apply(model.maps())) return;
+        scores.require_finite("scores");
         fail_output_overflow("x", x);
-    }
-    write_masked(model, x, threads);
+    });
+    write_masked(model, x, scores.threads());
 }
 
-void project(const Model& model, const View& x, const MutableView& projection, Index components,
-             int threads) {
-    const auto task = [&]<class T>(const ModelRows<T>& rows) {
-        const Index chunk = rows_per_chunk(rows.z.rows(), components, rows.threads);
-        Buffer<T> buffer(chunk * components);
-        return all_chunks(rows.z.rows(), chunk, 1, [&](Index first, Index count) {
-            const MutableView scores = view_of(buffer.data(), count, components, 1, count);
-            return multiply<T>(rows.z.row_range(first, count), rows.maps.axes, {scores},
-                               rows.threads) &&
-                   multiply<T>(
-                       {scores}, rows.maps.axes.transposed(),
-                       {rows.part_of(projection).row_range(first, count), rows.maps.to_data},
-                       rows.threads);
-        });
-    };
-    if (!apply_to_rows(model, x, components, is_narrow(x, projection), threads, task))
-        blame(model, x, "projection", projection);
-    write_masked(model, projection, threads);
+void project(const Model& model, Data& x, const MutableView& projection, Index components) {
+    write_by_blocks(model, x, "projection", projection, [&](const View& block, Range rows) {
+        return project_rows(model, block, projection.row_range(rows.first, rows.count), components,
+                            x.threads());
+    });
+    write_masked(model, projection, x.threads());
 }
 
 } // namespace prinax

@@ -12,11 +12,9 @@ void transform(const Model& model, Data& x, const MutableView& scores, bool whit
                const RowWeights* fitted = nullptr);
 
 // These two write the model's fill value in its masked columns.
-void inverse_transform(const Model& model, const View& scores, const MutableView& x, bool whitened,
-                       int threads);
+void inverse_transform(const Model& model, Data& scores, const MutableView& x, bool whitened);
 
 // The inverse transform of the transform.
-void project(const Model& model, const View& x, const MutableView& projection, Index components,
-             int threads);
+void project(const Model& model, Data& x, const MutableView& projection, Index components);
 
 } // namespace prinax

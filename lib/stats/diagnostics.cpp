@@ -55,10 +55,8 @@ Matrix roots_of(Share share, const Model& model, const Operand<double>& z, const
     return roots;
 }
 
-} // namespace
-
-void diagnose(const Model& model, const View& x, Index components, const Diagnosis& out,
-              int threads) {
+bool diagnose_rows(const Model& model, const View& x, Index components, const Diagnosis& out,
+                   int threads) {
     const bool narrow = is_narrow(x, out.scores) && is_narrow(x, out.t2) && is_narrow(x, out.q);
     const auto task = [&]<class T>(const ModelRows<T>& rows) {
         return measure_distances<T>(rows.z, rows.maps.axes, components == model.unmasked_columns(),
@@ -67,15 +65,11 @@ void diagnose(const Model& model, const View& x, Index components, const Diagnos
                                      rows.part_of(out.q)},
                                     rows.threads);
     };
-    if (apply_to_rows(model, x, components, narrow, threads, task)) return;
-    const bool all_float64 =
-        std::ranges::all_of(std::array{out.scores, out.t2, out.q},
-                            [](const View& v) { return v.type == Type::float64; });
-    blame(model, x, "the diagnostics", {.type = all_float64 ? Type::float64 : Type::float32});
+    return apply_to_rows(model, x, components, narrow, threads, task);
 }
 
-void contributions(const Model& model, const View& x, Index components, Share share,
-                   const MutableView& out, int threads) {
+bool write_contributions(const Model& model, const View& x, Index components, Share share,
+                         const MutableView& out, int threads) {
     const auto task = [&](const ModelRows<double>& rows) {
         const Index chunk = rows_per_chunk(rows.z.rows(), 2 * x.columns, 1);
         return all_chunks(rows.z.rows(), chunk, rows.threads, [&](Index first, Index count) {
@@ -87,8 +81,30 @@ void contributions(const Model& model, const View& x, Index components, Share sh
             return copy({parts.view()}, {rows.part_of(out).row_range(first, count)});
         });
     };
-    if (!apply_to_rows(model, x, components, false, threads, task))
-        blame(model, x, "contributions", out);
+    return apply_to_rows(model, x, components, false, threads, task);
+}
+
+} // namespace
+
+void diagnose(const Model& model, Data& x, Index components, const Diagnosis& out) {
+    const bool all_float64 =
+        std::ranges::all_of(std::array{out.scores, out.t2, out.q},
+                            [](const View& v) { return v.type == Type::float64; });
+    const auto write = [&](const View& block, Range rows) {
+        const auto part = [&](const MutableView& v) { return v.row_range(rows.first, rows.count); };
+        return diagnose_rows(model, block, components,
+                             {part(out.scores), part(out.t2), part(out.q)}, x.threads());
+    };
+    write_by_blocks(model, x, "the diagnostics",
+                    {.type = all_float64 ? Type::float64 : Type::float32}, write);
+}
+
+void contributions(const Model& model, Data& x, Index components, Share share,
+                   const MutableView& out) {
+    write_by_blocks(model, x, "contributions", out, [&](const View& block, Range rows) {
+        return write_contributions(model, block, components, share,
+                                   out.row_range(rows.first, rows.count), x.threads());
+    });
 }
 
 } // namespace prinax

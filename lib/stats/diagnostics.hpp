@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/model.hpp"
+#include "source/data.hpp"
 
 namespace prinax {
 
@@ -13,16 +14,15 @@ struct Diagnosis {
     MutableView q;
 };
 
-void diagnose(const Model& model, const View& x, Index components, const Diagnosis& out,
-              int threads);
+void diagnose(const Model& model, Data& x, Index components, const Diagnosis& out);
 
 // Numbered as in the C API.
 enum class Share { t2 = 1, q, cos2, rows };
 
-// Else there is one for each component.
+// Whether a row has a contribution for each column, rather than for each component.
 constexpr bool is_by_column(Share share) { return share == Share::t2 || share == Share::q; }
 
-void contributions(const Model& model, const View& x, Index components, Share share,
-                   const MutableView& out, int threads);
+void contributions(const Model& model, Data& x, Index components, Share share,
+                   const MutableView& out);
 
 } // namespace prinax

@@ -110,15 +110,16 @@ Index apply_rule(Buffer<double> values, const Buffer<double>& squares, const Vie
 
 // A negative eigenvalue shows that the matrix is out by at least its size, so only larger
 // eigenvalues can be told from 0.
-Index sound_components(const Buffer<double>& values) {
+Index count_above_error(const Buffer<double>& values) {
     const double error = std::max(0.0, -values[values.size() - 1]);
     return std::ranges::count_if(values, [&](double value) { return value > error; });
 }
 
-[[noreturn]] void fail_unsound(const Buffer<double>& values, double to_variance) {
+[[noreturn]] void fail_indefinite(const Buffer<double>& values, double to_variance) {
     fail(Fault::data, Reason::too_many_components,
          "covariance is not positive semidefinite: it has the negative eigenvalue ",
-         values[values.size() - 1] * to_variance, ", and only the first ", sound_components(values),
+         values[values.size() - 1] * to_variance, ", and only the first ",
+         count_above_error(values),
          " components are larger than that: ", Advice{"use fewer components"});
 }
 
@@ -152,10 +153,11 @@ Model fit_covariance(const View& matrix, const double* means, const Census& cens
         k = options.rule != Rule::none
                 ? apply_rule(values.copy(), squares, matrix, standard, census, options, threads)
                 : choose_components(options, values.span(), census.most_components());
-        const Index sound = correlations.indefinite ? sound_components(values) : k;
-        if (options.rule != Rule::none) k = std::min(k, std::max<Index>(1, sound));
-        if (k > sound && sound < values.size())
-            fail_unsound(values, 1 / census.divisor(options.ddof) / standard.unit / standard.unit);
+        const Index resolved = correlations.indefinite ? count_above_error(values) : k;
+        if (options.rule != Rule::none) k = std::min(k, std::max<Index>(1, resolved));
+        if (k > resolved && resolved < values.size())
+            fail_indefinite(values,
+                            1 / census.divisor(options.ddof) / standard.unit / standard.unit);
         const Index count = std::min(k, eigen.order());
         if (count < values.size() && values[count] > gram_error * values[0])
             tail = tail_of(values.span().subspan(static_cast<std::size_t>(count)));

@@ -7,7 +7,6 @@
 #include "kernels/copy.hpp"
 #include "linalg/basis.hpp"
 #include "model/model_rows.hpp"
-#include "source/dense_source.hpp"
 #include "source/gaps.hpp"
 #include "stats/covariance_matrix.hpp"
 #include "stats/diagnostics.hpp"
@@ -32,16 +31,16 @@ void require_nonsingular(const Model& model) {
 }
 
 // A row with gaps has a density in fewer dimensions, which cannot be compared with the others'.
-void require_complete_rows(const Model& model, const View& x, int threads) {
+void require_complete_rows(const Model& model, Data& x) {
     const Results& results = model.results();
-    if (results.missing == Missing::error || x.rows == 0) return;
-    DenseSource source(x, threads, model.mask());
-    const GapTest is_gap(results.fill_value, x.type);
-    const Gaps gaps = find_gaps(source, is_gap);
+    if (results.missing == Missing::error || x.rows() == 0 || !x.blocks()) return;
+    const Weighted masked(x, model.mask());
+    const GapTest is_gap(results.fill_value, x.type());
+    const Gaps gaps = find_gaps(*masked, is_gap);
     if (std::ranges::count(gaps.valueless, 1) == 0 &&
-        std::ranges::count(gaps.in_row, 0.0) == x.rows)
+        std::ranges::count(gaps.in_row, 0.0) == x.rows())
         return;
-    if (const auto gap = source.find_first(is_gap))
+    if (const auto gap = masked->blocks()->find_first(is_gap))
         fail(Fault::data, Reason::gap, Argument("x"), " has a gap at row ", at_row(gap->row),
              ", column ", at_column(gap->column),
              ", but the log-likelihood is for rows without gaps");
@@ -80,9 +79,9 @@ void model_precision(const Model& model, const MutableView& out, int threads) {
 }
 
 // -2 log density = p log 2 pi + log det C + T^2 + Q / s.
-void log_likelihood(const Model& model, const View& x, const MutableView& out, int threads) {
+void log_likelihood(const Model& model, Data& x, const MutableView& out) {
     require_nonsingular(model);
-    require_complete_rows(model, x, threads);
+    require_complete_rows(model, x);
     const Results& results = model.results();
     const Index p = model.unmasked_columns(), k = results.components();
     double constant = static_cast<double>(p) * std::log(2 * std::numbers::pi);
@@ -91,9 +90,9 @@ void log_likelihood(const Model& model, const View& x, const MutableView& out, i
         if (factor > 0) constant += 2 * std::log(factor);
     if (has_noise(model)) constant += static_cast<double>(p - k) * std::log(results.noise_variance);
 
-    Matrix t2(x.rows, 1), q(x.rows, 1);
-    diagnose(model, x, k, {{}, t2.view(), q.view()}, threads);
-    for (Index i = 0; i < x.rows; ++i)
+    Matrix t2(x.rows(), 1), q(x.rows(), 1);
+    diagnose(model, x, k, {{}, t2.view(), q.view()});
+    for (Index i = 0; i < x.rows(); ++i)
         t2(i, 0) =
             -(constant + t2(i, 0) + (has_noise(model) ? q(i, 0) / results.noise_variance : 0)) / 2;
     if (!copy({t2.view()}, {out})) fail_output_overflow("log_likelihood", out);

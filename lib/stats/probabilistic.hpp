@@ -3,12 +3,13 @@
 #pragma once
 
 #include "model/model.hpp"
+#include "source/data.hpp"
 
 namespace prinax {
 
 // Each writes in the data's units. The last two throw Fault::data if the covariance is singular.
 void model_covariance(const Model& model, const MutableView& out, int threads);
 void model_precision(const Model& model, const MutableView& out, int threads);
-void log_likelihood(const Model& model, const View& x, const MutableView& out, int threads);
+void log_likelihood(const Model& model, Data& x, const MutableView& out);
 
 } // namespace prinax

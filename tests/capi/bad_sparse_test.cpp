@@ -129,19 +129,11 @@ TEST(BadSparse, AnOutputMayNotOverlapAnyOfTheArrays) {
     }
 }
 
-TEST(BadSparse, OtherCallsAndAllOutputsMustBeDense) {
+TEST(BadSparse, AnOutputMustBeDense) {
     Sparse sparse(example());
-    const View x = sparse.view();
-    const Model owner = fit(example());
-    const prinax_model* const model = owner.get();
-    Array rows(4, 3), densities(4, 1);
-    const auto wants_dense = [](prinax_status status) {
-        return refused(status, PRINAX_ERROR_ARGUMENT, {"is sparse", "must be dense"});
-    };
-    EXPECT_TRUE(wants_dense(prinax_inverse_transform(model, x, output(rows), 0, 0, 0)));
-    EXPECT_TRUE(wants_dense(prinax_project(model, x, output(rows), 0, 0)));
-    EXPECT_TRUE(wants_dense(prinax_log_likelihood(model, x, output(densities), 0)));
-    EXPECT_TRUE(wants_dense(prinax_transform(model, input(Array(example())), x, 0, 0, 0)));
+    EXPECT_TRUE(refused(
+        prinax_transform(fit(example()).get(), input(Array(example())), sparse.view(), 0, 0, 0),
+        PRINAX_ERROR_ARGUMENT, {"is sparse", "must be dense"}));
 }
 
 } // namespace

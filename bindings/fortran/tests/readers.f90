@@ -69,7 +69,7 @@ contains
         type(prinax_reader) :: x, unmade
         type(prinax_model) :: model
         type(prinax_stream) :: stream
-        real(real64) :: scores(4, 3), covariance(3, 3)
+        real(real64) :: scores(4, 3), covariance(3, 3), t2(4), q(4)
         real(real32) :: transposed(3, 4)
         character(200) :: errmsg
         integer :: stat
@@ -78,6 +78,11 @@ contains
         call expect_b(model, "a reader fits")
         call prinax_transform(model, x, scores)
         call expect(near(scores, b_scores), "a reader transforms")
+        call prinax_diagnose(model, x, t2, q, components=2)
+        call expect(near(t2, spread(1.5d0, 1, 4)) .and. near(q, spread(49d0, 1, 4)), &
+                    "a reader is diagnosed")
+        call prinax_project(model, x, scores)
+        call expect(near(scores, b), "a reader is projected")
         call prinax_covariance(x, covariance)
         call expect(near(covariance, matmul(transpose(b), b)/3), "a reader has a covariance")
         call prinax_stream_create(stream, 3)

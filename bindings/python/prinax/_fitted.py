@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import validate_data
 
-from prinax._inputs import Data, Matrix, as_matrix, require_dense
+from prinax._inputs import Data, Matrix, as_matrix
 from prinax._interruption import reporting_to
 from prinax._labels import column_names
 from prinax._model import Model, Names, as_names
@@ -96,7 +96,3 @@ class Fitted(Parameters):
         """The context for a call on these rows, which is long if it `fills` their gaps."""
         long = fills and x.shape[0] >= _INTERRUPTIBLE_ROWS
         return reporting_to(self.progress) if long else nullcontext()
-
-    def _dense_rows(self, X: Data, call: str) -> Matrix:
-        require_dense(X, call)
-        return self._rows(X)

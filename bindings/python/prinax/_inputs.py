@@ -39,8 +39,7 @@ class Compressed:
         return self.values.dtype
 
 
-Rows = ArrayLike | Reader | Sliceable
-Data = Rows | SciPySparse
+Data = ArrayLike | Reader | Sliceable | SciPySparse
 Matrix = NDArray[Any] | Reader | Compressed
 
 
@@ -62,11 +61,6 @@ def as_array(name: str, data: ArrayLike) -> NDArray[Any]:
     if np.ma.is_masked(data):
         raise ValueError(f"{name} has masked values")
     return _frame_as_array(data, name) if is_frame(data) else _dense(data, name)
-
-
-def require_dense(data: Data, call: str) -> None:
-    if issparse(data):
-        raise TypeError(f"X is sparse, but {call} takes dense rows only: pass X.toarray()")
 
 
 def _needs_reader(data: Any) -> bool:

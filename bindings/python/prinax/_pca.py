@@ -15,7 +15,7 @@ from prinax._building import Building
 from prinax._diagnostics import Diagnostics
 from prinax._fitted import names_of
 from prinax._header import Whitening
-from prinax._inputs import Data, Matrix, Rows, as_matrix, require_dense
+from prinax._inputs import Data, Matrix, as_matrix
 from prinax._labels import column_labels, row_labels
 from prinax._library import lib
 from prinax._model import Model
@@ -25,7 +25,7 @@ from prinax._reporting import Reporting
 from prinax._rotation import Varimax
 from prinax._streaming import Streaming
 from prinax._types import Floats
-from prinax._views import as_output, input_view, map_rows, output_view
+from prinax._views import as_output, input_view, output_view
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -159,7 +159,7 @@ class PCA(
 
     def inverse_transform(
         self,
-        X: Rows,
+        X: Data,
         n_components: int | None = None,
         *,
         whiten: bool | None = None,
@@ -170,42 +170,37 @@ class PCA(
 
         The other arguments are those of the `transform_array` that this undoes.
         """
-        require_dense(X, "inverse_transform")
         model, scores = self._model, as_matrix(X)
         rows = as_output(out, (scores.shape[0], model.columns), scores)
         choices = self._choices(n_components, whiten, n_threads)
-        map_rows(
-            lambda *views: lib.prinax_inverse_transform(model.handle, *views, *choices),
-            scores,
-            rows,
-        )
+        lib.prinax_inverse_transform(model.handle, input_view(scores), output_view(rows), *choices)
         return rows
 
     def project(
         self,
-        X: Rows,
+        X: Data,
         n_components: int | None = None,
         *,
         n_threads: int | None = None,
         out: Floats | None = None,
     ) -> Floats:
         """Return X denoised: its projection onto the leading axes, in the data's units."""
-        x, model = self._dense_rows(X, "project"), self._model
+        x, model = self._rows(X), self._model
         rows = as_output(out, (x.shape[0], model.columns), x)
         choices = arguments.components(n_components), self._threads(n_threads)
         with self._while_filling(x, model.fills_gaps):
-            map_rows(lambda *views: lib.prinax_project(model.handle, *views, *choices), x, rows)
+            lib.prinax_project(model.handle, input_view(x), output_view(rows), *choices)
         return self._by_row_and_column(X, rows) if out is None else rows
 
-    def impute(self, X: Rows, *, n_threads: int | None = None, out: Floats | None = None) -> Floats:
+    def impute(self, X: Data, *, n_threads: int | None = None, out: Floats | None = None) -> Floats:
         """Return X with its gaps filled, and every other value untouched.
 
         A fill is the conditional mean, given the row's values, under `get_covariance()`.
         """
-        x, model = self._dense_rows(X, "impute"), self._model
+        x, model = self._rows(X), self._model
         rows, threads = as_output(out, (x.shape[0], model.columns), x), self._threads(n_threads)
         with self._while_filling(x, fills=True):
-            map_rows(lambda *views: lib.prinax_impute(model.handle, *views, threads), x, rows)
+            lib.prinax_impute(model.handle, input_view(x), output_view(rows), threads)
         return self._by_row_and_column(X, rows) if out is None else rows
 
     def as_affine(

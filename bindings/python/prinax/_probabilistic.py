@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from prinax._fitted import Fitted
-from prinax._inputs import Rows
+from prinax._inputs import Data
 from prinax._library import lib
 from prinax._types import Floats
-from prinax._views import as_output, map_rows, output_view
+from prinax._views import as_output, input_view, output_view
 
 
 class Probabilistic(Fitted):
@@ -20,15 +20,15 @@ class Probabilistic(Fitted):
         """Return the inverse of `get_covariance()`. Raises ValueError if there is none."""
         return self._square(lib.prinax_model_precision, n_threads)
 
-    def score_samples(self, X: Rows, *, n_threads: int | None = None) -> Floats:
+    def score_samples(self, X: Data, *, n_threads: int | None = None) -> Floats:
         """Return the log-likelihood of each row of X under the probabilistic PCA model."""
-        x = self._dense_rows(X, "the log-likelihood")
+        x = self._rows(X)
         model, threads = self._model, self._threads(n_threads)
         column = as_output(None, (x.shape[0], 1), x)
-        map_rows(lambda *views: lib.prinax_log_likelihood(model.handle, *views, threads), x, column)
+        lib.prinax_log_likelihood(model.handle, input_view(x), output_view(column), threads)
         return column.ravel()
 
-    def score(self, X: Rows, y: object = None) -> float:
+    def score(self, X: Data, y: object = None) -> float:
         """Return the mean log-likelihood of the rows of X; y is ignored."""
         log_likelihoods = self.score_samples(X)
         if log_likelihoods.size == 0:

@@ -1,6 +1,6 @@
 """Data that are handed over a block at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from numbers import Integral
 from typing import Any, Protocol
 
@@ -9,8 +9,6 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from prinax._arguments import flag, refuse
 from prinax._types import readable, readable_type
-
-_BLOCK_ELEMENTS = 1 << 20  # enough to hide the cost of a call, and little beside the library's
 
 
 class Sliceable(Protocol):
@@ -80,12 +78,6 @@ class Reader:
         values = np.array(block, self.dtype)
         values[np.ma.getmask(block)] = np.nan
         return values
-
-    def row_blocks(self) -> Iterator[tuple[int, int]]:
-        """The first row and the height of each block of a pass."""
-        rows, columns = self.shape
-        height = max(1, _BLOCK_ELEMENTS // max(1, columns))
-        return ((first, min(height, rows - first)) for first in range(0, rows, height))
 
 
 def is_sliceable(data: object) -> bool:

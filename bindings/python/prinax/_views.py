@@ -1,6 +1,5 @@
 """Inputs and results as the C API's views."""
 
-from collections.abc import Callable
 from ctypes import POINTER, addressof, c_char, c_int64
 from typing import Any
 
@@ -45,22 +44,6 @@ def input_view(x: Matrix) -> View:
 
 def output_view(matrix: Floats) -> View:
     return _dense_view(_OUTPUT, matrix)
-
-
-def map_rows(write: Callable[..., object], x: Matrix, *outputs: Floats) -> None:
-    """Calls `write` with views of x and the outputs, for the calls that take no reader's view."""
-    if not isinstance(x, Reader):
-        write(input_view(x), *map(output_view, outputs))
-        return
-    for output in outputs:
-        if len(output) != x.shape[0]:
-            raise ValueError(f"out has {len(output)} rows, but X has {x.shape[0]}")
-    for first, height in x.row_blocks():
-        block = x.block(first, 0, (height, x.shape[1]))
-        try:
-            map_rows(write, block, *(output[first : first + height] for output in outputs))
-        except ValueError as error:
-            raise ValueError(f"{error} (in the block that starts at row {first})") from None
 
 
 def _dense_view(kind: int, matrix: Any) -> View:

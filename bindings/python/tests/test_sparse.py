@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from cases import SOLVERS, assert_close, assert_meets_the_contract, counts, peak_bytes
 from scipy import sparse
@@ -160,7 +161,12 @@ def test_a_wrong_shape_is_explained():
         PCA().fit(np.eye(3)).transform(sparse.csr_array(np.eye(2)))
 
 
-@pytest.mark.parametrize("method", ["inverse_transform", "project", "score_samples", "score"])
-def test_a_method_for_dense_rows_says_so(method):
-    with pytest.raises(TypeError, match=r"X is sparse, but .* takes dense rows only"):
-        getattr(PCA().fit(np.eye(3)), method)(sparse.csr_array(np.eye(3)))
+@pytest.mark.parametrize(
+    "method", ["project", "impute", "score_samples", "q_residuals", "t2_contributions"]
+)
+def test_sparse_rows_and_a_frame_of_columns_are_judged_as_an_array_is(method):
+    x = np.random.default_rng(1).poisson(0.7, (30, 5)).astype(float)
+    call = getattr(PCA(2).fit(x), method)
+    frame = pd.concat([pd.Series(column.copy()) for column in x.T], axis=1).astype({1: "int32"})
+    for rows in sparse.csr_array(x), sparse.csc_array(x), frame:
+        np.testing.assert_allclose(call(rows), call(x), atol=1e-12)

@@ -4,7 +4,7 @@ use crate::input::Input;
 use crate::matrix::Matrix;
 use crate::model::Model;
 use crate::sys;
-use crate::view::{Output, View};
+use crate::view::Output;
 
 impl Model {
     /// The operations below with settings, or into the caller's matrix.
@@ -25,23 +25,23 @@ impl Model {
     /// The r x p rows, in the data's units, that have these r x c scores.
     pub fn inverse_transform<'i, T: Element>(
         &self,
-        scores: impl Into<View<'i, T>>,
+        scores: impl Into<Input<'i, T>>,
     ) -> Result<Matrix<T::Real>> {
         self.apply().inverse_transform(scores)
     }
 
     /// The projection of `x` onto the axes, in the data's units.
-    pub fn project<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Matrix<T::Real>> {
+    pub fn project<'i, T: Element>(&self, x: impl Into<Input<'i, T>>) -> Result<Matrix<T::Real>> {
         self.apply().project(x)
     }
 
     /// `x` with each gap filled by its conditional mean, and every other value as it was.
-    pub fn impute<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Matrix<T::Real>> {
+    pub fn impute<'i, T: Element>(&self, x: impl Into<Input<'i, T>>) -> Result<Matrix<T::Real>> {
         self.apply().impute(x)
     }
 
     /// The log-density of each row of `x` under probabilistic PCA.
-    pub fn log_likelihood<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Vec<f64>> {
+    pub fn log_likelihood<'i, T: Element>(&self, x: impl Into<Input<'i, T>>) -> Result<Vec<f64>> {
         self.apply().log_likelihood(x)
     }
 
@@ -113,7 +113,7 @@ impl Apply<'_> {
     /// The r x p rows, in the data's units, that have these r x c scores.
     pub fn inverse_transform<'i, T: Element>(
         &self,
-        scores: impl Into<View<'i, T>>,
+        scores: impl Into<Input<'i, T>>,
     ) -> Result<Matrix<T::Real>> {
         let scores = scores.into();
         Matrix::written(scores.rows(), self.model.columns(), |out| {
@@ -124,7 +124,7 @@ impl Apply<'_> {
     /// [`inverse_transform`](Self::inverse_transform), into the caller's matrix.
     pub fn inverse_transform_into<'i, 'o, T: Element, U: Real>(
         &self,
-        scores: impl Into<View<'i, T>>,
+        scores: impl Into<Input<'i, T>>,
         x: impl Into<Output<'o, U>>,
     ) -> Result<()> {
         let (input, output) = (scores.into(), x.into());
@@ -143,7 +143,7 @@ impl Apply<'_> {
     }
 
     /// The projection of `x` onto the axes, in the data's units.
-    pub fn project<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Matrix<T::Real>> {
+    pub fn project<'i, T: Element>(&self, x: impl Into<Input<'i, T>>) -> Result<Matrix<T::Real>> {
         let x = x.into();
         Matrix::written(x.rows(), x.columns(), |out| self.project_into(x, out))
     }
@@ -151,7 +151,7 @@ impl Apply<'_> {
     /// [`project`](Self::project), into the caller's matrix.
     pub fn project_into<'i, 'o, T: Element, U: Real>(
         &self,
-        x: impl Into<View<'i, T>>,
+        x: impl Into<Input<'i, T>>,
         projection: impl Into<Output<'o, U>>,
     ) -> Result<()> {
         let (input, output) = (x.into(), projection.into());
@@ -163,7 +163,7 @@ impl Apply<'_> {
     }
 
     /// As [`Model::impute`]. It uses all the components.
-    pub fn impute<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Matrix<T::Real>> {
+    pub fn impute<'i, T: Element>(&self, x: impl Into<Input<'i, T>>) -> Result<Matrix<T::Real>> {
         let x = x.into();
         Matrix::written(x.rows(), x.columns(), |out| self.impute_into(x, out))
     }
@@ -171,7 +171,7 @@ impl Apply<'_> {
     /// [`impute`](Self::impute), into the caller's matrix.
     pub fn impute_into<'i, 'o, T: Element, U: Real>(
         &self,
-        x: impl Into<View<'i, T>>,
+        x: impl Into<Input<'i, T>>,
         completed: impl Into<Output<'o, U>>,
     ) -> Result<()> {
         let (input, output, threads) = (x.into(), completed.into(), self.c_threads()?);
@@ -180,7 +180,7 @@ impl Apply<'_> {
     }
 
     /// The log-density of each row of `x` under probabilistic PCA.
-    pub fn log_likelihood<'i, T: Element>(&self, x: impl Into<View<'i, T>>) -> Result<Vec<f64>> {
+    pub fn log_likelihood<'i, T: Element>(&self, x: impl Into<Input<'i, T>>) -> Result<Vec<f64>> {
         let x = x.into();
         Matrix::written(x.rows(), 1, |out| self.log_likelihood_into(x, out)).map(Matrix::into_vec)
     }
@@ -188,7 +188,7 @@ impl Apply<'_> {
     /// [`log_likelihood`](Self::log_likelihood), into the caller's matrix.
     pub fn log_likelihood_into<'i, 'o, T: Element, U: Real>(
         &self,
-        x: impl Into<View<'i, T>>,
+        x: impl Into<Input<'i, T>>,
         column: impl Into<Output<'o, U>>,
     ) -> Result<()> {
         let (input, output, threads) = (x.into(), column.into(), self.c_threads()?);

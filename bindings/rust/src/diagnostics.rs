@@ -5,6 +5,7 @@ use std::slice;
 use crate::apply::Apply;
 use crate::element::{Element, Real};
 use crate::error::{check, Result};
+use crate::input::Input;
 use crate::matrix::Matrix;
 use crate::model::Model;
 use crate::sys;
@@ -49,7 +50,7 @@ impl Model {
     /// The scores, T-squared and Q of the rows of `x`, in one pass.
     pub fn diagnose<'i, T: Element>(
         &self,
-        x: impl Into<View<'i, T>>,
+        x: impl Into<Input<'i, T>>,
     ) -> Result<Diagnostics<T::Real>> {
         self.apply().diagnose(x)
     }
@@ -62,7 +63,7 @@ impl Model {
     /// One kind of contribution, for the rows of `x`.
     pub fn contributions<'i, T: Element>(
         &self,
-        x: impl Into<View<'i, T>>,
+        x: impl Into<Input<'i, T>>,
         share: Share,
     ) -> Result<Matrix<T::Real>> {
         self.apply().contributions(x, share)
@@ -88,8 +89,8 @@ impl Model {
         self.apply().fitted_q_limit(confidence)
     }
 
-    /// North's sampling error of each variance, for this many independent rows; 0 takes the total
-    /// weight.
+    /// North's sampling error of each variance, for this many independent rows; 0 takes the
+    /// fit's.
     pub fn variance_errors(&self, samples: f64) -> Result<Vec<f64>> {
         let mut errors = vec![0.; self.components()];
         // SAFETY: the vector holds k values.
@@ -107,7 +108,7 @@ impl Apply<'_> {
     /// As [`Model::diagnose`].
     pub fn diagnose<'i, T: Element>(
         &self,
-        x: impl Into<View<'i, T>>,
+        x: impl Into<Input<'i, T>>,
     ) -> Result<Diagnostics<T::Real>> {
         let x = x.into();
         let mut scores = Matrix::zeros(x.rows(), self.components_used())?;
@@ -128,7 +129,7 @@ impl Apply<'_> {
     /// [`diagnose`](Self::diagnose), into any of the caller's matrices: r x c, r x 1 and r x 1.
     pub fn diagnose_into<'i, T: Element, U: Real>(
         &self,
-        x: impl Into<View<'i, T>>,
+        x: impl Into<Input<'i, T>>,
         scores: Option<Output<U>>,
         t2: Option<Output<U>>,
         q: Option<Output<U>>,
@@ -144,7 +145,7 @@ impl Apply<'_> {
     /// As [`Model::contributions`].
     pub fn contributions<'i, T: Element>(
         &self,
-        x: impl Into<View<'i, T>>,
+        x: impl Into<Input<'i, T>>,
         share: Share,
     ) -> Result<Matrix<T::Real>> {
         let x = x.into();
@@ -158,7 +159,7 @@ impl Apply<'_> {
     /// [`contributions`](Self::contributions), into the caller's matrix.
     pub fn contributions_into<'i, 'o, T: Element, U: Real>(
         &self,
-        x: impl Into<View<'i, T>>,
+        x: impl Into<Input<'i, T>>,
         share: Share,
         contributions: impl Into<Output<'o, U>>,
     ) -> Result<()> {

@@ -31,13 +31,6 @@ pub(crate) fn index_type<I: SparseIndex>() -> sys::prinax_type {
 
 /// A matrix to read, borrowed in place: whatever makes a [`View`], a [`Reader`](crate::Reader), or
 /// compressed rows or columns.
-///
-/// A call that needs dense data does not take one:
-///
-/// ```compile_fail,E0277
-/// let x = prinax::Input::csr(&[1.0_f64], &[0], &[0, 1, 1], 2, 1).unwrap();
-/// prinax::fit(x).unwrap().project(x);
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Input<'a, T> {
     pub(crate) raw: sys::prinax_view,

@@ -3,6 +3,7 @@
 use crate::apply::Apply;
 use crate::element::{Element, Real};
 use crate::error::{check, Result};
+use crate::input::Input;
 use crate::matrix::Matrix;
 use crate::model::Model;
 use crate::sys;
@@ -28,7 +29,7 @@ impl Model {
     /// The r x c scores that go with the patterns: the whitened scores of `x`, times `rotation`.
     pub fn transform_rotated<'i, 'r, T: Element, R: Real>(
         &self,
-        x: impl Into<View<'i, T>>,
+        x: impl Into<Input<'i, T>>,
         rotation: impl Into<View<'r, R>>,
     ) -> Result<Matrix<T::Real>> {
         let (x, rotation) = (x.into(), rotation.into());
@@ -63,7 +64,7 @@ impl Apply<'_> {
     /// [`Model::transform_rotated`], into the caller's matrix. The rotation gives c.
     pub fn transform_rotated_into<'i, 'r, 'o, T: Element, R: Real, U: Real>(
         &self,
-        x: impl Into<View<'i, T>>,
+        x: impl Into<Input<'i, T>>,
         rotation: impl Into<View<'r, R>>,
         scores: impl Into<Output<'o, U>>,
     ) -> Result<()> {

@@ -28,6 +28,8 @@ fn readers_write_fill_or_lend_their_blocks() -> Result<()> {
         assert_b(&fit(x)?);
         assert_near(fit(b())?.transform(x)?.as_slice(), &B_SCORES);
         assert_near(Options::new().covariance(x)?.row(0), &B_COVARIANCE_ROW_0);
+        assert_near(&fit(b())?.apply().components(2).diagnose(x)?.q, &[49.; 4]);
+        assert_near(fit(b())?.impute(x)?.as_slice(), &B);
         let mut stream = Stream::new(3, &Options::new())?;
         stream.push(x)?;
         assert_b(&stream.solve(&Options::new())?);

@@ -1,5 +1,5 @@
-! The procedures of prinax_calls.inc that need their input in memory. DENSE declares it, OUTPUT a
-! result of its shape, and SCORES the scores that are read.
+! The procedures of prinax_calls.inc that give a result for each observation. OUTPUT declares a
+! result of the input's shape, and SCORES the scores that are read.
 
     ! Writes the observations, in the data's units, that have these scores.
     subroutine inverse_transform(model, scores, x, components, whiten, threads, dim, type, &
@@ -28,7 +28,7 @@
     subroutine project(model, x, projection, components, threads, dim, type, workspace, stat, &
                        errmsg)
         type(prinax_model), intent(in) :: model
-        DENSE, intent(in), target :: x
+        INPUT, intent(in), target :: x
         OUTPUT, intent(inout), target :: projection
         integer, intent(in), optional :: components, threads, dim, type
         type(prinax_workspace), intent(inout), optional :: workspace
@@ -49,7 +49,7 @@
     ! Writes x with each gap filled by its conditional mean.
     subroutine impute(model, x, completed, threads, dim, type, workspace, stat, errmsg)
         type(prinax_model), intent(in) :: model
-        DENSE, intent(in), target :: x
+        INPUT, intent(in), target :: x
         OUTPUT, intent(inout), target :: completed
         integer, intent(in), optional :: threads, dim, type
         type(prinax_workspace), intent(inout), optional :: workspace
@@ -69,7 +69,7 @@
     ! Writes the log-density of each observation under probabilistic PCA.
     subroutine log_likelihood(model, x, values, threads, dim, type, workspace, stat, errmsg)
         type(prinax_model), intent(in) :: model
-        DENSE, intent(in), target :: x
+        INPUT, intent(in), target :: x
         real(wp), intent(inout), target :: values(:)
         integer, intent(in), optional :: threads, dim, type
         type(prinax_workspace), intent(inout), optional :: workspace
@@ -91,7 +91,7 @@
     subroutine diagnose(model, x, t2, q, scores, components, threads, dim, type, workspace, stat, &
                         errmsg)
         type(prinax_model), intent(in) :: model
-        DENSE, intent(in), target :: x
+        INPUT, intent(in), target :: x
         real(wp), intent(inout), target :: t2(:)
 #ifndef SECOND_KIND
         optional :: t2
@@ -121,7 +121,7 @@
     subroutine contributions(model, x, share, values, components, threads, dim, type, workspace, &
                              stat, errmsg)
         type(prinax_model), intent(in) :: model
-        DENSE, intent(in), target :: x
+        INPUT, intent(in), target :: x
         integer, intent(in) :: share
         real(wp), intent(inout), target :: values(:, :)
         integer, intent(in), optional :: components, threads, dim, type
@@ -144,7 +144,7 @@
     subroutine transform_rotated(model, x, rotation, scores, threads, dim, type, workspace, stat, &
                                  errmsg)
         type(prinax_model), intent(in) :: model
-        DENSE, intent(in), target :: x
+        INPUT, intent(in), target :: x
         real(wp), intent(in), target :: rotation(:, :)
         real(wp), intent(inout), target :: scores(:, :)
         integer, intent(in), optional :: threads, dim, type
