@@ -5,6 +5,7 @@
 #include "capi/agreement.hpp"
 #include "model/impute.hpp"
 #include "model/slice_transform.hpp"
+#include "model/sparse_rows.hpp"
 #include "model/transform.hpp"
 #include "source/split_source.hpp"
 #include "stats/probabilistic.hpp"
@@ -62,9 +63,12 @@ void transform_input(const Model& model, Group* ranks, const prinax_view* x,
                                          {"whitening", static_cast<double>(whiten)}}};
         agree(*ranks, settings);
     }
-    if (!results.slice) return transform(model, rows, out, whiten);
-    place_slice(results, rows, *ranks);
-    transform_slice(model, rows, out, whiten);
+    if (results.slice) {
+        place_slice(results, rows, *ranks);
+        return transform_slice(model, rows, out, whiten);
+    }
+    if (input.sparse() && transform_few_entries(model, *input.sparse(), out, whiten)) return;
+    transform(model, rows, out, whiten);
 }
 
 MutableView square_for(const Model& model, const prinax_view* view, const char* name) {

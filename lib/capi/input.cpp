@@ -25,7 +25,7 @@ Input::Input(const prinax_view* view, Argument name, int threads) {
         source_ = &storage_.emplace<DenseSource>(arrays_[0], threads);
         return;
     }
-    const SparseView x = sparse_view(*view, name, threads);
+    const SparseView& x = sparse_.emplace(sparse_view(*view, name, threads));
     source_ = &storage_.emplace<SparseSource>(x, threads);
     const auto bytes = [](const void* data, Index count) {
         return View{static_cast<const char*>(data), Type::uint8, count, 1, 1, 0};

@@ -23,12 +23,16 @@ public:
 
     Data& source() { return *source_; }
 
+    // The data, if they are sparse.
+    const std::optional<SparseView>& sparse() const { return sparse_; }
+
     // Checks an output of the call, which must not overlap the data.
     MutableView output(const prinax_view* view, Argument name, Index rows, Index columns) const;
 
 private:
     Reader reader_;
     std::optional<Joined> joined_;
+    std::optional<SparseView> sparse_;
     std::variant<std::monostate, DenseSource, SparseSource, ReaderSource> storage_;
     Data* source_;
     View arrays_[3]; // the memory that the source reads

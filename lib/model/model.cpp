@@ -1,5 +1,6 @@
 #include "model/model.hpp"
 
+#include <atomic>
 #include <cmath>
 
 namespace prinax {
@@ -15,7 +16,8 @@ Model::Model(Results results, int threads)
     : results_(std::move(results)), cumulative_ratios_(results_.components()),
       rank_(std::ranges::count(results_.null_components, 0)),
       masked_columns_(std::ranges::count(results_.column_weights, 0.0)),
-      factors_(make_factors<double>(threads)) {
+      factors_(make_factors<double>(threads)),
+      scores_of_zeros_(results_.components(), {HUGE_VAL, 0}) {
     double sum = 0;
     for (Index j = 0; j < results_.components(); ++j)
         cumulative_ratios_[j] = std::min(1.0, sum += results_.ratios[j]);
@@ -77,6 +79,29 @@ Maps<double> Model::maps() const {
 std::optional<Maps<float>> Model::float_maps() const {
     if (!float_copy_) return {};
     return make_maps(float_copy_->axes.data(), float_copy_->frame.map(), float_copy_->factors);
+}
+
+// Threads that race here store the same values, so none has to wait for another.
+DoubleDouble Model::score_of_zeros(Index component) const {
+    // Terms up to this many standard deviations leave less than one float64 rounding in a score.
+    constexpr double largest_cancellation = 0x1p30;
+    const std::atomic_ref high(scores_of_zeros_[component].high),
+        low(scores_of_zeros_[component].low);
+    if (const double known = high.load(); known != HUGE_VAL) return {known, low.load()};
+
+    DoubleDouble score;
+    double magnitude = 0;
+    for (Index j = 0; j < results_.columns(); ++j) {
+        if (factors_.to_model[j] == 0) continue;
+        const double factor = factors_.to_model[j] * results_.axes(j, component);
+        score.add_product(-results_.center[j], factor);
+        score.low -= results_.center_offset[j] * factor;
+        magnitude += std::abs(results_.center[j] * factor);
+    }
+    if (!(magnitude / largest_cancellation <= factors_.deviations[0])) score.high = NAN;
+    low.store(score.low);
+    high.store(score.high);
+    return score;
 }
 
 } // namespace prinax

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/matrix.hpp"
+#include "model/double_double.hpp"
 #include "model/options.hpp"
 #include "model/tail.hpp"
 #include "source/source.hpp"
@@ -83,6 +84,10 @@ public:
     // arithmetic.
     std::optional<Maps<float>> float_maps() const;
 
+    // The score that a row of zeros has, or NaN if it is too large to be cancelled accurately. The
+    // first call for each component reads its axis. Any thread may call this.
+    DoubleDouble score_of_zeros(Index component) const;
+
 private:
     // What the maps point to, besides the results.
     template <class T>
@@ -111,6 +116,7 @@ private:
     Index masked_columns_;
     Factors<double> factors_;
     std::optional<FloatCopy> float_copy_;
+    mutable Buffer<DoubleDouble> scores_of_zeros_; // infinite until they are asked for
 };
 
 } // namespace prinax

@@ -235,6 +235,18 @@ TEST(Memory, TransformingOneRowAllocatesNothing) {
     }
 }
 
+TEST(Memory, TransformingOneSparseRowAllocatesNothing) {
+    Random random(1);
+    const Model model = fit(random.normal(80, 500), {.components = 70});
+    Sparse row(1, 500, {{0, 400, 2}, {0, 7, -1}, {0, 400, 1}}, Type::float32, {});
+    const View x = row.view();
+    Array scores(1, 70);
+    const auto apply = [&] {
+        require_ok(prinax_transform(model.get(), x, output(scores), 0, PRINAX_WHITEN_YES, 0));
+    };
+    EXPECT_EQ(watch_heap(apply).requests, 0);
+}
+
 TEST(Memory, DamagedBytesAreRefusedBeforeAnyLargeAllocation) {
     Bytes bytes = saved(fit(ordinary_data(10, 20000)).get());
     bytes[bytes.size() / 2] ^= 1;

@@ -88,6 +88,36 @@ TEST(RowSources, AnErrorNamesTheRowOfTheWholeMatrix) {
     }
 }
 
+// Column 0 is full, and its mean dwarfs its spread. Column 1 is masked.
+TEST(RowSources, AFewSparseEntriesScoreAsAccuratelyAsDenseRows) {
+    constexpr Size columns = 200, components = 70;
+    Random random(1);
+    std::vector<double> weights(columns, 1);
+    weights[1] = 0;
+    Size turn = 0;
+    for (const Real mean : {0.0, 1e8, 1e15}) {
+        const auto rows = [&](Size n, Real share) {
+            return tabulate(n, columns, [&](Size, Size j) -> Real {
+                const Real value = std::round(64 * random.normal()) / 8;
+                return j == 0 ? mean + value : random.integer(1, 100) <= 100 * share ? value : 0;
+            });
+        };
+        const Model model = fit(
+            rows(80, 0.5), {.components = components, .scale = true, .column_weights = weights});
+        for (Size repeat = 0; repeat < format_count / 2; ++repeat) {
+            Matrix x = rows(2, 0.02);
+            const Matrix exact = exact_rows(model.get(), x, components).scores,
+                         dense = transform(model.get(), Array(x)).values();
+            x(0, 1) = NAN;
+            Sparse sparse(x, Type::float64, format_number(turn++));
+            Array scores(2, components);
+            require_ok(prinax_transform(model.get(), sparse.view(), output(scores), 0, 0, 0));
+            // The exact rows know the centre only to float64's precision.
+            EXPECT_TRUE(near(scores.values(), mean == 0 ? exact : dense, 1e-13)) << mean;
+        }
+    }
+}
+
 TEST(RowSources, TheInverseTransformTakesAReaderOfScores) {
     Reader reader(Array(b_scores()), 0);
     Array x(4, 3);
