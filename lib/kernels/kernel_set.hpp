@@ -170,6 +170,9 @@ struct Level2Kernels {
     // (x, y) = (cosine x + sine y, cosine y - sine x).
     void (*rotate)(double* x, double* y, Index rows, double cosine, double sine);
 
+    // With u + i v = (x + i y)^2, adds the sums of u, v, u^2, v^2 and u v to sums[0] to sums[4].
+    void (*add_square_moments)(const double* x, const double* y, Index rows, double* sums);
+
     void (*round_trip)(const Operand<double>& a, const RoundTrip& job);
 };
 

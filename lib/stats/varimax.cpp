@@ -21,6 +21,12 @@ constexpr double tolerance = 1e-14;
 // Data with a structure to find take tens of sweeps, and pure noise some hundreds.
 constexpr int most_sweeps = 20'000;
 
+// A task turns all the pairs between two groups of this many columns, which stay in its cache.
+constexpr Index group_size = 4;
+
+// In elements of the loadings: some tens of milliseconds.
+constexpr Index work_between_polls = Index{1} << 24;
+
 // The loadings that the criterion sees, above the rotation so far, which turns with them. Both are
 // padded with zeros to whole vectors.
 class Plane {
@@ -56,29 +62,15 @@ Plane::Plane(const Matrix& loadings, const Results& results, bool normalize)
     for (Index j = 0; j < c; ++j) columns_(padded_ + j, j) = 1;
 }
 
-// With w = (x + i y)^2, the criterion varies as Re(exp(-4 i angle) sum (w - mean w)^2).
+// With w = u + i v = (x + i y)^2, the criterion varies as Re(exp(-4 i angle) sum (w - mean w)^2).
 bool Plane::turn(Index a, Index b, double relaxation) {
     double *const x = columns_.column(a), *const y = columns_.column(b);
-    double sum_u = 0, sum_v = 0, sum_uu = 0, sum_vv = 0, sum_uv = 0;
-    constexpr Index block = 256; // summing in two levels keeps rounding below the tolerance
-    for (Index first = 0; first < variables_; first += block) {
-        const Index end = std::min(variables_, first + block);
-        double su = 0, sv = 0, suu = 0, svv = 0, suv = 0;
-#pragma omp simd reduction(+ : su, sv, suu, svv, suv)
-        for (Index i = first; i < end; ++i) {
-            const double u = (x[i] - y[i]) * (x[i] + y[i]), v = 2 * x[i] * y[i];
-            su += u;
-            sv += v;
-            suu += u * u;
-            svv += v * v;
-            suv += u * v;
-        }
-        sum_u += su;
-        sum_v += sv;
-        sum_uu += suu;
-        sum_vv += svv;
-        sum_uv += suv;
-    }
+    const Level2Kernels& kernels = active_kernel_set().level2;
+    constexpr Index block = 1024; // summing in two levels keeps rounding below the tolerance
+    double sums[5] = {};
+    for (Index first = 0; first < variables_; first += block)
+        kernels.add_square_moments(x + first, y + first, std::min(block, variables_ - first), sums);
+    const auto [sum_u, sum_v, sum_uu, sum_vv, sum_uv] = sums;
     const auto p = static_cast<double>(variables_);
     const double imaginary = 2 * (sum_uv - sum_u * sum_v / p),
                  real = sum_uu - sum_vv - (sum_u - sum_v) * (sum_u + sum_v) / p,
@@ -87,7 +79,7 @@ bool Plane::turn(Index a, Index b, double relaxation) {
     // From a minimum both ways are as good, and rounding must not choose.
     const double angle =
         relaxation * std::atan2(std::abs(imaginary) <= noise ? 0 : imaginary, real) / 4;
-    active_kernel_set().level2.rotate(x, y, columns_.rows(), std::cos(angle), std::sin(angle));
+    kernels.rotate(x, y, columns_.rows(), std::cos(angle), std::sin(angle));
     return true;
 }
 
@@ -99,20 +91,31 @@ double relaxation_for(int sweep) {
     return std::min(largest, 2 - 1 / (1 + std::max(0.0, sweep - plain_sweeps) / ramp));
 }
 
-// Sweeps until no pair turns. Pairs with the same sum of indices share no column, so turning them
-// together gives the bits that turning them in order would.
+// Turns each pair a < b that has a in one group of columns and b in the other, in order. Returns
+// whether any turned.
+bool turn_groups(Plane& plane, const Buffer<Index>& live, Index low, Index high, double relaxation) {
+    const auto end = [&](Index group) { return std::min(live.size(), (group + 1) * group_size); };
+    bool turned = false;
+    for (Index a = low * group_size; a < end(low); ++a)
+        for (Index b = std::max(a + 1, high * group_size); b < end(high); ++b)
+            turned |= plane.turn(live[a], live[b], relaxation);
+    return turned;
+}
+
+// Sweeps until no pair turns. Pairs of groups with the same sum of indices share no column, so
+// turning them in parallel gives the bits that turning all the pairs of columns in order would.
 void settle(Plane& plane, const Buffer<Index>& live, int threads) {
-    const Index count = live.size();
-    const Index polling_interval = 1 + (Index{1} << 26) / ((count + 1) * plane.variables());
+    const Index groups = ceil_div(live.size(), group_size);
+    const Index polling_interval = 1 + work_between_polls / ((live.size() + 1) * plane.variables());
     for (int sweep = 0; sweep < most_sweeps; ++sweep) {
         Progress::start_pass();
         const double relaxation = relaxation_for(sweep);
         std::atomic<bool> turned = false;
-        for (Index sum = 1; sum <= 2 * count - 3; ++sum) {
-            if (sum % polling_interval == 0) Progress::reach(sum, 2 * count);
-            const Index first = std::max<Index>(0, sum - count + 1);
-            parallel_for((sum + 1) / 2 - first, threads, [&](Index pair, int) {
-                if (plane.turn(live[first + pair], live[sum - first - pair], relaxation))
+        for (Index sum = 0; sum < 2 * groups - 1; ++sum) {
+            if ((sum + 1) % polling_interval == 0) Progress::reach(sum, 2 * groups);
+            const Index first = std::max<Index>(0, sum - groups + 1);
+            parallel_for(sum / 2 + 1 - first, threads, [&](Index pair, int) {
+                if (turn_groups(plane, live, first + pair, sum - first - pair, relaxation))
                     turned = true;
             });
         }

@@ -35,4 +35,22 @@ void rotate(double* x, double* y, Index rows, double cosine, double sine) {
     }
 }
 
+template <class S>
+void add_square_moments(const double* x, const double* y, Index rows, double* sums) {
+    auto sum_u = S::splat(0), sum_v = sum_u, sum_uu = sum_u, sum_vv = sum_u, sum_uv = sum_u;
+    for (Index i = 0; i < rows; i += S::lanes) {
+        const auto a = S::load(x + i), b = S::load(y + i), u = (a - b) * (a + b), v = (a + a) * b;
+        sum_u = sum_u + u;
+        sum_v = sum_v + v;
+        sum_uu = S::fma(u, u, sum_uu);
+        sum_vv = S::fma(v, v, sum_vv);
+        sum_uv = S::fma(u, v, sum_uv);
+    }
+    sums[0] += simd::total<S>(sum_u);
+    sums[1] += simd::total<S>(sum_v);
+    sums[2] += simd::total<S>(sum_uu);
+    sums[3] += simd::total<S>(sum_vv);
+    sums[4] += simd::total<S>(sum_uv);
+}
+
 } // namespace prinax::micro

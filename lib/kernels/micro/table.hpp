@@ -59,7 +59,7 @@ consteval KernelSet kernel_set(const char* name) {
     return {name,
             kernels_for<S>(),
             kernels_for<Primitives<float>>(),
-            {add_columns<S>, rotate<S>, round_trip<S>},
+            {add_columns<S>, rotate<S>, add_square_moments<S>, round_trip<S>},
             solver_kernels<S, Primitives<float>>(),
             {gather<S>, scatter<S>},
             {fit_lanes<S>, score_lanes<S>}};
