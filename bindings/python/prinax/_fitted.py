@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import validate_data
 
-from prinax._inputs import Data, Matrix, as_matrix
+from prinax._inputs import Compressed, Data, Matrix, as_matrix
 from prinax._interruption import reporting_to
 from prinax._labels import column_names
 from prinax._model import Model, Names, as_names
@@ -16,6 +16,7 @@ from prinax._stream import Stream
 
 # Fewer rows are filled too soon for Ctrl-C to matter, and are spared the cost of a callback.
 _INTERRUPTIBLE_ROWS = 64
+_SILENCE = nullcontext()
 
 
 def names_of(X: Data) -> Names | None:
@@ -85,7 +86,8 @@ class Fitted(Parameters):
         """X as a matrix, once its columns are known to be those of the fit."""
         state, x = self._learnt, as_matrix(X)
         if state.column_names is None:
-            expected = x.shape[1] == state.columns and (x is X or isinstance(X, np.ndarray))
+            nameless = x is X or isinstance(X, np.ndarray) or isinstance(x, Compressed)
+            expected = nameless and x.shape[1] == state.columns
         else:
             expected = column_names(X) == state.column_names.tolist()
         if not expected:
@@ -95,4 +97,4 @@ class Fitted(Parameters):
     def _while_filling(self, x: Matrix, fills: bool) -> AbstractContextManager[None]:
         """The context for a call on these rows, which is long if it `fills` their gaps."""
         long = fills and x.shape[0] >= _INTERRUPTIBLE_ROWS
-        return reporting_to(self.progress) if long else nullcontext()
+        return reporting_to(self.progress) if long else _SILENCE

@@ -101,13 +101,13 @@ def _compressed(data: Any) -> Compressed:
         matrix = matrix.copy()
         matrix.sum_duplicates()
 
-    index_type = matrix.indices.dtype
+    values, index_type = matrix.data[:, np.newaxis], matrix.indices.dtype
     if index_type not in INDEX_TYPES or index_type != matrix.indptr.dtype:
         index_type = np.dtype(np.int64)
     return Compressed(
         by_rows,
         matrix.shape,
-        values=_dense(matrix.data[:, np.newaxis]).ravel(),
+        values=(readable(values) if element_type(values.dtype) else _dense(values)).ravel(),
         indices=np.require(matrix.indices, index_type, ("C", "A")),
         offsets=np.require(matrix.indptr, index_type, ("C", "A")),
     )

@@ -40,7 +40,7 @@ def readable_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
 
 def result_type(element: int | None) -> np.dtype[Any]:
     """The type of the results for data of this prinax_type."""
-    return np.dtype(np.float32 if element in _SHORT_FLOATS else np.float64)
+    return RESULT_TYPES[element in _SHORT_FLOATS]
 
 
 def readable(array: NDArray[Any]) -> NDArray[Any]:
