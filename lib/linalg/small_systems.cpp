@@ -15,24 +15,29 @@ double dot(const double* a, const double* b, Index count) {
     return sum;
 }
 
+// y += factor x.
+void add_multiple(double factor, const double* x, Index count, double* y) {
+#pragma omp simd
+    for (Index i = 0; i < count; ++i) y[i] += factor * x[i];
+}
+
 } // namespace
 
-// I - G = R'R. The diagonal holds the reciprocals of R's.
+// I - G = U D U', by elimination from the last column back. Each step then updates whole columns of
+// the upper triangle, and needs no square root. Column j is left holding -U D above the diagonal,
+// and 1 / D on it.
 bool solve_complement(double* g, Index order, double* b) {
     const auto column = [&](Index j) { return g + j * order; };
-    for (Index i = 0; i < order; ++i) {
-        const double* const above = column(i);
-        const double pivot = 1 - above[i] - dot(above, above, i);
-        if (!(pivot > least_pivot)) return false;
-        const double reciprocal = column(i)[i] = 1 / std::sqrt(pivot);
-        for (Index j = i + 1; j < order; ++j)
-            column(j)[i] = -(column(j)[i] + dot(above, column(j), i)) * reciprocal;
-    }
-    for (Index j = 0; j < order; ++j) b[j] = (b[j] - dot(column(j), b, j)) * column(j)[j];
     for (Index j = order - 1; j >= 0; --j) {
-        const double x = b[j] *= column(j)[j];
-        for (Index i = 0; i < j; ++i) b[i] -= x * column(j)[i];
+        double* const eliminated = column(j);
+        const double pivot = 1 - eliminated[j];
+        if (!(pivot > least_pivot)) return false;
+        const double reciprocal = eliminated[j] = 1 / pivot;
+        for (Index c = j - 1; c >= 0; --c)
+            add_multiple(eliminated[c] * reciprocal, eliminated, c + 1, column(c));
     }
+    for (Index j = order - 1; j > 0; --j) add_multiple(b[j] * column(j)[j], column(j), j, b);
+    for (Index j = 0; j < order; ++j) b[j] = (b[j] + dot(column(j), b, j)) * column(j)[j];
     return true;
 }
 

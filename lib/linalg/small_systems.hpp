@@ -6,9 +6,9 @@
 
 namespace prinax {
 
-// Replaces b by the solution of (I - G) x = b, by Cholesky. G has eigenvalues in [0, 1]; its upper
-// triangle is read, and overwritten. Returns false, leaving b as it was, if the subtraction cancels
-// too many digits.
+// Replaces b by the solution of (I - G) x = b, by symmetric elimination. G has eigenvalues in [0,
+// 1]; its upper triangle is read, and overwritten. Returns false, leaving b as it was, if the
+// subtraction cancels too many digits.
 bool solve_complement(double* g, Index order, double* b);
 
 // Least squares, an equation at a time, by Givens rotations. It is several times slower than the

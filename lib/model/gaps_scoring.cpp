@@ -54,14 +54,14 @@ GapScorer::GapScorer(const View& axes, const Shrinkage& shrinkage, const Affine<
     : axes_(axes), shrinkage_(shrinkage), map_(map), is_gap_(is_gap), kernels_(active_kernel_set()),
       gaps_(axes.rows) {}
 
-std::span<const Index> GapScorer::read(double* row) {
+std::span<const Index> GapScorer::read(const double* raw, double* row) {
     const Index p = axes_.rows;
     const Affine<double> map = map_;
     Index* const gaps = gaps_.data();
-    const Index marked = is_gap_.list(row, p, gaps);
+    const Index marked = is_gap_.list(raw, p, gaps);
 #pragma omp simd
     for (Index j = 0; j < p; ++j)
-        row[j] = times((row[j] - map.origin[j]) - map.offset[j], map.scale[j]);
+        row[j] = times((raw[j] - map.origin[j]) - map.offset[j], map.scale[j]);
     Index count = 0;
     for (Index g = 0; g < marked; ++g) {
         row[gaps[g]] = 0;

@@ -33,8 +33,9 @@ public:
     GapScorer(const View& axes, const Shrinkage& shrinkage, const Affine<double>& map,
               const GapTest& is_gap);
 
-    // Maps a row of raw values in place, with 0 in its gaps, and returns the gaps' columns.
-    std::span<const Index> read(double* row);
+    // Maps a row of raw values into `row`, which may be the same array, with 0 in its gaps. Returns
+    // the gaps' columns.
+    std::span<const Index> read(const double* raw, double* row);
 
     // The rest take the row just read. This one fills its gaps, and returns y. It polls the
     // progress callback now and then.

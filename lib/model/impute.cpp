@@ -18,8 +18,7 @@ bool complete_rows(const Model& model, const View& x, const MutableView& complet
 
     // Returns whether the row's unmasked values all fit the output.
     const auto fill = [&](GapScorer& scorer, double* row, double* z) {
-        std::copy_n(row, p, z);
-        const std::span<const Index> gaps = scorer.read(z);
+        const std::span<const Index> gaps = scorer.read(row, z);
         if (!gaps.empty()) scorer.complete(z);
         for (const Index j : gaps)
             row[j] =

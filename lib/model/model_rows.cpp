@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "kernels/copy.hpp"
+#include "model/float64_rows.hpp"
 #include "model/gaps_scoring.hpp"
 
 namespace prinax {
@@ -97,9 +98,9 @@ private:
         Matrix z(x_.columns, rows_per_chunk(count, x_.columns, 1));
         return all_chunks(count, z.columns(), 1, [&](Index start, Index length) {
             const MutableView buffer = z.view().column_range(0, length);
-            copy({x_.row_range(first + start, length).transposed()}, {buffer});
+            const Float64Rows raw(x_.row_range(first + start, length));
             for (Index i = 0; i < length; ++i) {
-                if (scorer.read(z.column(i)).empty()) continue;
+                if (scorer.read(raw[i], z.column(i)).empty()) continue;
                 if (results.missing == Missing::error) return false;
                 scorer.complete(z.column(i));
             }

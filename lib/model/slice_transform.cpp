@@ -2,6 +2,7 @@
 
 #include "kernels/copy.hpp"
 #include "kernels/multiply.hpp"
+#include "model/float64_rows.hpp"
 #include "model/gaps_scoring.hpp"
 #include "model/model_rows.hpp"
 
@@ -52,9 +53,10 @@ void SliceScores::multiply_searching(const View& x, Index first_row) {
     all_chunks(x.rows, chunk, part_.threads(), [&](Index first, Index count) {
         GapScorer reader = scorer();
         Matrix z(x.columns, count);
-        copy({x.row_range(first, count).transposed()}, {z.view()});
+        const Float64Rows raw(x.row_range(first, count));
         for (Index i = 0; i < count; ++i)
-            gaps_[first_row + first + i] = static_cast<double>(reader.read(z.column(i)).size());
+            gaps_[first_row + first + i] =
+                static_cast<double>(reader.read(raw[i], z.column(i)).size());
         multiply<double>({z.view().transposed()}, axes_,
                          {scores_.view().column_range(first_row + first, count).transposed()}, 1);
         return true;
@@ -75,8 +77,7 @@ bool SliceScores::sum_products() {
 }
 
 void SliceScores::read_row(Index row, GapScorer& reader, Matrix& z) const {
-    copy({searched_->block(Side::columns, {row, 1}).transposed()}, {z.view()});
-    reader.read(z.data());
+    reader.read(Float64Rows(searched_->block(Side::columns, {row, 1}))[0], z.data());
 }
 
 // These two find the y of gaps_scoring.hpp.

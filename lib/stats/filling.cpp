@@ -1,7 +1,7 @@
 #include "stats/filling.hpp"
 
-#include "kernels/copy.hpp"
 #include "kernels/multiply.hpp"
+#include "model/float64_rows.hpp"
 #include "model/model_rows.hpp"
 
 namespace prinax {
@@ -45,15 +45,15 @@ struct ColumnSums {
 };
 
 template <class T>
-void fill_row(T* values, const double* low_rank, Range columns, GapTest is_gap,
-              const Filling& filling) {
+void fill_row(const double* values, const double* low_rank, Range columns, GapTest is_gap,
+              const Filling& filling, T* out) {
     const double* const centre = filling.centre.data() + columns.first;
     const double* const stretch = filling.stretch.data() + columns.first;
 #pragma omp simd
     for (Index j = 0; j < columns.count; ++j) {
         const double value = values[j], fill = centre[j] + low_rank[j],
                      stretched = value + times(value - fill, stretch[j]);
-        values[j] = static_cast<T>(is_gap(value) ? fill : stretched);
+        out[j] = static_cast<T>(is_gap(value) ? fill : stretched);
     }
 }
 
@@ -69,14 +69,12 @@ Filling Filling::of_means(BlockSource& source, const GapTest& is_gap, Index comp
     source.for_each_block(Side::columns, [&](const View& x, Range rows) {
         parallel_for(parts, parts, [&](Index part, int) {
             const Range own = share(x.rows, part, parts);
-            Matrix values(p, chunk);
             for (Index first = own.first; first < own.end(); first += chunk) {
                 const Index count = std::min(chunk, own.end() - first);
-                copy({x.row_range(first, count).transposed()},
-                     {values.view().column_range(0, count)});
+                const Float64Rows values(x.row_range(first, count));
                 for (Index i = 0; i < count; ++i) {
                     const double root = source.roots() ? source.roots()[rows.first + first + i] : 1;
-                    totals.data()[part].add(values.column(i), root * root, is_gap);
+                    totals.data()[part].add(values[i], root * root, is_gap);
                 }
             }
         });
@@ -110,14 +108,14 @@ void read_filled(BlockSource& source, const GapTest& is_gap, const Filling& fill
         const Index i = task / across * height, rows = std::min(height, x.rows - i),
                     j = task % across * width, columns = std::min(width, x.columns - j);
         const MutableView out = buffer.row_range(i, rows).column_range(j, columns);
-        copy({x.row_range(i, rows).column_range(j, columns).transposed()}, {out.transposed()});
+        const Float64Rows values(x.row_range(i, rows).column_range(j, columns));
         Matrix low_rank(columns, rows);
         multiply<double>({filling.patterns.view().column_range(column + j, columns).transposed()},
                          filling.scores.view().column_range(row + i, rows), {low_rank.view()}, 1);
         const auto fill = [&]<class T>(T) {
             for (Index r = 0; r < rows; ++r)
-                fill_row(reinterpret_cast<T*>(out.address(r, 0)), low_rank.column(r),
-                         {column + j, columns}, is_gap, filling);
+                fill_row(values[r], low_rank.column(r), {column + j, columns}, is_gap, filling,
+                         reinterpret_cast<T*>(out.address(r, 0)));
         };
         buffer.type == Type::float32 ? fill(float{}) : fill(double{});
     });

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "kernels/copy.hpp"
 #include "linalg/basis.hpp"
+#include "model/float64_rows.hpp"
 #include "model/gaps_scoring.hpp"
 #include "model/model_rows.hpp"
 #include "pca/routes.hpp"
@@ -231,10 +231,10 @@ double Imputation::refill(const Estimate& estimate) {
 
     Buffer<double> squares(source_.rows(), 0.0), counts(source_.rows(), 0.0),
         ridges(source_.rows(), 0.0);
-    const auto rescore = [&](GapScorer& scorer, double* z, Index i) {
+    const auto rescore = [&](GapScorer& scorer, const double* raw, double* z, Index i) {
         const double root = source_.roots() ? source_.roots()[i] : 1;
         if (root == 0) return;
-        const std::span<const Index> gaps = scorer.read(z);
+        const std::span<const Index> gaps = scorer.read(raw, z);
         const std::span<const double> scores = scorer.complete(z);
         double sum = 0;
         for (const Index j : gaps) {
@@ -255,9 +255,10 @@ double Imputation::refill(const Estimate& estimate) {
         const Index chunk = rows_per_chunk(ceil_div(x.rows, threads), 4 * p, 1);
         all_chunks(x.rows, chunk, threads, [&](Index first, Index count) {
             GapScorer scorer(values.view().column_range(0, k), shrinkage, frame.map(), is_gap_);
-            Matrix z(p, count);
-            copy({x.row_range(first, count).transposed()}, {z.view()});
-            for (Index i = 0; i < count; ++i) rescore(scorer, z.column(i), rows.first + first + i);
+            const Float64Rows raw(x.row_range(first, count));
+            Buffer<double> z(p);
+            for (Index i = 0; i < count; ++i)
+                rescore(scorer, raw[i], z.data(), rows.first + first + i);
             return true;
         });
     });

@@ -93,7 +93,8 @@ double relaxation_for(int sweep) {
 
 // Turns each pair a < b that has a in one group of columns and b in the other, in order. Returns
 // whether any turned.
-bool turn_groups(Plane& plane, const Buffer<Index>& live, Index low, Index high, double relaxation) {
+bool turn_groups(Plane& plane, const Buffer<Index>& live, Index low, Index high,
+                 double relaxation) {
     const auto end = [&](Index group) { return std::min(live.size(), (group + 1) * group_size); };
     bool turned = false;
     for (Index a = low * group_size; a < end(low); ++a)
