@@ -586,9 +586,9 @@ PRINAX_API prinax_status prinax_project(const prinax_model* model, const prinax_
                                         const prinax_view* projection, int64_t components,
                                         int32_t threads);
 
-/* Writes the r x p matrix x with each gap filled, whatever the model's rule for gaps. A fill
- * is the conditional mean, given the row's values, under prinax_model_covariance. Every other
- * value, and all of a masked column, is copied. */
+/* Writes the r x p matrix x with each gap filled, whatever the model's rule for gaps. A fill is the
+ * conditional mean under the model, given the row's values. Every other value, and all of a masked
+ * column, is copied. */
 PRINAX_API prinax_status prinax_impute(const prinax_model* model, const prinax_view* x,
                                        const prinax_view* completed, int32_t threads);
 

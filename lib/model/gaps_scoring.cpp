@@ -15,6 +15,42 @@ void clear_padded(Buffer<double>& buffer, Index count) {
     std::fill_n(buffer.data(), padded, 0.0);
 }
 
+// A column that lies so nearly within the axes' span has only rounding errors for residuals.
+constexpr double least_share_outside = 1e-8;
+
+// Column j has the residual variance r, and the share u of its direction lies outside the axes'
+// span, so its noise variance is r / u. This is the mean of those, weighted by r, as a share of the
+// total variance. In unequal units a few columns hold most of the noise, and the plain mean would
+// have their noise taken for signal.
+double weighted_noise_ratio(const Results& results, Group* ranks) {
+    const Index p = results.columns();
+    Buffer<double> residuals = results.column_ratios.copy(), outside(p, 1.0);
+    for (Index c = 0; c < results.components(); ++c) {
+        const double* const axis = results.axes.column(c);
+        const double ratio = results.ratios[c];
+#pragma omp simd
+        for (Index j = 0; j < p; ++j) {
+            residuals[j] -= ratio * axis[j] * axis[j];
+            outside[j] -= axis[j] * axis[j];
+        }
+    }
+    double sums[2] = {};
+    for (Index j = 0; j < p; ++j) {
+        if (residuals[j] <= 0 || outside[j] < least_share_outside) continue;
+        sums[0] += residuals[j] * residuals[j] / outside[j];
+        sums[1] += residuals[j];
+    }
+    sum_over(ranks, sums);
+    return sums[1] > 0 ? sums[0] / sums[1] : 0;
+}
+
+// The root of s. Only rounding can take the weighted mean above sum l^2 / sum l of the variances l
+// that are left out.
+double noise_deviation(const Results& results, Group* ranks) {
+    const double weighted = weighted_noise_ratio(results, ranks) * results.total_variance;
+    return std::sqrt(std::max(results.noise_variance, std::min(weighted, results.tail.second)));
+}
+
 } // namespace
 
 Shrinkage::Shrinkage(Buffer<double> noise_over_variance)
@@ -26,7 +62,7 @@ Shrinkage::Shrinkage(Buffer<double> noise_over_variance)
 }
 
 // It works with standard deviations, because the variances can underflow.
-Shrinkage Shrinkage::of(const Model& model) {
+Shrinkage Shrinkage::of(const Model& model, Group* ranks) {
     const Results& results = model.results();
     const Index k = results.components();
     const double* const deviations = model.maps().colouring.scale;
@@ -40,7 +76,7 @@ Shrinkage Shrinkage::of(const Model& model) {
                               ? results.whole_columns
                               : results.columns() - std::ranges::count(results.column_ratios, 0.0);
     const double noise = model.rank() >= varying ? smallest
-                                                 : std::max(std::sqrt(results.noise_variance),
+                                                 : std::max(noise_deviation(results, ranks),
                                                             std::sqrt(least_penalty) * smallest);
     Buffer<double> penalties(k, 1.0);
     for (Index j = 0; j < k; ++j)

@@ -1,11 +1,12 @@
 // Fills a row's gaps with their conditional mean, given its other values, under the covariance
-// V (L - s) V' + s I. V holds the axes, L their variances, and s is the noise variance.
+// V (L - s) V' + s I. V holds the axes, L their variances, and s is a noise variance.
 //
 // Let W = V sqrt(I - s / L), B the rows of W at the gaps, and z the row with 0 in its gaps. The
 // inverse of the covariance is (I - W W') / s, so the fills are B y, where (I - B'B) y = W'z. The
 // same y is the ridge regression of the row's values on W, with the penalties s / L.
 #pragma once
 
+#include "base/group.hpp"
 #include "kernels/kernel_set.hpp"
 #include "linalg/small_systems.hpp"
 #include "model/model.hpp"
@@ -23,8 +24,8 @@ struct Shrinkage {
     // Penalties above 1 count as 1.
     explicit Shrinkage(Buffer<double> noise_over_variance);
 
-    // A null component gets the factor 0, and so takes no part.
-    static Shrinkage of(const Model& model);
+    // A null component gets the factor 0, and so takes no part. For a slice this is collective.
+    static Shrinkage of(const Model& model, Group* ranks = nullptr);
 };
 
 class GapScorer {

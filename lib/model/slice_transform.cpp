@@ -15,7 +15,9 @@ public:
     SliceScores(const Model& slice, Data& part, Index components)
         : slice_(slice), part_(part), group_(*part.census().place.group),
           searched_(slice.unmasked_columns() > 0 ? source_to_search(slice, part) : nullptr),
-          maps_(slice.maps()), shrinkage_(Shrinkage::of(slice)), components_(components),
+          maps_(slice.maps()),
+          shrinkage_(heeds_gaps(slice) ? Shrinkage::of(slice, &group_) : Shrinkage({})),
+          components_(components),
           axes_(heeds_gaps(slice) ? maps_.axes : maps_.axes.column_range(0, components)),
           scores_(axes_.columns, part.rows(), 0.0), gaps_(part.rows(), 0.0) {}
 

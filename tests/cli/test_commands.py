@@ -174,7 +174,9 @@ def test_the_limit_of_t2_follows_the_f_distribution():
 
 def test_a_model_with_a_rule_for_gaps_scores_a_row_from_what_it_has():
     save(table(), "-k", "1", "--missing", "drop")
-    fill = 1560 / 382.5  # the conditional mean, with the variances 441 on the axis and 122.5 off it
+    # The columns' residual variances are 72, 148 and 25, and 441 lies along the axis.
+    noise = 49 * (72**2 / 45 + 148**2 / 40 + 25**2 / 13) / 245
+    fill = 240 * (441 - noise) / (40 * (441 - noise) + 49 * noise)
     assert_close(transform("a,b,c\n4,NA,12\n")[1:], [[(80 + 3 * fill) / 7]])
 
 

@@ -8,12 +8,31 @@
 namespace tests {
 namespace {
 
-// The probabilistic model's, in the analysed units.
+// The s of docs/statistics.md, "Scoring a row with gaps".
+Real noise_for_gaps(const prinax_model* model) {
+    const Matrix axes = axes_of(model);
+    Real weighted = 0, weights = 0;
+    for (Size j = 0; j < axes.rows(); ++j) {
+        Real residual = prinax_model_column_ratios(model)[j] * prinax_model_total_variance(model),
+             outside = 1;
+        for (Size c = 0; c < axes.columns(); ++c) {
+            residual -= axes(j, c) * axes(j, c) * prinax_model_variances(model)[c];
+            outside -= axes(j, c) * axes(j, c);
+        }
+        if (outside < 1e-9) continue;
+        weighted += residual * residual / outside;
+        weights += residual;
+    }
+    const Real plain = prinax_model_noise_variance(model);
+    return plain > 0 && weights > 0 ? std::max(plain, weighted / weights) : plain;
+}
+
+// In the analysed units.
 Matrix covariance_of(const prinax_model* model) {
     const Matrix axes = axes_of(model);
-    const Real noise = prinax_model_noise_variance(model);
+    const Real noise = noise_for_gaps(model);
     const Matrix weighted = tabulate(axes.rows(), axes.columns(), [&](Size j, Size c) {
-        return axes(j, c) * (prinax_model_variances(model)[c] - noise);
+        return axes(j, c) * std::max(0.0L, prinax_model_variances(model)[c] - noise);
     });
     Matrix covariance = weighted * reference::transposed(axes);
     for (Size j = 0; j < axes.rows(); ++j) covariance(j, j) += noise;

@@ -355,6 +355,23 @@ TEST(Imputation, KeepsTheVariancesOfColumnsInUnequalUnits) {
     }
 }
 
+// Columns 0 and 1 each own a component, and 2 and 3 hold nearly all that is left. All four are
+// independent, so nothing can beat their means.
+TEST(Gaps, FillsInUnequalUnitsAreNoWilderThanTheMeans) {
+    Random random(5);
+    const Matrix whole = tabulate(
+        300, 40, [&](Size, Size j) { return (j < 4 ? 40 - 5 * j : 0.1) * random.normal(); });
+    const Matrix x = with_gaps(whole, 0.2),
+                 filled = imputed(fit(whole, {.components = 2}), Array(x));
+    Real errors = 0, squares = 0;
+    for (Size i = 0; i < 300; ++i)
+        for (Size j = 0; j < 40; ++j) {
+            errors += std::pow(filled(i, j) - whole(i, j), 2);
+            squares += std::isnan(x(i, j)) ? std::pow(whole(i, j), 2) : 0;
+        }
+    EXPECT_LT(errors, 1.05 * squares);
+}
+
 TEST(Imputation, EndsWhenMostValuesAreMissingAndMostComponentsAreNoise) {
     for (const auto& [n, p] : {std::array{40, 12}, {30, 60}})
         for (const Size k : {5, 10}) {

@@ -195,7 +195,7 @@ class PCA(
     def impute(self, X: Data, *, n_threads: int | None = None, out: Floats | None = None) -> Floats:
         """Return X with its gaps filled, and every other value untouched.
 
-        A fill is the conditional mean, given the row's values, under `get_covariance()`.
+        A fill is the conditional mean, given the row's values, under the model.
         """
         x, model = self._rows(X), self._model
         rows, threads = as_output(out, (x.shape[0], model.columns), x), self._threads(n_threads)

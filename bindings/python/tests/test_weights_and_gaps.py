@@ -82,12 +82,12 @@ def test_by_default_a_gap_is_an_error_that_names_the_other_rules(mark):
 
 
 def test_a_new_row_with_gaps_is_completed_by_its_conditional_mean():
-    pca, row = PCA(1, missing="drop").fit(B), np.ma.masked_equal([[4, 0, 5]], 0)
+    pca, row = PCA(2, missing="drop").fit(B), np.ma.masked_equal([[4, 0, 5]], 0)
     c = pca.get_covariance()
     completed = np.array([[4, c[1, ::2] @ np.linalg.solve(c[::2, ::2], [4, 5]), 5]])
     assert_close(pca.impute(row), completed)
-    assert_close(pca.transform(row), completed @ AXES[:1].T)
-    assert_close(pca.project(row), completed @ AXES[:1].T @ AXES[:1])
+    assert_close(pca.transform(row), completed @ AXES[:2].T)
+    assert_close(pca.project(row), completed @ AXES[:2].T @ AXES[:2])
 
 
 def test_shares_of_one_give_the_covariance_of_analytic_weights():
