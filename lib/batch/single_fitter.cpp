@@ -121,7 +121,7 @@ void SingleFitter::fit_or_throw(Index i, const View& x) const {
     if (const auto& out = outputs_.projection) {
         const MutableView projection = out->matrix(problems_.place(i), n);
         if (k > 0)
-            project(model, x, projection, k, 1);
+            project(model, source, projection, k);
         else
             write(view_of(results.center.data(), n, p, 0, 1), projection, "projection");
     }
