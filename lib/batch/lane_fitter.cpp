@@ -22,6 +22,9 @@ Index row_limit(Index columns) { return std::min(most_rows, most_elements / colu
 constexpr double largest_factor = 0x1p30;
 constexpr double largest_for_float32 = 0x1p60, largest_for_float64 = 0x1p600;
 
+// In place of a count of components.
+constexpr Index unfit = -1;
+
 bool writes_float32(const BatchOutputs& out) {
     return std::ranges::any_of(
         std::array{&out.variances, &out.means, &out.scores, &out.projection},
@@ -98,7 +101,7 @@ LaneFitter::LaneFitter(const Problems& problems, const Options& options,
     const Index n = std::clamp<Index>(problems.longest, 1, row_limit(p_));
     const Index scored = outputs.scores || outputs.projection ? n : 0;
     const std::pair<double**, Index> depths[] = {
-        {&values_, n * p_},    {&present_, n},
+        {&values_, n * p_},    {&lengths_, 1},
         {&fit_.origin, p_},    {&fit_.offset, p_},
         {&fit_.scale, p_},     {&fit_.means, p_},
         {&fit_.variances, p_}, {&fit_.column_variances, p_},
@@ -111,7 +114,6 @@ LaneFitter::LaneFitter(const Problems& problems, const Options& options,
     for (double* next = panels_.data(); const auto& [panel, depth] : depths)
         *panel = std::exchange(next, next + depth * width_);
     if (outputs.projection) scores_.projection = values_;
-    std::fill_n(present_, n * width_, 1.0);
 
     if (const std::optional<FlatInput> flat = flat_input(problems))
         prefetcher_ = Prefetcher(flatten(flat->stack, {0, width_}), 1);
@@ -127,27 +129,25 @@ LaneData LaneFitter::load(Range panel) {
     Index n = problems_.ragged() ? 1 : problems_.longest;
     for (Index i = panel.first; problems_.ragged() && i < panel.end(); ++i)
         n = std::max(n, rows_in_lane(i));
-    if (problems_.ragged() || panel.count < width_) std::fill_n(values_, n * p_ * width_, 0.0);
 
     if (const std::optional<FlatInput> flat = flat_input(problems_)) {
         kernels_.float64.pack({flatten(flat->stack, panel)}, values_, 0);
-        return {values_, n, flat->transposed ? 1 : p_, flat->transposed ? n : 1, present_};
+        return {values_, n, flat->transposed ? 1 : p_, flat->transposed ? n : 1, nullptr};
     }
     with_type(problems_.type(), [&]<class T>(T) {
         for (Index lane = 0; lane < panel.count; ++lane) {
             const Index rows = rows_in_lane(panel.first + lane);
             if (rows > 0)
                 problems_.gather<T>(panel.first + lane, values_ + lane, p_ * width_, width_);
-            for (Index r = 0; r < n && problems_.ragged(); ++r)
-                present_[r * width_ + lane] = r < rows;
+            lengths_[lane] = static_cast<double>(rows);
         }
     });
-    return {values_, n, p_, 1, present_};
+    return {values_, n, p_, 1, problems_.ragged() ? lengths_ : nullptr};
 }
 
 // Whether the lane's results stand. A column that is to be scaled, but varies by little more than
 // the rounding of its mean, may count as constant: the whole fit decides that.
-bool LaneFitter::settled(Index lane, Index rows) const {
+inline bool LaneFitter::settled(Index lane, Index rows) const {
     if (fit_.in_range[lane] == 0) return false;
     if (!options_.unit_variance || !options_.center_on_mean) return true;
     const double least_spread = 64 * fit_.unit,
@@ -159,10 +159,10 @@ bool LaneFitter::settled(Index lane, Index rows) const {
     return true;
 }
 
-// Empty if the problem cannot have the components that the options ask for.
-std::optional<Index> LaneFitter::choose_count(Index lane, Index rows) {
+// `unfit` if the problem cannot have the components that the options ask for.
+Index LaneFitter::choose_count(Index lane, Index rows) {
     const Index most = std::min(rows, p_);
-    if (options_.components > most) return {};
+    if (options_.components > most) return unfit;
     if (options_.components > 0) return options_.components;
     if (options_.fraction == 0 && options_.rule == Rule::none) return most;
 
@@ -178,12 +178,12 @@ std::optional<Index> LaneFitter::choose_count(Index lane, Index rows) {
         return kept_by_rule(options_, std::move(variances), std::move(columns), rows);
     } catch (const Error& error) {
         if (error.fault() != Fault::argument) throw;
-        return {};
+        return unfit;
     }
 }
 
 // Zeroes the components past `count`.
-void LaneFitter::keep(Index lane, Index count) {
+inline void LaneFitter::keep(Index lane, Index count) {
     for (Index c = count; c < outputs_.components; ++c) {
         fit_.variances[c * width_ + lane] = fit_.not_null[c * width_ + lane] = 0;
         for (Index j = 0; j < p_; ++j) fit_.axes[(c * p_ + j) * width_ + lane] = 0;
@@ -220,19 +220,21 @@ std::uint64_t LaneFitter::fit(Range panel) {
                        more ? prefetcher_.at(problems_.stack.matrix(panel.end(), 0).data)
                             : Lookahead{});
 
+    const bool fixed = !problems_.ragged() && options_.fraction == 0 && options_.rule == Rule::none;
     std::uint64_t left = 0;
     for (Index lane = 0; lane < panel.count; ++lane) {
-        const Index i = panel.first + lane, rows = rows_in_lane(i);
-        const std::optional<Index> count =
-            settled(lane, rows) ? choose_count(lane, rows) : std::nullopt;
-        if (!count) {
+        const Index i = panel.first + lane, rows = fixed ? data.rows : rows_in_lane(i);
+        const Index count = !settled(lane, rows) ? unfit
+                            : fixed              ? outputs_.components
+                                                 : choose_count(lane, rows);
+        if (count == unfit) {
             left |= std::uint64_t{1} << lane;
             continue;
         }
-        keep(lane, *count);
-        Index rank = 0;
-        for (Index c = 0; c < *count; ++c) rank += fit_.not_null[c * width_ + lane] > 0;
-        outputs_.record(i, *count, rank);
+        keep(lane, count);
+        double rank = 0;
+        for (Index c = 0; c < count; ++c) rank += fit_.not_null[c * width_ + lane];
+        outputs_.record(i, count, static_cast<Index>(rank));
     }
 
     if (outputs_.variances) write(fit_.variances, *outputs_.variances, panel, false);

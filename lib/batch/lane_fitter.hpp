@@ -24,7 +24,7 @@ private:
     Index rows_in_lane(Index problem) const;
     LaneData load(Range panel);
     bool settled(Index lane, Index rows) const;
-    std::optional<Index> choose_count(Index lane, Index rows);
+    Index choose_count(Index lane, Index rows);
     void keep(Index lane, Index count);
     void write(double* values, const MutableStack& out, Range panel, bool by_rows) const;
 
@@ -34,7 +34,7 @@ private:
     const KernelSet& kernels_ = active_kernel_set();
     const Index width_ = kernels_.float64.panel_width, p_ = problems_.columns();
     Buffer<double> center_, factors_, panels_;
-    double *values_, *copy_, *present_; // the fit overwrites the values, so scores need a copy
+    double *values_, *copy_, *lengths_; // the fit overwrites the values, so scores need a copy
     LaneFit fit_;
     LaneScores scores_;
     Prefetcher prefetcher_;

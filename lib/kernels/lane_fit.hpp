@@ -15,7 +15,7 @@ struct LaneData {
     Index rows;
     Index row_step;
     Index column_step;
-    const double* present; // n: 1 for a row that the problem has, and 0 for padding, which holds 0
+    const double* lengths; // 1: the rows that each problem has; null if all have n
 };
 
 struct LaneFit {

@@ -35,7 +35,7 @@ struct LaneSvd {
     const LaneFit fit;
     Lookahead ahead;
     const Index p = fit.columns;
-    const Column ones{data.present, 1};
+    double* const dots = fit.variances;
     double* const r = fit.scratch; // column-major
 
     PRINAX_INLINE static Number at(const double* panel, Index step) {
@@ -62,58 +62,73 @@ struct LaneSvd {
         return total;
     }
 
-    // Subtracts a multiple of `last` from column j, and returns its dot product with `next`, which
-    // may be that column itself.
-    PRINAX_INLINE Number sweep(Index j, const Number& multiple, Column last, Column next) {
+    // Column j becomes change(i, its element i). Returns its dot product with column `pivot`.
+    template <class Change>
+    PRINAX_INLINE Number sweep(Index j, Index pivot, const Change& change) {
         double* const x = values(j);
-        const Index step = data.row_step;
-        const Number minus = 0 - multiple;
+        const Column other = column(pivot);
+        const auto changed = [=](Index i) {
+            const Number y = change(i, at(x, i * other.step));
+            y.store(x, i * other.step);
+            return y;
+        };
+        if (j != pivot)
+            return sum_rows(
+                [=](Index i, const Number& sum) { return fused(changed(i), other[i], sum); });
         return sum_rows([=](Index i, const Number& sum) {
-            const Number rest = fused(minus, last[i], at(x, i * step));
-            rest.store(x, i * step);
-            return fused(rest, next[i], sum);
+            const Number y = changed(i);
+            return fused(y, y, sum);
         });
     }
 
-    // Subtracts each column's origin, and finds the offset that is left. Summing the distances from
-    // the first row gives a constant column its exact mean. Until `standardise`, fit.scale holds
-    // the largest such distance.
-    void centre(const Number& n) {
+    // Finds each column's origin, and the offset that is left of its mean. Summing the distances
+    // from the first row gives a constant column its exact mean. Until `standardise`, fit.scale
+    // holds the largest such distance.
+    template <class Present>
+    void centre(const Number& n, const Present present) {
         for (Index j = 0; j < p; ++j) {
-            const Column x = column(j), present = ones;
-            const Number minus_first = 0 - x[0];
+            const Column x = column(j);
             Number reach = 0;
-            const Number sum = sum_rows([&](Index i, const Number& sum) {
-                const Number distance = fused(minus_first, present[i], x[i]);
+            const Number first = x[0];
+            const auto add = [&](Index i, const Number& sum) {
+                const Number distance = present(i, x[i] - first);
                 reach = max_abs(reach, distance);
                 return sum + distance;
-            });
-            const Number mean = sum / n - minus_first;
-            const Number origin = fit.center ? fit.center[j] : mean;
+            };
+            const Number mean = first + sum_rows(add) / n;
             reach.store(fit.scale, j);
             mean.store(fit.means, j);
-            origin.store(fit.origin, j);
+            (fit.center ? fit.center[j] : mean).store(fit.origin, j);
         }
         for (Index j = 0; j < p; ++j) {
-            const Number sum = sweep(j, at(fit.origin, j), ones, ones);
-            (fit.center ? 0 : sum / n).store(fit.offset, j);
+            const Column x = column(j);
+            const Number origin = at(fit.origin, j);
+            const auto add = [&](Index i, const Number& sum) {
+                return sum + present(i, x[i] - origin);
+            };
+            (fit.center ? 0 : sum_rows(add) / n).store(fit.offset, j);
+        }
+        for (Index j = 0; j < p; ++j) {
+            const Number origin = at(fit.origin, j), offset = at(fit.offset, j);
+            sweep(j, 0, [=](Index i, const Number& x) {
+                return present(i, x - origin - offset);
+            }).store(dots, j);
         }
     }
 
-    // Gram-Schmidt. Each sweep finishes the step before, the first of which is the centring.
+    // Gram-Schmidt. Step j starts with the dot products of column j, and leaves those of the next.
     void factor() {
-        double* const multiples = fit.variances;
         for (Index j = 0; j < p; ++j) {
-            for (Index k = j; k < p; ++k)
-                sweep(k, at(j == 0 ? fit.offset : multiples, k), j == 0 ? ones : column(j - 1),
-                      column(j))
-                    .store(multiples, k);
-            const Number squares = at(multiples, j), norm = root(squares);
+            const Number squares = at(dots, j), norm = root(squares);
             const Number inverse = if_less(squares, least_residual, 0, 1 / squares);
+            const Column pivot = column(j);
             for (Index k = 0; k < p; ++k) {
-                const Number multiple = k < j ? 0 : at(multiples, k) * inverse;
-                multiple.store(multiples, k);
+                const Number multiple = k < j ? 0 : at(dots, k) * inverse, minus = 0 - multiple;
                 (multiple * norm).store(r, k * p + j);
+                if (k <= j) continue;
+                sweep(k, j + 1, [=](Index i, const Number& x) {
+                    return fused(minus, pivot[i], x);
+                }).store(dots, k);
             }
         }
     }
@@ -249,10 +264,14 @@ struct LaneSvd {
     }
 
     void run_all() {
-        Number n = 0;
-        for (Index i = 0; i < data.rows; ++i) n = n + ones[i];
+        const Number n = data.lengths ? at(data.lengths, 0) : static_cast<double>(data.rows);
         const Number divisor = n - fit.ddof, rank_bound = n - (fit.center ? 0 : 1);
-        centre(n);
+        if (data.lengths) // the rows past a problem's end count as zeros
+            centre(n, [n](Index i, const Number& x) {
+                return if_less(static_cast<double>(i), n, x, 0);
+            });
+        else
+            centre(n, [](Index, const Number& x) { return x; });
         factor();
         const Number total = standardise(divisor);
         diagonalise();
