@@ -20,7 +20,7 @@ Array = NDArray[Any]
 Fit = Callable[[Array], tuple[Array, Array]]  # gives falling variances, and axes as rows
 NUMPY, EIGEN, CLOSED_FORM = "stacked NumPy", "Eigen, compute", "Eigen, computeDirect"
 LAPACK = "syrk + dsyevd"
-ROUNDS = 3
+ROUNDS, TURN_SECONDS = 3, 0.04
 
 
 class Race(NamedTuple):
@@ -58,24 +58,24 @@ def native(loop: Callable[..., object], x: Array) -> tuple[Array, Array]:
     return outputs[0][:, ::-1], outputs[1][:, ::-1]
 
 
-def best_time(fit: Fit, x: Array, variances: Array) -> float:
-    """A time counts only if the contender found the same variances."""
-    times = []
+def take_turn(fit: Fit, x: Array, variances: Array) -> float:
+    """The best time for a problem. It counts only if the contender found the same variances."""
+    times: list[float] = []
     wait_until_idle()
-    while len(times) < ROUNDS or sum(times) < 0.1:
+    while sum(times) < TURN_SECONDS:
         start = time.perf_counter()
         found, _ = fit(x)
         times.append(time.perf_counter() - start)
         np.testing.assert_allclose(found[::97], variances[::97], rtol=1e-4)
-    return min(times)
+    return min(times) / len(x)
 
 
 def run(race: Race, fits: dict[str, Fit]) -> list[dict[str, str]]:
     x = np.random.default_rng(0).random(race[:3])
     variances, _ = ours(x)
-    each = {
-        name: best_time(fits[name], x, variances) / len(x) for name in ["prinax", *race.targets]
-    }
+    names = ["prinax", *race.targets]
+    rounds = [[take_turn(fits[name], x, variances) for name in names] for _ in range(ROUNDS)]
+    each = dict(zip(names, np.min(rounds, axis=0), strict=True))
     return [
         {
             "problem": f"{race.rows} x {race.columns}",
