@@ -109,27 +109,24 @@ Index check_offsets(RowLists lists, Index count, Index entries) {
 void check_indices(const Problems& problems, Index entries, int threads) {
     const RowLists& lists = *problems.lists;
     const Index first = lists.base, last = first + problems.stack.first.rows - 1;
-    // The first place in list i that is out of range, and its index.
-    const auto find_stray = [&](Index i) {
-        std::optional<std::pair<Index, Index>> stray;
-        lists.with_list(i, [&](const auto* list) {
-            for (Index r = 0, n = problems.rows(i); r < n && !stray; ++r)
-                if (list[r] < first || list[r] > last) stray.emplace(r, list[r]);
-        });
-        return stray;
-    };
+    const auto outside = [=](Index index) { return index < first || index > last; };
     std::atomic<bool> in_range = true;
     const int parts = threads_for(8 * static_cast<double>(entries), threads);
     parallel_for(parts, parts, [&](Index part, int) {
         const Range mine = share(problems.count, part, parts);
         for (Index i = mine.first; i < mine.end(); ++i)
-            if (find_stray(i)) in_range = false;
+            lists.with_list(i, [&](const auto* list) {
+                if (std::any_of(list, list + problems.rows(i), outside)) in_range = false;
+            });
     });
     for (Index i = 0; !in_range && i < problems.count; ++i)
-        if (const auto stray = find_stray(i))
-            fail(Fault::argument, Reason::out_of_range, Argument("indices", "the index"), " ",
-                 stray->second, ", at place ", at_column(stray->first), " of problem ", at_row(i),
-                 ", is outside the rows of x, ", first, " to ", last);
+        lists.with_list(i, [&](const auto* list) {
+            for (Index r = 0; r < problems.rows(i); ++r)
+                if (outside(list[r]))
+                    fail(Fault::argument, Reason::out_of_range, Argument("indices", "the index"),
+                         " ", list[r], ", at place ", at_column(r), " of problem ", at_row(i),
+                         ", is outside the rows of x, ", first, " to ", last);
+        });
 }
 
 Problems listed_problems(const prinax_view& x, const Layout& layout, int threads) {
