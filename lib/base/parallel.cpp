@@ -181,7 +181,8 @@ void run_tasks(Index tasks, int teams, int members, Task run) {
         if (first == tasks) return;
         run(first, 0);
     }
-    if ((tasks -= first) == 0) return;
+    tasks -= first;
+    if (tasks == 0) return;
     const auto rest = [&](Index task, int team) { run(first + task, team); };
     with_team(teams * members, [&] {
         const Crew whole = crew;

@@ -46,8 +46,8 @@ Index blocks_per_slab(Index order, int threads) {
 
 Index count_cuts(Index order, int threads, Index block_bytes) {
     if (threads == 1 && order < least_slab_order) return 1;
-    const double cached_side =
-        std::sqrt(static_cast<double>(blocks_per_patch * block_bytes / bytes_of<double>));
+    const Index patch_sums = blocks_per_patch * block_bytes / bytes_of<double>;
+    const double cached_side = std::sqrt(static_cast<double>(patch_sums));
     return static_cast<Index>(std::ceil(std::max(static_cast<double>(order) / cached_side,
                                                  std::sqrt(2.0 * tasks_per_thread * threads))));
 }
