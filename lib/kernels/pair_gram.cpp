@@ -156,7 +156,7 @@ void PairGram::gather_rows(Range rows, RowVisitor visit) const {
     const Index room = border_ + a_.columns() +
                        std::min(before[rows.end()] - before[rows.first],
                                 a_.stored().slab_elements(2 * entries_per_slab) / 2);
-    Buffer<Entry> slab(room, Lifetime::scratch);
+    Buffer<Entry> slab(room);
     std::vector<Entry*> ends;
     for (Index first = rows.first, end = first; first < rows.end(); first = end) {
         const auto start = [&](Index i) { return slab.data() + (before[i] - before[first]); };

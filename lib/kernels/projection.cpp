@@ -9,6 +9,9 @@ namespace {
 // slab of Y come from the cache.
 constexpr Index elements_per_slab = 49152;
 
+// The scratch of a Multiplier, for each thread, when it packs both factors.
+constexpr Index multiplier_bytes = Index{3} << 20;
+
 // Shorter rows would spend their time on summing across lanes.
 constexpr Index shortest_round_trip = 96;
 
@@ -55,7 +58,8 @@ Workload projection_workload(Index rows, Index p, Index q, bool with_cross) {
             .work = static_cast<double>(rows) * per_row,
             .team_bytes =
                 gram.team_bytes + cross_bytes + slab_rows_for(p, q, 1) * q * bytes_of<double>,
-            .step_work = static_cast<double>(slab_rows_for(p, q, 2)) * per_row / 4};
+            .step_work = static_cast<double>(slab_rows_for(p, q, 2)) * per_row / 4,
+            .bytes_per_thread = scratch_bytes_per_thread - 2 * multiplier_bytes};
 }
 
 bool suits_round_trips(const View& a) {
