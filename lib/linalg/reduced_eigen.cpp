@@ -117,12 +117,12 @@ Matrix ReducedEigen::leading_vectors(Index count) const {
 }
 
 // The reduction slows when its triangle no longer fits in the last cache. In float32 it still
-// starts in float64, and its result is checked.
+// starts in float64, and its result is checked. The last term is the leaves' QR iterations.
 double reduction_cost(Index order, Index count, Precision precision) {
     const auto m = static_cast<double>(order), k = static_cast<double>(count);
     const bool narrow = precision == Precision::float32;
     const double reduction = (narrow ? 0.5 : 1) * m * m < 1800.0 * 1800 ? 1.3 : 2.2;
-    return m * m * ((narrow ? 0.6 : 1) * (reduction * m + 1.9 * k) + 400);
+    return m * m * ((narrow ? 0.6 : 1) * (reduction * m + 1.9 * k) + 400) + 3e4 * m;
 }
 
 } // namespace prinax

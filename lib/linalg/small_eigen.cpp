@@ -48,12 +48,16 @@ void diagonalise(Index order, double* diagonal, double* beside, double* vectors,
         norm = std::max({norm, std::abs(diagonal[j]), j > 0 ? std::abs(beside[j - 1]) : 0});
     }
 
-    // The values are needed only to within the rounding of the largest.
-    const double negligible = norm * 0x1p-54;
+    // The values are needed only to within the rounding of the largest. Nor could a shift resolve
+    // an entry below the rounding of its neighbours, so the iteration would stall on it.
+    const auto negligible = [&](Index k) {
+        const double neighbours = std::abs(diagonal[k]) + std::abs(diagonal[k + 1]);
+        return std::abs(beside[k]) <= 0x1p-53 * std::max(norm / 2, neighbours);
+    };
     Index steps_left = 30 * order;
     for (Index last = order - 1; last > 0;) {
         Index first = last;
-        while (first > 0 && std::abs(beside[first - 1]) > negligible) --first;
+        while (first > 0 && !negligible(first - 1)) --first;
         if (first == last)
             --last;
         else if (steps_left-- == 0)

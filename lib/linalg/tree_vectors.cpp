@@ -148,7 +148,7 @@ TreeVectors<T>::TreeVectors(const MergeTree& tree, Matrix& result, PanelTeam<T>&
 template <class T>
 void TreeVectors<T>::multiply_out(int level, T* vectors, PanelTeam<T>& team) {
     const Index stride = tree_.largest(level);
-    team.share_out(Index{1} << level, stride, static_cast<double>(stride * (stride / 2 + 50)),
+    team.share_out(Index{1} << level, stride, static_cast<double>(stride * (stride + 100)) / 2,
                    [&](Panels<T>& panels, Index node, Range columns) {
                        const Range rows = tree_.rows(level, node);
                        const Index count = std::min(columns.end(), rows.count) - columns.first;

@@ -22,7 +22,7 @@ public:
 
 private:
     void multiply_out(int level, T* vectors, PanelTeam<T>& team);
-    void descend(int level, Index node, const Index* pairs, Panels<T>& panels) const;
+    void descend(int top, Index node, const Index* pairs, Panels<T>& panels) const;
 
     const MergeTree& tree_;
     int known_level_;

@@ -1,6 +1,7 @@
 // Fits whose null or tiny values are easily mistaken for real ones.
 #include <cmath>
 
+#include "faults.hpp"
 #include "support/contract.hpp"
 #include "support/data.hpp"
 
@@ -15,9 +16,11 @@ TEST(Dependence, DummyCodedGroupsHaveOrthonormalAxes) {
     for (Size groups = 18; groups <= 34; ++groups)
         for (const prinax_eigensolver solver : solvers) {
             const Size n = 3 * groups;
+            inject({});
             const Model model =
                 fit(tabulate(n, 4 * groups - 4, [](Size i, Size j) { return i / 3 == j / 4 + 1; }),
                     {.eigensolver = solver});
+            EXPECT_EQ(routines_called().empty(), solver == PRINAX_EIGENSOLVER_AUTO) << groups;
             const Matrix axes = axes_of(model.get());
             EXPECT_TRUE(near(inner_products(axes, axes), reference::identity(n), 1e-9)) << groups;
             for (Size j = 0; j < n; ++j) {

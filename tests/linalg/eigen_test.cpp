@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/progress.hpp"
+#include "faults.hpp"
 #include "known.hpp"
 #include "linalg/eigen_check.hpp"
 #include "linalg/iterated_eigen.hpp"
@@ -21,6 +22,7 @@ struct Known {
     Size order() const { return a.rows(); }
 
     prinax::SymmetricEigen solver(int threads = 1, Precision precision = Precision::float64) const {
+        inject({});
         return {upper_triangle_of(a), threads, prinax::Eigensolver::automatic, precision};
     }
 
@@ -35,6 +37,7 @@ struct Known {
         SCOPED_TRACE(testing::Message() << count << " pairs of order " << order());
         const bool narrow = precision == Precision::float32;
         const prinax::Eigenpairs pairs = eigen.leading(count);
+        ASSERT_EQ(routines_called(), Routines{}); // a fallback would hide a failure
         const Matrix v = widened(pairs.vectors), products = inner_products(a, v);
         ASSERT_TRUE(near(inner_products(v, v), reference::identity(count), narrow ? 1e-5 : 1e-13));
         for (Size j = 0; j < count; ++j) {
@@ -122,6 +125,15 @@ TEST(SymmetricEigen, IsRightAtTheEndsOfItsRange) {
             Vector values = geometric(order, 1e12);
             for (Real& value : values) value *= size;
             expect_every_stage(dense(order, values), 1, std::min<Size>(order, 30));
+        }
+}
+
+TEST(SymmetricEigen, ConvergesWhereTiedValuesAreJoinedByARounding) {
+    for (const Real value : {1.0, 1.25, 1.9375})
+        for (Size sixteenths = 1; sixteenths <= 48; ++sixteenths) {
+            const Real join = Real(sixteenths) * 0x1p-56;
+            expect_every_stage({{{value, join}, {join, value}}, {value + join, value - join}}, 1,
+                               2);
         }
 }
 
