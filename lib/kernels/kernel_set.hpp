@@ -77,7 +77,8 @@ void run_tiles(void (*run)(const Tile<T, Sum>&, Lookahead&), Tile<T, Sum> tile, 
     for (;; tile.b += step * tile.b_column_stride, tile.c += step * tile.c_stride) {
         tile.columns = columns < step ? static_cast<int>(columns) : step;
         run(tile, ahead);
-        if ((columns -= step) <= 0) return;
+        if (columns <= step) return;
+        columns -= step;
     }
 }
 
