@@ -9,7 +9,7 @@ namespace {
 constexpr double direct_matrices = 4;
 
 // What the Krylov route may spend, as a share of the direct route.
-constexpr double krylov_share = 0.45;
+constexpr double krylov_share = 0.6;
 
 // The allocations and meetings of threads in one pass.
 constexpr double pass_overhead = 3e5;

@@ -17,7 +17,7 @@ double krylov_step_cost(const Source& source, Side side, Index basis);
 // The whole Krylov route, if the variances fall about as 1 / j.
 double expected_krylov_cost(const Source& source, Side side, Index components);
 
-// What the Krylov route may spend before it hands over, so that the whole fit stays within 1.5
+// What the Krylov route may spend before it hands over, so that the whole fit stays within 1.6
 // times the direct route.
 double krylov_budget(const Source& source, Side side, Index components);
 

@@ -18,7 +18,8 @@ constexpr double roundings_in_constant = 8;
 bool varies(const Columns& columns, Index j, const Census& census, const Options& options) {
     const double rounding =
         contract_for(census.type).unit * std::abs(columns.origin[j] + columns.offset[j]);
-    return columns.spread[j] > (options.unit_variance && options.center_on_mean ? roundings_in_constant * rounding : 0);
+    return columns.spread[j] >
+           (options.unit_variance && options.center_on_mean ? roundings_in_constant * rounding : 0);
 }
 
 // What a column is divided by, given its root mean square about the centre, or 0 if it is constant.

@@ -13,10 +13,9 @@ namespace prinax {
 namespace {
 
 constexpr Index largest = vector_grain, probes = vector_grain;
-constexpr double margin = probe_margin(probes);
 
 // Up to this many axes, Cholesky QR costs no more than measuring.
-constexpr Index most_for_qr = 96;
+constexpr Index most_for_qr = 64;
 
 // Whether the worst errors of a float64 Gram matrix leave the axes within the contract.
 bool surely_orthogonal(const Spectrum& spectrum, const Contract& contract) {
@@ -26,16 +25,30 @@ bool surely_orthogonal(const Spectrum& spectrum, const Contract& contract) {
            gram_error <= ratio * (contract.tau * ratio * ratio + 36 * contract.unit);
 }
 
-// V'V times: the unit vectors of the largest axes; probes of the others; and those probes times l.
-Matrix measure(const View& axes, const Buffer<double>& values, const Source& source) {
+// What the contract allows of D, with l_1 as the unit.
+struct Bounds {
+    const Buffer<double>& values;
+    Contract contract;
+
+    double share(Index j) const { return std::pow(values[j] / values[0], 2); }
+    double entry() const { return contract.tau; }
+    double residual(Index j) const { return contract.tau * share(j) + 100 * contract.unit; }
+
+    // A row of D meets both bounds if, with these weights on its entries, its norm is below 1.
+    double weight(Index i) const {
+        return std::hypot(1 / entry(), share(i) / residual(values.size() - 1));
+    }
+};
+
+// D times the unit vectors of the largest axes, and times weighted probes of the others.
+Matrix measure(const View& axes, const Bounds& bounds, const Source& source) {
     const Index count = axes.columns;
-    Matrix z(count, largest + 2 * probes, 0.0);
+    Matrix z(count, largest + probes, 0.0);
     std::mt19937_64 random; // its default seed, so that a fit repeats
-    for (Index c = 0; c < probes; ++c) {
-        z(c, c) = 1;
-        fill_random(z.column(largest + c) + largest, count - largest, random);
-        for (Index j = largest; j < count; ++j)
-            z(j, largest + probes + c) = z(j, largest + c) * std::pow(values[j] / values[0], 2);
+    for (Index c = 0; c < largest; ++c) z(c, c) = 1;
+    for (Index c = largest; c < z.columns(); ++c) {
+        fill_random(z.column(c) + largest, count - largest, random);
+        for (Index i = largest; i < count; ++i) z(i, c) *= bounds.weight(i);
     }
     Matrix d = axes.rows > 0 ? project({axes}, z, true, source.threads()).cross
                              : Matrix(count, z.columns(), 0.0);
@@ -53,31 +66,25 @@ void subtract(Matrix& axes, Index earlier, Index first, Matrix leanings, int thr
 }
 
 struct Verdict {
-    Index upright; // the axes before this lean on the largest ones too little to matter
-    Index sound;   // the axes before this need no more than that leaning removed
+    Index upright;  // the axes before this lean on the largest ones too little to matter
+    Index mendable; // the axes before this need no more than that leaning removed
 };
 
-Verdict judge(const Matrix& d, const Buffer<double>& values, const Contract& contract) {
-    const Index count = d.rows();
-    const auto share = [&](Index j) { return std::pow(values[j] / values[0], 2); };
-    Verdict verdict{count, count};
-    for (Index j = count - 1; j >= 0; --j) {
-        const double most_entry = contract.tau / margin,
-                     most_residual = (contract.tau * share(j) + 100 * contract.unit) / margin;
+// The leanings, which are known exactly, may take half of each bound.
+Verdict judge(const Matrix& d, const Bounds& bounds) {
+    Verdict verdict{d.rows(), d.rows()};
+    for (Index j = d.rows() - 1; j >= 0; --j) {
         double leaning = 0, residual = 0; // both squared
         for (Index i = 0; i < largest; ++i) {
             leaning += d(j, i) * d(j, i);
-            if (i < j) residual += std::pow(share(i) * d(j, i), 2);
+            if (i < j) residual += std::pow(bounds.share(i) * d(j, i), 2);
         }
-        const bool leans =
-            !(std::sqrt(leaning) <= most_entry && std::sqrt(residual) <= most_residual);
-        if (leans) verdict.upright = j;
+        const bool upright = 2 * std::sqrt(leaning) <= bounds.entry() &&
+                             2 * std::sqrt(residual) <= bounds.residual(j);
         // Removing the leaning changes the other entries of D by its square.
-        const bool sound =
-            j < largest ? !leans
-                        : leaning + estimate_row_norm(d, j, largest, probes) <= most_entry &&
-                              estimate_row_norm(d, j, largest + probes, probes) <= most_residual;
-        if (!sound) verdict.sound = j;
+        const double rest = leaning / bounds.entry() + estimate_row_norm(d, j, largest, probes);
+        if (!upright) verdict.upright = j;
+        if (!(j < largest ? upright : probe_margin(probes) * rest <= 1)) verdict.mendable = j;
     }
     return verdict;
 }
@@ -92,30 +99,31 @@ Index restore_orthogonality(Matrix& axes, const Spectrum& spectrum, const Source
     if (surely_orthogonal(spectrum, contract)) return count;
     if (count <= most_for_qr) return orthonormalise(axes, count, threads, slices);
 
-    const Matrix d = measure(axes.view().column_range(0, count), spectrum.values, source);
-    const auto [upright, sound] = judge(d, spectrum.values, contract);
-    if (2 * sound < count) return orthonormalise(axes, count, threads, slices);
-    if (upright < sound) {
-        Matrix leanings(largest, sound - upright);
-        for (Index j = upright; j < sound; ++j)
+    const Bounds bounds{spectrum.values, contract};
+    const Matrix d = measure(axes.view().column_range(0, count), bounds, source);
+    const auto [upright, mendable] = judge(d, bounds);
+    if (2 * mendable < count) return orthonormalise(axes, count, threads, slices);
+    if (upright < mendable) {
+        Matrix leanings(largest, mendable - upright);
+        for (Index j = upright; j < mendable; ++j)
             for (Index i = 0; i < largest; ++i) leanings(i, j - upright) = d(j, i);
         subtract(axes, largest, upright, std::move(leanings), threads);
     }
-    if (sound == count) return count;
+    if (mendable == count) return count;
 
     // The rest take one step of block Gram-Schmidt, which is enough if it changes them little.
-    Matrix leanings = product(axes.view().column_range(0, sound).transposed(),
-                              axes.view().column_range(sound, count - sound), threads);
+    Matrix leanings = product(axes.view().column_range(0, mendable).transposed(),
+                              axes.view().column_range(mendable, count - mendable), threads);
     sum_over(slices, {leanings.data(), leanings.span().size()});
     const bool slight = std::ranges::all_of(leanings.span(), [&](double leaning) {
-        return leaning * leaning * static_cast<double>(sound) < 1e-4;
+        return leaning * leaning * static_cast<double>(mendable) < 1e-4;
     });
     if (!slight) return orthonormalise(axes, count, threads, slices);
-    subtract(axes, sound, sound, std::move(leanings), threads);
-    Matrix rest = axes.copy_columns(sound, count - sound);
+    subtract(axes, mendable, mendable, std::move(leanings), threads);
+    Matrix rest = axes.copy_columns(mendable, count - mendable);
     const Index independent = orthonormalise(rest, rest.columns(), threads, slices);
-    std::ranges::copy(rest.span(), axes.column(sound));
-    return sound + independent;
+    std::ranges::copy(rest.span(), axes.column(mendable));
+    return mendable + independent;
 }
 
 } // namespace prinax

@@ -40,6 +40,18 @@ TEST(Group, TakesOrdersThatNeedTheBlockedKernels) {
     expect_group_contract(ordinary_data(52, 170), {.components = 5}, Type::float32);
 }
 
+// The passes tell the arithmetic: float32 sums of these values need one more, to check them.
+TEST(Group, TakesTheRouteAndTheArithmeticOfAnArray) {
+    Random random(2);
+    const Matrix x = with_spectrum_by_rotations(3000, 260, geometric(260, 30), random);
+    const Job job{x, PRINAX_SPLIT_ROWS, {2, 1}, {.components = 200}, Type::float32};
+    const Model whole = fit(input(Array(x, job.type)), job.settings);
+    const Model split = model_in(fit_parts(job)[0]);
+    EXPECT_EQ(prinax_model_passes(whole.get()), 2);
+    EXPECT_EQ(prinax_model_passes(split.get()), 2);
+    EXPECT_EQ(prinax_model_route(split.get()), prinax_model_route(whole.get()));
+}
+
 TEST(Group, TakesEveryType) {
     for (const auto [n, p] : tall_and_wide) {
         const Matrix x = ordinary_data(n, p);
