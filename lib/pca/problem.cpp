@@ -3,12 +3,15 @@
 namespace prinax {
 
 Projection Problem::project(const Matrix& v, bool with_cross) const {
-    const bool all_live = order() == source.order(side);
-    const Matrix padded = all_live ? Matrix() : standard.live_ones().restore(v.copy());
-    Projection result =
-        source.project(standard.frame.map(), side, all_live ? v : padded, with_cross);
-    require_unchanged(result.gram.products);
-    if (!all_live) result.cross = standard.live_ones().drop(std::move(result.cross));
+    const auto pass = [&](const Matrix& all) {
+        Projection result = source.project(standard.frame.map(), side, all, with_cross);
+        require_unchanged(result.gram.products);
+        return result;
+    };
+    if (order() == source.order(side)) return pass(v);
+    const LiveColumns live = standard.live_ones(source.threads());
+    Projection result = pass(live.restored_copy(v));
+    result.cross = live.drop(std::move(result.cross));
     return result;
 }
 

@@ -33,7 +33,8 @@ GramProblem covariance_problem(Source& source, const Options& options, Precision
 
     Moments moments = measure_moments(source, arithmetic);
     Standardisation standard = standardise(std::move(moments.columns), source.census(), options);
-    recentre(moments.scatter, moments.unit, standard, standard.frame.scale, weight);
+    recentre(moments.scatter, moments.unit, standard, standard.frame.scale, weight,
+             source.threads());
 
     Matrix gram = standard.live_ones().drop(Gram{std::move(moments.scatter), {}}).products;
     const double excess_norm = weight * squared_miss(standard);

@@ -50,8 +50,10 @@ GramProblem gram_problem(Source& source, const Options& options, Precision arith
     Gram gram;
     if (sums && in_range(sums->gram, standard.unit, arithmetic)) {
         Matrix& products = gram.products = std::move(sums->gram);
-        for (Index j = 0; j < products.columns(); ++j)
-            for (Index i = 0; i <= j; ++i) products(i, j) *= standard.unit * standard.unit;
+        update_triangle(products.columns(), source.threads(), [&](Index j) {
+            const double factor = standard.unit * standard.unit;
+            for (Index i = 0; i <= j; ++i) products(i, j) *= factor;
+        });
     } else {
         sums.reset();
         gram = source.gram(standard.frame.map(), Side::rows, arithmetic);
@@ -67,9 +69,14 @@ Matrix axes_from_left_vectors(Spectrum& spectrum, const Problem& problem) {
     if (count == 0) return axes;
 
     Matrix divided(spectrum.vectors.rows(), count);
-    for (Index j = 0; j < count; ++j)
-        for (Index i = 0; i < divided.rows(); ++i)
-            divided(i, j) = spectrum.vectors(i, j) * (1 / spectrum.values[j]);
+    const double work = work_per_sum * static_cast<double>(divided.rows());
+    parallel_ranges(count, work, problem.source.threads(), [&](Range some) {
+        for (Index j = some.first; j < some.end(); ++j) {
+            const double factor = 1 / spectrum.values[j];
+            for (Index i = 0; i < divided.rows(); ++i)
+                divided(i, j) = spectrum.vectors(i, j) * factor;
+        }
+    });
     require_unchanged(problem.source.multiply(problem.standard.frame.map(), nullptr, Side::rows,
                                               divided.view(), {axes.view().column_range(0, count)},
                                               spectrum.arithmetic));

@@ -24,7 +24,7 @@ WindowMoments project_window(const Problem& problem, const Matrix& window, bool 
     for (Index j = 0; j < norms.size(); ++j) norms[j] = std::sqrt(gram.products(j, j));
     // The mean's own rounding error would otherwise pass for a small component.
     if (problem.centred && problem.side == Side::columns)
-        subtract_mean(gram, problem.source.census().weight);
+        subtract_mean(gram, problem.source.census().weight, problem.source.threads());
     return {std::move(gram.products), std::move(norms), std::move(cross)};
 }
 

@@ -56,8 +56,8 @@ Components find_components(Solution solution, const Options& options) {
     auto& [problem, spectrum] = solution;
     drop_unresolved(spectrum, problem.side);
     Matrix axes = problem.side == Side::columns
-                      ? problem.standard.live_ones().restore(std::exchange(spectrum.vectors, {}),
-                                                             spectrum.components)
+                      ? problem.standard.live_ones(problem.source.threads())
+                            .restore(std::exchange(spectrum.vectors, {}), spectrum.components)
                       : axes_from_left_vectors(spectrum, problem);
     const Source& source = problem.source;
     const bool left_gives_scores = spectrum.route == Route::gram && !options.row_weights;

@@ -150,17 +150,19 @@ Standardisation standardise(Columns columns, const Census& census, const Options
 
 // Moving from the mean to another centre adds a positive semidefinite term, so nothing cancels.
 void recentre(Matrix& scatter, const Buffer<double>& unit, const Standardisation& standard,
-              const Buffer<double>& factors, double total_weight) {
+              const Buffer<double>& factors, double total_weight, int threads) {
     const Index p = scatter.rows();
     Buffer<double> rescale(p), shift(p);
     for (Index j = 0; j < p; ++j) {
         rescale[j] = standard.columns.spread[j] > 0 ? factors[j] / unit[j] : 0;
         shift[j] = standard.displacement(j) * factors[j];
+    }
+    update_triangle(p, threads, [&](Index j) {
         const double rescale_j = rescale[j], shift_j = total_weight * shift[j];
         double* const column = scatter.column(j);
         for (Index i = 0; i <= j; ++i)
             column[i] = column[i] * rescale[i] * rescale_j + shift[i] * shift_j;
-    }
+    });
 }
 
 } // namespace prinax

@@ -22,7 +22,9 @@ struct Standardisation {
     Index rank_bound;               // components past this are null whatever the data
 
     bool live(Index j) const { return coordinates[j] == Coordinate::live; }
-    LiveColumns live_ones() const { return {frame.scale.data(), frame.scale.size()}; }
+    LiveColumns live_ones(int threads = 1) const {
+        return {frame.scale.data(), frame.scale.size(), threads};
+    }
 
     // How far a column's mean is from its centre.
     double displacement(Index j) const {
@@ -41,6 +43,6 @@ double centred_column_factor(const Columns& columns, Index j, const Census& cens
 // Turns Moments::scatter into the upper triangle of Z'Z, where column j of Z is
 // (x_j - centre_j) * factors[j].
 void recentre(Matrix& scatter, const Buffer<double>& unit, const Standardisation& standard,
-              const Buffer<double>& factors, double total_weight);
+              const Buffer<double>& factors, double total_weight, int threads);
 
 } // namespace prinax

@@ -2,9 +2,16 @@
 
 namespace prinax {
 
-LiveColumns::LiveColumns(const double* scales, Index columns)
+LiveColumns::LiveColumns(const double* scales, Index columns, int threads)
     : scales_(scales), columns_(columns),
-      count_(columns - std::count(scales, scales + columns, 0.0)) {}
+      count_(columns - std::count(scales, scales + columns, 0.0)), threads_(threads) {}
+
+template <class Move>
+void LiveColumns::for_each_vector(Index count, const Move& move) const {
+    constexpr double work_per_element = 32;
+    const double work = work_per_element * static_cast<double>(count * columns_);
+    parallel_for(count, threads_for(work, threads_), [&](Index j, int) { move(j); });
+}
 
 // These two move the entries of the columns before `end`.
 void LiveColumns::gather(const double* from, Index end, double* to) const {
@@ -29,7 +36,8 @@ Gram LiveColumns::drop(Gram gram) const {
 Matrix LiveColumns::drop(Matrix vectors) const {
     if (count_ == columns_) return vectors;
     Matrix live(count_, vectors.columns());
-    for (Index j = 0; j < live.columns(); ++j) gather(vectors.column(j), columns_, live.column(j));
+    for_each_vector(live.columns(),
+                    [&](Index j) { gather(vectors.column(j), columns_, live.column(j)); });
     return live;
 }
 
@@ -45,9 +53,13 @@ Gram LiveColumns::restore(Gram gram) const {
 
 Matrix LiveColumns::restore(Matrix vectors, Index room) const {
     if (vectors.rows() == columns_ && vectors.columns() >= room) return vectors;
+    return restored_copy(vectors, room);
+}
+
+Matrix LiveColumns::restored_copy(const Matrix& vectors, Index room) const {
     Matrix all(columns_, std::max(room, vectors.columns()));
-    for (Index j = 0; j < vectors.columns(); ++j)
-        scatter(vectors.column(j), columns_, all.column(j));
+    for_each_vector(vectors.columns(),
+                    [&](Index j) { scatter(vectors.column(j), columns_, all.column(j)); });
     return all;
 }
 

@@ -9,7 +9,7 @@ namespace prinax {
 class LiveColumns {
 public:
     // Borrows the scales.
-    LiveColumns(const double* scales, Index columns);
+    LiveColumns(const double* scales, Index columns, int threads = 1);
 
     Index count() const { return count_; }
 
@@ -22,14 +22,18 @@ public:
     // which are not initialised.
     Gram restore(Gram gram) const;
     Matrix restore(Matrix vectors, Index room = 0) const;
+    Matrix restored_copy(const Matrix& vectors, Index room = 0) const;
 
 private:
+    template <class Move>
+    void for_each_vector(Index count, const Move& move) const;
     void gather(const double* from, Index end, double* to) const;
     void scatter(const double* from, Index end, double* to) const;
 
     const double* scales_;
     Index columns_;
     Index count_;
+    int threads_;
 };
 
 } // namespace prinax

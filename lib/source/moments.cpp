@@ -59,17 +59,17 @@ Moments measure_moments(Source& source, Precision arithmetic) {
         columns.set(j, columns.origin[j], frame.scale[j], gram.sums[j] / n,
                     gram.products(j, j) / n);
     }
-    subtract_mean(gram, n);
+    subtract_mean(gram, n, source.threads());
     return {std::move(columns), std::move(gram.products), std::move(frame.scale), arithmetic};
 }
 
-void subtract_mean(Gram& gram, double weight) {
+void subtract_mean(Gram& gram, double weight, int threads) {
     const double* const sums = gram.sums.data();
-    for (Index j = 0; j < gram.sums.size(); ++j) {
+    update_triangle(gram.sums.size(), threads, [&](Index j) {
         const double mean = sums[j] / weight;
         double* const column = gram.products.column(j);
         for (Index i = 0; i <= j; ++i) column[i] -= sums[i] * mean;
-    }
+    });
 }
 
 } // namespace prinax

@@ -42,7 +42,7 @@ void write_covariance(Source& source, const Options& options, const MutableView&
 
     for (Index j = 0; j < p; ++j) factors[j] = options.column_weight(j) / standard.scales[j] / root;
     Matrix& matrix = moments.scatter;
-    recentre(matrix, moments.unit, standard, factors, source.census().weight);
+    recentre(matrix, moments.unit, standard, factors, source.census().weight, source.threads());
 
     // Rounding must not put a correlation outside [-1, 1].
     const auto varies = [&](Index j) { return standard.columns.spread[j] > 0; };

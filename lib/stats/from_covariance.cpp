@@ -81,7 +81,7 @@ Matrix analysed_products(Matrix correlations, const Standardisation& standard, d
     const Index p = correlations.rows();
     Buffer<double> unit(p);
     for (Index j = 0; j < p; ++j) unit[j] = 1 / standard.columns.spread[j] / std::sqrt(n);
-    recentre(correlations, unit, standard, standard.frame.scale, n);
+    recentre(correlations, unit, standard, standard.frame.scale, n, 1);
     return standard.live_ones().drop(Gram{std::move(correlations), {}}).products;
 }
 

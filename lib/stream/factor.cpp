@@ -50,7 +50,7 @@ Buffer<double> norms_of(const Matrix& gram) {
 
 Matrix basis_for_varying(const Matrix& vectors, const Columns& columns) {
     const Index p = columns.size();
-    const Matrix mixed = LiveColumns(columns.spread.data(), p).restore(vectors.copy());
+    const Matrix mixed = LiveColumns(columns.spread.data(), p).restored_copy(vectors);
     Matrix basis(p, p, 0.0);
     for (Index j = 0, next = 0; j < p; ++j)
         if (columns.spread[j] > 0)
@@ -66,7 +66,7 @@ Factor factor_from(Gram gram, double weight, const Frame& frame, const Matrix& b
     const Buffer<double> norms = norms_of(gram.products);
     Matrix mean(p, 1);
     for (Index j = 0; j < p; ++j) mean(j, 0) = gram.sums[j] / weight;
-    subtract_mean(gram, weight);
+    subtract_mean(gram, weight, threads);
     if (basis.rows() > 0) mean = product(basis.view(), mean.view(), threads);
 
     Factor factor{weight, Columns{frame.origin.copy(), frame.offset.copy(), Buffer<double>(p, 0.0)},
