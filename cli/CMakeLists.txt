@@ -5,11 +5,12 @@ find_package(nlohmann_json 3.10 QUIET)
 find_package(FastFloat QUIET)
 find_package(fmt 8 QUIET)
 find_package(Iconv QUIET)
+find_package(ZLIB QUIET)
 find_path(CSV_INCLUDE_DIR csv.h)
 find_library(CSV_LIBRARY csv)
 if(NOT (CLI11_FOUND AND nlohmann_json_FOUND AND FastFloat_FOUND AND fmt_FOUND AND Iconv_FOUND
-        AND CSV_INCLUDE_DIR AND CSV_LIBRARY))
-  set(lack "The prinax command needs CLI11, nlohmann-json, fast_float, fmt and libcsv")
+        AND ZLIB_FOUND AND CSV_INCLUDE_DIR AND CSV_LIBRARY))
+  set(lack "The prinax command needs CLI11, nlohmann-json, fast_float, fmt, libcsv and zlib")
   if(NOT PRINAX_BUILD_COMMAND STREQUAL AUTO)
     message(FATAL_ERROR "${lack}: `scripts/require command` installs them.")
   endif()
@@ -23,7 +24,8 @@ file(GLOB sources CONFIGURE_DEPENDS base/*.cpp text/*.cpp sources/*.cpp)
 add_library(prinax_readers STATIC ${sources})
 target_include_directories(prinax_readers PUBLIC . ${CSV_INCLUDE_DIR})
 target_link_libraries(prinax_readers PUBLIC
-  prinax::prinax FastFloat::fast_float fmt::fmt Iconv::Iconv ${CSV_LIBRARY} OpenMP::OpenMP_CXX)
+  prinax::prinax FastFloat::fast_float fmt::fmt Iconv::Iconv ZLIB::ZLIB ${CSV_LIBRARY}
+  OpenMP::OpenMP_CXX)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp output/*.cpp report/*.cpp)
 add_executable(prinax_command ${sources})
@@ -32,7 +34,8 @@ target_link_libraries(prinax_command PRIVATE prinax_readers CLI11::CLI11 nlohman
 
 # Only the code that sees every cell gains from full optimisation, which is slow to compile.
 file(GLOB_RECURSE cool CONFIGURE_DEPENDS *.cpp)
-list(FILTER cool EXCLUDE REGEX "/(lines|splitter|records|cell|row_parser|words|array)\\.cpp$")
+list(FILTER cool EXCLUDE REGEX
+  "/(lines|splitter|records|cell|row_parser|words|array|batch|extremes)\\.cpp$")
 set_source_files_properties(${cool} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(prinax_readers PRIVATE <algorithm> <cmath> <filesystem> <functional> <map>

@@ -1,9 +1,11 @@
 #include "arguments.hpp"
 
 #include <CLI/CLI.hpp>
+#include <sstream>
 
 #include "commands.hpp"
 #include "output/escape.hpp"
+#include "text/cell.hpp"
 
 namespace cli {
 namespace {
@@ -40,6 +42,15 @@ void add_column_options(CLI::App& app, ReadSettings& read) {
     add_list(app, "-x,--exclude", read.selection.exclude, "Leave these out");
     add_list(app, "-l,--label", read.selection.labels,
              "Carry these as labels; the first colours the report");
+    add_list(app, "--keep", read.selection.keep,
+             "Take these as data, though they look like times or identifiers");
+
+    app.option_defaults()->group("Rows of text");
+    add_list(app, "--exclude-row", read.selection.exclude_rows,
+             "Leave out the rows with this label")
+        ->type_name("LABEL");
+    app.add_flag("--all-rows", read.selection.all_rows,
+                 "Take every row as data, whatever its label");
 }
 
 void add_reading_options(CLI::App& app, ReadSettings& read) {
@@ -79,9 +90,8 @@ void add_reading_options(CLI::App& app, ReadSettings& read) {
            "--footer", [&](Index n) { text.footer = n; }, "Pass over the last N rows")
         ->check(not_negative)
         ->type_name("N");
-    app.add_option_function<std::string>(
-           "--comment", [&](const std::string& mark) { text.comment = mark; },
-           "What starts a comment line (#); '' for nothing")
+    add_list(app, "--comment", text.comments,
+             "What starts a comment line (#); repeat it for more, or '' for nothing")
         ->type_name("MARK");
     add_list(app, "--na", text.na, "One more spelling of a missing value")->type_name("TEXT");
     app.add_flag("--transpose", read.transpose, "The file has a row for each variable");
@@ -90,12 +100,46 @@ void add_reading_options(CLI::App& app, ReadSettings& read) {
 }
 
 void add_file(CLI::App& app, ReadSettings& read) {
-    app.add_option("FILE", read.path, "Delimited text, .npy or Matrix Market; - is standard input")
+    app.add_option("FILE", read.paths,
+                   "Delimited text, .npy or Matrix Market, or their gzip; - is standard input. "
+                   "Several are one table")
         ->required()
         ->type_name("");
     app.add_option("--threads", read.threads, "Use at most N threads")
         ->check(CLI::Range(0, 4096).description(""))
         ->type_name("N");
+}
+
+void add_statistics(CLI::App& app, ScoreSettings& score) {
+    app.add_flag("--t2", score.t2, "Add Hotelling's T-squared");
+    app.add_flag("--q", score.q, "Add the squared residual Q");
+    const auto set_level = [&](double level) {
+        if (!(level > 0 && level < 1))
+            throw CLI::ValidationError("--confidence must be between 0 and 1, as in 0.99");
+        score.confidence = level;
+    };
+    app.add_option_function<double>("--confidence", set_level,
+                                    "Add their limits at this level, such as 0.99")
+        ->type_name("LEVEL");
+    app.add_flag("--varimax", score.varimax, "Rotate the components by varimax");
+}
+
+void set_fill_value(Gaps& gaps, const std::string& text) {
+    gaps.no_fill_value = text == "none";
+    gaps.fill_value = parse_number(text, Decimal::unknown);
+    if (!gaps.no_fill_value && !gaps.fill_value && kind_of(text, {}) != Kind::gap)
+        throw CLI::ValidationError("--fill-value is '" + text + "', but must be a number or none");
+}
+
+AxisPair parse_axes(const std::string& text) {
+    Index across = 0, up = 0;
+    char comma = 0;
+    std::istringstream stream(text);
+    if (!(stream >> across >> comma >> up) || !stream.eof() || comma != ',' ||
+        std::min(across, up) < 1 || across == up)
+        throw CLI::ValidationError("--axes is '" + text +
+                                   "', but must be two components, as in 2,3");
+    return {across - 1, up - 1};
 }
 
 void add_fitting_options(CLI::App& app, FitSettings& fit) {
@@ -116,9 +160,9 @@ void add_fitting_options(CLI::App& app, FitSettings& fit) {
                                 {"impute", PRINAX_MISSING_IMPUTE}},
                                "What to do about gaps: error, drop or impute")
         ->type_name("RULE");
-    app.add_option_function<double>(
-           "--fill-value", [&](double x) { fit.read.gaps.fill_value = x; },
-           "A number that marks a gap")
+    app.add_option_function<std::string>(
+           "--fill-value", [&](const std::string& text) { set_fill_value(fit.read.gaps, text); },
+           "A number that marks a gap, or none if every number is data")
         ->type_name("X");
     app.add_option_function<int>(
            "--iterations", [&](int n) { fit.iterations = n; },
@@ -147,29 +191,38 @@ void add_fitting_options(CLI::App& app, FitSettings& fit) {
         ->type_name("NAME");
     app.add_option("--seed", fit.seed, "For -k parallel (0)")->type_name("N");
 
-    app.option_defaults()->group("Output, where - is standard output");
+    app.option_defaults()->group("Output, where - is standard output and .gz compresses");
     app.add_flag("--json", fit.json, "Print the results as JSON");
-    add_path("--scores", fit.scores, "Write each row's labels and scores as CSV");
-    add_path("--loadings", fit.loadings, "Write each column's loadings as CSV");
+    add_path("--scores", fit.scores, "Write each row's labels and scores: .csv, .tsv or .npy");
+    add_path("--loadings", fit.loadings, "Write each column's loadings: .csv, .tsv or .npy");
     add_path("--save", fit.save, "Write the model, for prinax transform");
-    add_path("--report", fit.report, "Write an HTML page with plots");
+    CLI::Option* const report = add_path("--report", fit.report, "Write the plots: .html or .svg");
+    add_list(app, "--figures", fit.figures, "Draw only these")
+        ->delimiter(',')
+        ->check(CLI::IsMember({"scree", "circle", "scores", "biplot", "outliers", "loadings"}))
+        ->needs(report);
+    const auto set_axes = [&](const Names& pairs) {
+        for (const std::string& pair : pairs) fit.axes.push_back(parse_axes(pair));
+    };
+    app.add_option_function<Names>(
+           "--axes", set_axes, "Plot these two components; repeat it for more plots (1,2 and 1,3)")
+        ->allow_extra_args(false)
+        ->type_name("I,J")
+        ->needs(report);
+    add_statistics(app, fit.score);
 }
 
 void add_scoring_options(CLI::App& app, TransformSettings& transform) {
     app.add_option("-k,--components", transform.components, "Use only the first K components")
         ->check(CLI::Range(Index{1}, Index{1} << 48).description(""))
         ->type_name("K");
-    app.add_flag("--t2", transform.t2, "Add Hotelling's T-squared");
-    app.add_flag("--q", transform.q, "Add the squared residual Q");
-    app.add_option_function<double>(
-           "--confidence", [&](double level) { transform.confidence = level; },
-           "Add their limits at this level, such as 0.99")
-        ->type_name("LEVEL");
-    app.add_flag("--fitted", transform.fitted, "The limits are for rows that were in the fit")
+    add_statistics(app, transform.score);
+    app.add_flag("--fitted", transform.score.fitted, "The limits are for rows that were in the fit")
         ->needs("--confidence");
     app.add_flag("--impute", transform.impute, "Write the rows with their gaps filled, not scores")
-        ->excludes("--components", "--t2", "--q");
-    app.add_option("-o,--scores", transform.scores, "Write here, not to standard output")
+        ->excludes("--components", "--t2", "--q", "--varimax");
+    app.add_option("-o,--scores", transform.scores,
+                   "Write here, not to standard output: .csv, .tsv or .npy")
         ->type_name("FILE");
 }
 
@@ -202,8 +255,12 @@ int run(int count, char** arguments) {
     add_column_options(scoring, transform_settings.read);
     add_reading_options(scoring, transform_settings.read);
 
-    const CLI::App& informing =
-        *app.add_subcommand("info", "Show the version, kernel set, threads and BLAS");
+    InfoSettings info_settings;
+    CLI::App& informing = *app.add_subcommand(
+        "info", "Describe a saved model, or show the version, kernel set, threads and BLAS");
+    CLI::Option* const model =
+        informing.add_option("MODEL", info_settings.model, "From prinax fit --save")->type_name("");
+    informing.add_flag("--json", info_settings.json, "Print the model as JSON")->needs(model);
 
     constexpr int misuse = 2;
     try {
@@ -216,7 +273,7 @@ int run(int count, char** arguments) {
     } else if (scoring) {
         transform(transform_settings);
     } else if (informing) {
-        info();
+        info(info_settings);
     } else {
         std::cerr << app.help();
         return misuse;

@@ -7,6 +7,6 @@ namespace cli {
 
 void fit(FitSettings settings);
 void transform(TransformSettings settings);
-void info();
+void info(const InfoSettings& settings);
 
 } // namespace cli

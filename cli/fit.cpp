@@ -4,51 +4,55 @@
 #include "base/input_file.hpp"
 #include "commands.hpp"
 #include "fit_options.hpp"
-#include "output/csv.hpp"
 #include "output/summary.hpp"
-#include "report/page.hpp"
-#include "sources/source.hpp"
+#include "output/table_writer.hpp"
+#include "reporting.hpp"
+#include "scoring.hpp"
+#include "scrutiny.hpp"
 
 namespace cli {
 namespace {
 
-// The scores of a batch, with NaN for a row of weight 0 that has a gap and no rule for it.
-std::vector<double> score(const Result& result, Batch& batch, Index components) {
-    const Index p = std::ssize(result.variables);
-    const double* const column_weights = prinax_model_column_weights(result.model);
-    const bool fills_gaps = prinax_model_missing(result.model) != PRINAX_MISSING_ERROR;
-    std::vector<Index> left_out;
-    for (Index at = 0; !fills_gaps && at < std::ssize(batch.values); ++at)
-        if (std::isnan(batch.values[at]) && column_weights[at % p] > 0) {
-            batch.values[at] = prinax_model_center(result.model)[at % p];
-            left_out.push_back(at / p);
-        }
-
-    std::vector<double> scores(batch.rows * components);
-    const prinax_view x = batch.sparse.value_or(input_view(batch.values.data(), batch.rows, p));
-    const prinax_view out = output_view(scores.data(), batch.rows, components);
-    check(prinax_transform(result.model, &x, &out, components, PRINAX_WHITEN_AS_FITTED,
-                           result.settings.read.threads));
-    for (const Index i : left_out) std::fill_n(&scores[i * components], components, NAN);
-    return scores;
+// A row that the fit dropped is scored with its gaps filled. Without a rule for gaps, only a row of
+// weight 0 can have any, and its scores are NaN.
+void write_scores(Output& output, Source& source, const Result& result,
+                  const FitSettings& settings) {
+    const Scorer scorer(result.model, result.components(), settings.score, settings.read.threads,
+                        result.varimax ? &*result.varimax : nullptr);
+    const Index width = std::ssize(scorer.names());
+    TableWriter table(output, result.columns.names_of(result.columns.labels), scorer.names());
+    source.visit(settings.score.t2 || settings.score.q, [&](Batch& batch) {
+        const auto unscored = prinax_model_missing(result.model) == PRINAX_MISSING_ERROR
+                                  ? mark_unfitted_rows(result.model, batch, true)
+                                  : std::vector<Index>();
+        std::vector<double> values = scorer.score(batch);
+        for (const Index i : unscored) std::fill_n(&values[i * width], width, NAN);
+        table.add(batch.rows, batch.labels, values);
+    });
+    table.finish();
 }
 
-void write_scores_and_report(Source& source, const Result& result, Output* table, Output* report) {
-    const Index plotted = result.shown_components(Cloud::most_components);
-    const Index components = table ? result.components() : plotted;
-    Names header = result.columns.names_of(result.columns.labels);
-    for (Index c = 0; c < components; ++c) header.push_back(component_name(c));
-    if (table) write_csv_header(*table, header);
+// A row for each variable, and a column for each component.
+void write_loadings(Output& output, const Result& result) {
+    const Loadings loadings = result.loadings(result.varimax.has_value());
+    Names names;
+    for (Index c = 0; c < result.components(); ++c) names.push_back(loadings.name(c));
+    TableWriter table(output, {"column"}, names);
+    std::vector<double> row(names.size());
+    for (std::size_t j = 0; j < result.variables.size(); ++j) {
+        for (Index c = 0; c < result.components(); ++c) row[c] = loadings.of(c)[j];
+        table.add(1, {&result.variables[j], 1}, row);
+    }
+    table.finish();
+}
 
-    Cloud cloud(result.columns, plotted);
-    source.visit(false, [&](Batch& batch) {
-        const std::vector<double> scores = score(result, batch, components);
-        if (table) write_csv_rows(*table, batch.rows, batch.labels, scores);
-        if (report) cloud.add(batch, scores);
+Alarms count_alarms(Source& source, const Result& result, const FitSettings& settings) {
+    Monitor monitor(result.model, result.components(), settings);
+    source.visit(true, [&](Batch& batch) {
+        mark_unfitted_rows(result.model, batch, true);
+        monitor.add(batch);
     });
-    if (!report) return;
-    cloud.finish();
-    report->write(report_page(result, cloud));
+    return monitor.alarms();
 }
 
 std::string saved_bytes(const Model& model) {
@@ -61,25 +65,40 @@ std::string saved_bytes(const Model& model) {
 
 void fit(FitSettings settings) {
     settings.read.gaps.allowed = settings.missing != PRINAX_MISSING_ERROR;
-    Outputs outputs({settings.read.path, settings.center_file, settings.scale_file,
-                     settings.column_weights_file});
+    settings.score.fitted = true;
+    const bool diagnoses = settings.score.t2 || settings.score.q;
+    if (settings.score.confidence && !diagnoses && settings.report.empty())
+        fail("--confidence needs --t2, --q or --report");
+
+    Names inputs = settings.read.paths;
+    inputs.insert(inputs.end(),
+                  {settings.center_file, settings.scale_file, settings.column_weights_file});
+    Outputs outputs(inputs);
     const Names paths = {settings.scores, settings.loadings, settings.save, settings.report};
     const bool summarise = settings.json || std::ranges::count(paths, "-") == 0;
-    Output* const summary = outputs.add("the summary", summarise ? "-" : "");
-    Output* const scores = outputs.add("--scores", settings.scores);
-    Output* const loadings = outputs.add("--loadings", settings.loadings);
-    Output* const save = outputs.add("--save", settings.save);
-    Output* const report = outputs.add("--report", settings.report);
+    Output* const summary = outputs.add("the summary", summarise ? "-" : "", Product::summary);
+    Output* const scores = outputs.add("--scores", settings.scores, Product::table);
+    Output* const loadings = outputs.add("--loadings", settings.loadings, Product::table);
+    Output* const save = outputs.add("--save", settings.save, Product::model);
+    Output* const report = outputs.add("--report", settings.report, Product::report);
     const FitOptions options(settings);
 
-    blaming(shown_name(settings.read.path), [&] {
+    blaming(shown_name(settings.read.paths), [&] {
         const auto source = open_source(settings.read);
         const Columns& columns = source->columns();
-        const Model model = source->fit([&] { return options.make(columns); }, scores || report);
-        const Result result{settings, columns, model.get(), source->notes(),
-                            columns.names_of(columns.variables)};
-        if (scores || report) write_scores_and_report(*source, result, scores, report);
-        if (loadings) write_loadings(*loadings, model, result.variables);
+        const Model model =
+            source->fit([&] { return options.make(columns); }, scores || report || diagnoses);
+        Result result{settings.read.paths, columns, model.get(), source->notes()};
+        result.k_was_chosen = !settings.components.empty();
+        result.remarks = scrutinise(*source, result, settings);
+        if (settings.score.varimax)
+            result.varimax = rotate(model.get(), result.components(), settings.read.threads);
+        if (diagnoses && (summary || report))
+            result.alarms = count_alarms(*source, result, settings);
+
+        if (report) write_report(*report, *source, result, options, settings);
+        if (scores) write_scores(*scores, *source, result, settings);
+        if (loadings) write_loadings(*loadings, result);
         if (save) save->write(saved_bytes(model));
         if (summary) summary->write(settings.json ? summary_json(result) : summary_text(result));
     });

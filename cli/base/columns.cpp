@@ -78,7 +78,8 @@ void assign(Column& column, Role role, std::string_view reason = {}) {
 void assign_by_content(Column& column) {
     switch (column.content) {
     case Content::numbers:
-    case Content::counter: return assign(column, Role::variable);
+    case Content::suspect: return assign(column, Role::variable);
+    case Content::coordinates: return assign(column, Role::label, "coordinates");
     case Content::identifiers: return assign(column, Role::label, "identifiers");
     case Content::row_names: return assign(column, Role::label, "row names");
     case Content::dates: return assign(column, Role::label, "dates");
@@ -93,7 +94,7 @@ void keep_only(Columns& columns, const std::vector<Choice>& chosen, std::string_
         if (column.role != Role::label) assign(column, Role::excluded, reason);
     for (const auto [position, in_range] : chosen) {
         Column& column = columns.all[position];
-        if (in_range)
+        if (in_range && column.content != Content::coordinates)
             assign_by_content(column);
         else
             assign(column, Role::variable);
@@ -145,8 +146,12 @@ std::string Columns::place(std::size_t position) const {
     return fmt::format("column {} ({})", position + 1, shortened(all[position].name, 60));
 }
 
-Columns name_columns(std::size_t count, const Names& names) {
+void check_column_count(std::size_t count) {
     if (count > most_columns) reject("it has {} columns; the limit is {}", count, most_columns);
+}
+
+Columns name_columns(std::size_t count, const Names& names) {
+    check_column_count(count);
     Columns columns;
     columns.named = !names.empty();
     columns.all.resize(count);
@@ -170,6 +175,8 @@ void assign_roles(Columns& columns, const Selection& selection) {
     for (Column& column : columns.all) assign_by_content(column);
     if (!selection.columns.empty())
         keep_only(columns, resolve(columns, selection.columns, "--columns"), "not in --columns");
+    for (const Choice choice : resolve(columns, selection.keep, "--keep"))
+        assign(columns.all[choice.position], Role::variable, "--keep");
     std::vector<Choice> matches;
     if (columns.named && !selection.model_names.empty()) {
         matches = match_names(columns, selection.model_names);

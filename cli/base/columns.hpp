@@ -15,7 +15,8 @@ constexpr std::size_t most_columns = 10'000'000;
 // What the file suggests.
 enum class Content : std::uint8_t {
     numbers,
-    counter, // 1, 2, 3 and so on, under a name that does not say why
+    suspect,     // numbers that run like a coordinate, under a name that does not say so
+    coordinates, // years, times, wavelengths
     identifiers,
     row_names,
     dates,
@@ -36,7 +37,7 @@ struct Column {
     Content content = Content::numbers;
     Role role = Role::variable;
     bool percent = false;
-    std::string_view reason = {}; // why it is not a variable
+    std::string_view reason = {}; // why it is not a variable, or "--keep"
 };
 
 struct Columns {
@@ -50,6 +51,8 @@ struct Columns {
     Names names_of(const std::vector<std::size_t>& positions) const;
     std::string place(std::size_t position) const; // "column 3 (height)"
 };
+
+void check_column_count(std::size_t count);
 
 // Empty names become V1, V2, ..., and a repeated x becomes x.1, x.2, ...
 Columns name_columns(std::size_t count, const Names& names);

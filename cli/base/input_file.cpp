@@ -1,25 +1,38 @@
 #include "base/input_file.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 
 #include "base/failure.hpp"
 #include "base/progress.hpp"
+#include "base/words.hpp"
 
 namespace cli {
 
-InputFile::InputFile(const std::string& path) {
-    std::FILE* const file = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
-    if (!file) reject("cannot open it: {}", std::strerror(errno));
-    file_.reset(file, std::fclose);
+std::string shown_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+std::string shown_name(const Names& paths) {
+    if (paths.size() == 1) return shown_name(paths[0]);
+    return shown_name(paths[0]) + " and " + counted(std::ssize(paths) - 1, "more file");
+}
+
+// zlib passes bytes that are not gzip through as they are.
+InputFile::InputFile(const std::string& path)
+    : descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
+    if (descriptor_ < 0) reject("cannot open it: {}", std::strerror(errno));
     struct stat status = {};
-    if (fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) && std::ftell(file) == 0)
+    if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) &&
+        lseek(descriptor_, 0, SEEK_CUR) == 0)
         size_ = status.st_size;
+    file_.reset(gzdopen(descriptor_, "rb"), gzclose);
+    if (!file_) throw std::bad_alloc();
     std::string head;
-    read(head, 16);
+    read(head, 512);
     head_ = std::move(head);
 }
 
@@ -29,26 +42,31 @@ bool InputFile::read(std::string& bytes, std::size_t count) {
     head_.clear();
     const std::size_t start = bytes.size();
     bytes.resize(start + count);
-    const std::size_t got = std::fread(bytes.data() + start, 1, count, file_.get());
-    if (std::ferror(file_.get())) reject("cannot read it: {}", std::strerror(errno));
+    const std::size_t got = gzfread(bytes.data() + start, 1, count, file_.get());
+    const int cause = errno;
+    int error = Z_OK;
+    gzerror(file_.get(), &error);
+    if (error == Z_ERRNO) reject("cannot read it: {}", std::strerror(cause));
+    if (error != Z_OK)
+        reject("its gzip data are {}", error == Z_BUF_ERROR ? "cut short" : "damaged");
     bytes.resize(start + got);
-    position_ += got;
     if (size_ > 0)
-        show_progress("reading", static_cast<double>(position_) / static_cast<double>(size_));
+        show_progress("reading",
+                      static_cast<double>(gzoffset(file_.get())) / static_cast<double>(size_));
     else
-        show_progress(fmt::format("reading: {} MB", position_ / 1'000'000));
+        show_progress(fmt::format("reading: {} MB", gztell(file_.get()) / 1'000'000));
     return bytes.size() > before;
 }
 
 std::string_view InputFile::whole() {
-    if (size_ == 0) {
+    if (size_ == 0 || gzdirect(file_.get()) == 0) {
         const auto bytes = std::make_shared<std::string>();
         while (read(*bytes, 1 << 20)) {
         }
         whole_ = {bytes, bytes->data()};
         return *bytes;
     }
-    void* const start = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, fileno(file_.get()), 0);
+    void* const start = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor_, 0);
     if (start == MAP_FAILED) reject("cannot map it: {}", std::strerror(errno));
     whole_.reset(static_cast<const char*>(start),
                  [start, size = size_](const char*) { munmap(start, size); });

@@ -1,22 +1,24 @@
-// The bytes of a file, a pipe or, for the path "-", standard input.
+// The bytes of a file, a pipe or, for the path "-", standard input. gzip is undone on the way.
 #pragma once
 
-#include <cstdio>
+#include <zlib.h>
+
 #include <memory>
 #include <string>
 #include <string_view>
 
+#include "base/settings.hpp"
+
 namespace cli {
 
-inline std::string shown_name(const std::string& path) {
-    return path == "-" ? "standard input" : path;
-}
+std::string shown_name(const std::string& path);
+std::string shown_name(const Names& paths); // "a.csv and 2 more files"
 
 class InputFile {
 public:
     explicit InputFile(const std::string& path);
 
-    bool starts_with(std::string_view signature) const { return head_.starts_with(signature); }
+    std::string_view head() const { return head_; } // the first bytes, until read() is called
 
     // Appends up to `count` more bytes, and returns false once there are none.
     bool read(std::string& bytes, std::size_t count);
@@ -25,8 +27,9 @@ public:
     std::string_view whole();
 
 private:
-    std::shared_ptr<std::FILE> file_;
-    std::size_t size_ = 0, position_ = 0; // the size is 0 for a pipe
+    int descriptor_;
+    std::shared_ptr<gzFile_s> file_;
+    std::size_t size_ = 0; // on the disk; 0 for a pipe
     std::string head_;
     std::shared_ptr<const char> whole_;
 };

@@ -51,6 +51,13 @@ Model fit_view(const prinax_view& x, const Options& options, std::span<const dou
     return Model(model);
 }
 
+Names column_names(const prinax_model* model) {
+    Names names;
+    while (const char* const name = prinax_model_column_name(model, std::ssize(names)))
+        names.emplace_back(name);
+    return names;
+}
+
 prinax_view input_view(const double* values, Index rows, Index columns) {
     prinax_view view;
     prinax_view_dense(&view, values, PRINAX_FLOAT64, rows, columns, columns, 1);

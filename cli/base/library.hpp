@@ -30,6 +30,9 @@ Model fit_view(const prinax_view& x, const Options& options, std::span<const dou
 prinax_view input_view(const double* values, Index rows, Index columns);
 prinax_view output_view(double* values, Index rows, Index columns);
 
+Names column_names(const prinax_model* model); // or none
+
+inline std::string rotated_name(Index component) { return "RC" + std::to_string(component + 1); }
 inline std::string component_name(Index component) { return "PC" + std::to_string(component + 1); }
 
 } // namespace cli

@@ -21,14 +21,17 @@ struct TextSettings {
     bool units = false;
     Index skip = 0;
     std::optional<Index> footer;
-    std::optional<std::string> comment;
+    Names comments; // the marks, in place of #
     Names na;
 };
 
 // Each list holds names, positions and ranges.
 struct Selection {
-    Names columns, exclude, labels;
+    Names columns, exclude, labels, keep;
     std::string weights;
+
+    Names exclude_rows; // by their labels
+    bool all_rows = false;
 
     // What a model needs: this many columns, and these by name if it has names.
     std::size_t model_columns = 0;
@@ -38,7 +41,8 @@ struct Selection {
 struct Gaps {
     bool allowed = false;
     std::optional<double> fill_value;
-    std::vector<bool> masked; // the model's columns that may hold anything
+    bool no_fill_value = false; // the user says so
+    std::vector<bool> masked;   // the model's columns that may hold anything
     std::string cure = "--missing drop leaves such rows out, and --missing impute fills the gaps";
 
     bool allowed_in(std::size_t variable) const {
@@ -47,7 +51,7 @@ struct Gaps {
 };
 
 struct ReadSettings {
-    std::string path;
+    Names paths;
     TextSettings text;
     Selection selection;
     Gaps gaps;
@@ -55,8 +59,18 @@ struct ReadSettings {
     int threads = 0;
 };
 
+// What goes with each row's scores.
+struct ScoreSettings {
+    bool t2 = false, q = false, varimax = false;
+    bool fitted = false;                   // the limits are for rows that were in the fit
+    std::optional<double> confidence = {}; // adds the limits
+};
+
+using AxisPair = std::pair<Index, Index>; // across and up, from 0
+
 struct FitSettings {
     ReadSettings read;
+    ScoreSettings score;
     std::string components; // a count, a fraction or a rule
     bool center = true, scale = false, whiten = false;
     std::string center_file, scale_file, column_weights_file;
@@ -68,14 +82,21 @@ struct FitSettings {
     Index seed = 0;
     bool json = false;
     std::string scores, loadings, save, report;
+    Names figures; // or all
+    std::vector<AxisPair> axes;
 };
 
 struct TransformSettings {
     ReadSettings read;
+    ScoreSettings score;
     std::string model, scores = "-";
     Index components = 0;
-    bool t2 = false, q = false, fitted = false, impute = false;
-    std::optional<double> confidence;
+    bool impute = false;
+};
+
+struct InfoSettings {
+    std::string model; // if empty, the installation is described
+    bool json = false;
 };
 
 } // namespace cli

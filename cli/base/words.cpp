@@ -1,6 +1,7 @@
 #include "base/words.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 namespace cli {
 
@@ -41,6 +42,18 @@ std::string shortened(std::string_view text, std::size_t characters) {
 }
 
 std::string cited(std::string_view text) { return '\'' + shortened(text, 60) + '\''; }
+
+std::string as_argument(std::string_view text) {
+    const auto is_safe = [](unsigned char c) {
+        return std::isalnum(c) || std::string_view("_,.:/+-").find(c) != std::string_view::npos;
+    };
+    // A mark at the end would pass for the sentence's own.
+    if (!text.empty() && std::ranges::all_of(text, is_safe) && !std::ispunct(text.back()))
+        return std::string(text);
+    std::string quoted = "'";
+    for (const char c : text) quoted += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+    return quoted + '\'';
+}
 
 std::string counted(std::int64_t count, std::string_view noun) {
     std::string text = std::to_string(count);

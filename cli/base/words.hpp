@@ -22,7 +22,8 @@ std::size_t characters_in(std::string_view text);
 // At most `characters` long, with an ellipsis if it was cut.
 std::string shortened(std::string_view text, std::size_t characters);
 
-std::string cited(std::string_view text); // in quotes, and short enough for a message
+std::string cited(std::string_view text);       // in quotes, and short enough for a message
+std::string as_argument(std::string_view text); // quoted if a shell needs it
 std::string counted(std::int64_t count, std::string_view noun); // "1 row", "1,500 rows"
 
 // "a, b, c", with the middle left out if there are more than `most`.

@@ -24,6 +24,12 @@ char32_t take_character(std::string_view& text, bool& valid) {
     return code;
 }
 
+std::string inert(std::string_view text) {
+    const bool is_formula =
+        trimmed(text).find_first_of("=+-@\r") == 0 && !parse_number(text, Decimal::point);
+    return is_formula ? "'" + std::string(text) : std::string(text);
+}
+
 } // namespace
 
 std::string for_terminal(std::string_view text) {
@@ -55,12 +61,15 @@ std::string for_markup(std::string_view text) {
 }
 
 std::string for_csv(std::string_view text) {
-    const bool is_formula =
-        trimmed(text).find_first_of("=+-@\r") == 0 && !parse_number(text, Decimal::point);
-    const std::string inert = is_formula ? "'" + std::string(text) : std::string(text);
-    std::string cell(2 * inert.size() + 2, '\0');
-    cell.resize(csv_write(cell.data(), cell.size(), inert.data(), inert.size()));
+    const std::string safe = inert(text);
+    std::string cell(2 * safe.size() + 2, '\0');
+    cell.resize(csv_write(cell.data(), cell.size(), safe.data(), safe.size()));
     return cell;
+}
+
+// A spreadsheet may also cut at commas and semicolons, and run a formula that follows one.
+std::string for_tsv(std::string_view text) {
+    return text.find_first_of("\t\r\n\",;") == std::string_view::npos ? inert(text) : for_csv(text);
 }
 
 } // namespace cli

@@ -13,5 +13,6 @@ std::string for_markup(std::string_view text); // HTML and SVG
 
 // A quoted cell. What a spreadsheet would run as a formula gets an apostrophe in front.
 std::string for_csv(std::string_view text);
+std::string for_tsv(std::string_view text); // the same, but quoted only if it must be
 
 } // namespace cli

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <utility>
 
 #include "../../lib/io/destination.hpp"
 #include "base/failure.hpp"
@@ -55,7 +56,7 @@ void remove_drafts() {
         if (const char* const path = draft) unlink(path);
 }
 
-Output::Output(std::string path) : path_(std::move(path)) {
+Output::Output(std::string path, FileFormat format) : path_(std::move(path)), format_(format) {
     if (path_ == "-") return;
     std::error_code error;
     const fs::file_status status = fs::status(path_, error);
@@ -70,6 +71,7 @@ Output::Output(std::string path) : path_(std::move(path)) {
 }
 
 Output::~Output() {
+    if (gzip_) gzclose(gzip_);
     if (file_ && file_ != stdout) std::fclose(file_);
     if (draft_.empty()) return;
     unlink(draft_.c_str());
@@ -82,7 +84,7 @@ void Output::fail_writing() const {
 }
 
 // The draft is made at the first write, so that a run that is killed while it fits leaves nothing.
-void Output::open() {
+void Output::open_file() {
     if (target_.empty()) {
         file_ = path_ == "-" ? stdout : std::fopen(path_.c_str(), "wb");
         if (!file_) fail_writing();
@@ -100,14 +102,26 @@ void Output::open() {
     fchmod(descriptor, 0666 & ~mask);
 }
 
+// On digits, gzip's fastest level is several times as fast as its usual one, for a tenth more
+// bytes.
+void Output::open() {
+    open_file();
+    if (!names_gzip(path_)) return;
+    gzip_ = gzdopen(dup(fileno(file_)), "wb1");
+    if (!gzip_) fail_writing();
+}
+
 void Output::write(std::string_view bytes) {
     if (!file_) open();
     if (target_.empty()) clear_progress();
-    if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail_writing();
+    const std::size_t written = gzip_ ? gzfwrite(bytes.data(), 1, bytes.size(), gzip_)
+                                      : std::fwrite(bytes.data(), 1, bytes.size(), file_);
+    if (written != bytes.size()) fail_writing();
 }
 
 void Output::close() {
     if (!file_) open();
+    if (gzip_ && gzclose(std::exchange(gzip_, nullptr)) != Z_OK) fail_writing();
     if (std::fflush(file_) != 0 || (!draft_.empty() && fsync(fileno(file_)) != 0)) fail_writing();
 }
 
@@ -122,9 +136,9 @@ Outputs::Outputs(const Names& inputs) {
     std::signal(SIGXFSZ, SIG_IGN); // the write then fails, with a message
 }
 
-Output* Outputs::add(std::string_view flag, const std::string& path) {
+Output* Outputs::add(std::string_view flag, const std::string& path, Product product) {
     if (path.empty()) return nullptr;
-    Output& output = outputs_.emplace_back(path);
+    Output& output = outputs_.emplace_back(path, format_named(flag, path, product));
     const Claim claim{std::string(flag), path == "-" ? path : output.target_,
                       identity(path, STDOUT_FILENO)};
     for (const Claim& other : claims_)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -35,19 +36,31 @@ std::string left_out(const Columns& columns) {
     return joined(parts, "; ");
 }
 
-std::string treatment(const FitSettings& settings) {
-    Names parts = {!settings.center_file.empty() ? "centred on given values"
-                   : settings.center             ? "centred"
-                                                 : "not centred",
-                   !settings.scale_file.empty() ? "scaled by given values"
-                   : settings.scale             ? "scaled to unit variance"
-                                                : "not scaled"};
-    if (!settings.read.selection.weights.empty()) parts.emplace_back("rows weighted");
-    if (!settings.column_weights_file.empty()) parts.emplace_back("columns weighted");
-    if (settings.missing == PRINAX_MISSING_IMPUTE) parts.emplace_back("gaps imputed");
-    if (settings.ddof != 1) parts.push_back(fmt::format("ddof {}", settings.ddof));
-    if (settings.whiten) parts.emplace_back("scores whitened");
+std::string treatment(const prinax_model* model) {
+    constexpr std::array centring = {"not centred", "centred", "centred on given values"};
+    constexpr std::array scaling = {"not scaled", "scaled to unit variance",
+                                    "scaled by given values"};
+    Names parts = {centring[prinax_model_centering(model)], scaling[prinax_model_scaling(model)]};
+    if (prinax_model_total_weight(model) != static_cast<double>(prinax_model_rows(model)))
+        parts.emplace_back("rows weighted");
+    if (std::ranges::any_of(
+            std::span(prinax_model_column_weights(model), prinax_model_columns(model)),
+            [](double weight) { return weight != 0 && weight != 1; }))
+        parts.emplace_back("columns weighted");
+    if (const double fill = prinax_model_fill_value(model); !std::isnan(fill))
+        parts.push_back(fmt::format("{} as a gap", fill));
+    if (prinax_model_missing(model) == PRINAX_MISSING_IMPUTE) parts.emplace_back("gaps imputed");
+    if (prinax_model_ddof(model) != 1)
+        parts.push_back(fmt::format("ddof {}", prinax_model_ddof(model)));
+    if (prinax_model_whitens(model)) parts.emplace_back("scores whitened");
     return joined(parts, ", ");
+}
+
+std::string rows_over(const Alarms::Statistic& statistic, double confidence) {
+    if (std::isnan(statistic.limit)) return "no limit, for lack of rows";
+    if (statistic.limit == 0) return "0, since the components hold all the variance";
+    return fmt::format("{} over the {:g}% limit of {:.5g}", counted(statistic.rows, "row"),
+                       100 * confidence, statistic.limit);
 }
 
 } // namespace
@@ -60,12 +73,18 @@ double Result::cumulative(Index component) const {
     return prinax_model_cumulative_ratios(model)[component];
 }
 
-std::span<const double> Result::axis(Index component) const {
-    return {prinax_model_axes(model) + component * variables.size(), variables.size()};
+Loadings Result::loadings(bool rotated) const {
+    return {rotated ? varimax->patterns.data() : prinax_model_axes(model), variables.size(),
+            rotated};
 }
 
-std::vector<std::size_t> Result::leading_variables(Index component, std::size_t count) const {
-    const auto loadings = axis(component);
+double Result::rotated_ratio(Index component) const {
+    const double total = prinax_model_total_variance(model);
+    return total > 0 ? varimax->variances[component] / total : 0;
+}
+
+std::vector<std::size_t> Loadings::leading(Index component, std::size_t count) const {
+    const auto loadings = of(component);
     std::vector<std::size_t> order(loadings.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t j) { return -std::abs(loadings[j]); });
@@ -90,10 +109,6 @@ std::vector<std::pair<std::string, std::string>> Result::facts() const {
         else if (prinax_model_constant_columns(model)[j])
             constant.push_back(variables[j]);
     const Index dropped = prinax_model_dropped_rows(model);
-    const std::span shares(prinax_model_column_ratios(model), variables.size());
-    const auto largest = std::ranges::max_element(shares);
-    const bool dominates =
-        *largest > 0.9 && shares.size() - constant.size() - masked.size() > 2 && !settings.scale;
 
     std::vector<std::pair<std::string, std::string>> facts = {
         {"read as", joined(notes, ", ")},
@@ -102,12 +117,10 @@ std::vector<std::pair<std::string, std::string>> Result::facts() const {
         {"masked", some_names(masked)},
         {"constant", some_names(constant)},
         {"dropped", dropped > 0 ? counted(dropped, "row") + " with gaps" : ""},
-        {"fitted", treatment(settings)},
-        {"note",
-         dominates
-             ? fmt::format("{} has {:.1f}% of the variance; --scale makes the columns count alike",
-                           shortened(variables[largest - shares.begin()], 40), 100 * *largest)
-             : ""}};
+        {"fitted", treatment(model)},
+        {"T-squared", alarms ? rows_over(alarms->t2, alarms->confidence) : ""},
+        {"Q", alarms ? rows_over(alarms->q, alarms->confidence) : ""}};
+    for (const std::string& remark : remarks) facts.emplace_back("note", remark);
     std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
     return facts;
 }

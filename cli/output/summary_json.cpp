@@ -35,6 +35,23 @@ std::string summary_json(const Result& result) {
     field("means", list(prinax_model_means(model), p));
     field("center", list(prinax_model_center(model), p));
     field("scales", list(prinax_model_scales(model), p));
+    field("notes", result.remarks);
+    if (const auto& alarms = result.alarms)
+        for (const auto& [key, statistic] :
+             {std::pair("t2", alarms->t2), std::pair("q", alarms->q)})
+            field(key, {{"confidence", alarms->confidence},
+                        {"limit", statistic.limit},
+                        {"rows_over", statistic.rows}});
+    if (const auto& varimax = result.varimax) {
+        const auto rows = [&](const std::vector<double>& matrix, Index width) {
+            json lists = json::array();
+            for (Index c = 0; c < k; ++c) lists.push_back(list(&matrix[c * width], width));
+            return lists;
+        };
+        field("varimax", {{"variance", varimax->variances},
+                          {"rotation", rows(varimax->rotation, k)},
+                          {"patterns", rows(varimax->patterns, p)}});
+    }
     text += "  \"axes\": [\n";
     for (Index c = 0; c < k; ++c)
         text += "    " + list(result.axis(c).data(), p).dump() + (c + 1 < k ? ",\n" : "\n");

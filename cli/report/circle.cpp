@@ -1,37 +1,11 @@
 #include <algorithm>
-#include <numbers>
 #include <set>
 
+#include "report/arrows.hpp"
 #include "report/figures.hpp"
-#include "report/placement.hpp"
 
 namespace cli {
 namespace {
-
-constexpr int sectors = 12; // of many variables, the outermost in each is named
-
-void draw_arrow(Svg& svg, Point from, Point to, std::string_view tooltip) {
-    const double length = std::hypot(to.x - from.x, to.y - from.y), head = std::min(8.0, length);
-    if (length < 0.5) return;
-    const Point along{(to.x - from.x) / length * head, (to.y - from.y) / length * head};
-    const Point base{to.x - along.x, to.y - along.y};
-    svg.line(from, base, blue, R"(stroke-width="1.3")");
-    svg.add(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f} {:.1f} {:.1f}z" fill="{}">{}</path>)", to.x,
-            to.y, base.x - 0.36 * along.y, base.y + 0.36 * along.x, base.x + 0.36 * along.y,
-            base.y - 0.36 * along.x, blue, tooltip_markup(tooltip));
-}
-
-// Names keep clear of the arrows, which are listed as points along them.
-std::vector<Point> draw_arrows(Svg& svg, Point centre, const std::vector<Tag>& tips) {
-    std::vector<Point> obstacles;
-    for (const auto& [tip, name] : tips) {
-        draw_arrow(svg, centre, tip, name);
-        for (int step = 0; step < 25; ++step)
-            obstacles.push_back({centre.x + (tip.x - centre.x) * step / 25.5,
-                                 centre.y + (tip.y - centre.y) * step / 25.5});
-    }
-    return obstacles;
-}
 
 // One dot serves all the variables on a pixel, or on a few if they are very many.
 std::vector<Point> draw_dots(Svg& svg, const std::vector<Tag>& tips) {
@@ -51,23 +25,10 @@ std::vector<Point> draw_dots(Svg& svg, const std::vector<Tag>& tips) {
     return dots;
 }
 
-std::vector<Tag> outermost(const std::vector<Tag>& tips, Point centre) {
-    std::vector<Tag> chosen; // the tips come longest first
-    const auto angle = [&](const Tag& tag) {
-        return std::atan2(tag.point.y - centre.y, tag.point.x - centre.x);
-    };
-    for (const Tag& tip : tips)
-        if (std::ranges::all_of(chosen, [&](const Tag& other) {
-                return std::cos(angle(tip) - angle(other)) <
-                       std::cos(2 * std::numbers::pi / sectors);
-            }))
-            chosen.push_back(tip);
-    return chosen;
-}
-
 } // namespace
 
-Figure circle_figure(const Result& result) {
+Figure circle_figure(const Result& result, AxisPair axes) {
+    const auto [across, up] = axes;
     const Index p = std::ssize(result.variables);
     std::vector<double> correlations(result.components() * p);
     const prinax_view out = output_view(correlations.data(), result.components(), p);
@@ -83,10 +44,9 @@ Figure circle_figure(const Result& result) {
     for (Index j = 0; j < p; ++j)
         if (!prinax_model_constant_columns(result.model)[j] &&
             prinax_model_column_weights(result.model)[j] > 0)
-            tips.push_back({plot.at({correlations[j], correlations[p + j]}), result.variables[j]});
-    std::ranges::stable_sort(tips, {}, [&](const Tag& tag) {
-        return -std::hypot(tag.point.x - centre.x, tag.point.y - centre.y);
-    });
+            tips.push_back({plot.at({correlations[across * p + j], correlations[up * p + j]}),
+                            result.variables[j]});
+    sort_longest_first(tips, centre);
 
     Svg svg;
     plot.draw_zero_lines(svg);
@@ -94,7 +54,7 @@ Figure circle_figure(const Result& result) {
             centre.y, plot.at({1, 0}).x - centre.x);
     const bool few = tips.size() <= most_named_variables;
     const std::vector<Point> obstacles =
-        few ? draw_arrows(svg, centre, tips) : draw_dots(svg, tips);
+        few ? draw_arrows(svg, centre, tips, blue) : draw_dots(svg, tips);
     const std::vector<Tag> named = few ? tips : outermost(tips, centre);
     for (const Tag& tag : few ? std::span<const Tag>() : named)
         svg.add(R"(<circle cx="{:.0f}" cy="{:.0f}" r="2.6" fill="{}"/>)", tag.point.x, tag.point.y,
@@ -102,20 +62,19 @@ Figure circle_figure(const Result& result) {
     const std::size_t unplaced =
         draw_tags(svg, named, obstacles, plot.box, centre, named.size() <= 14 ? 12 : 10.5);
     plot.draw_frame(svg);
-    plot.draw_x_axis(svg, axis_title(result, 0), ticks);
-    plot.draw_y_axis(svg, axis_title(result, 1), ticks);
+    plot.draw_x_axis(svg, axis_title(result, across), ticks);
+    plot.draw_y_axis(svg, axis_title(result, up), ticks);
 
-    return {
-        svg.finish({figure_width, figure_height}, "Correlation circle"), "Correlation circle.",
-        fmt::format("Each {} gives a column's correlations with PC1 and PC2{}. Near the circle, "
-                    "these two hold all of its variance.{}",
-                    few ? "arrow" : "dot",
-                    result.settings.center && result.settings.center_file.empty()
-                        ? ""
-                        : ", about the fit's centre",
-                    !few           ? " The outermost are named."
-                    : unplaced > 0 ? " Names are shown where there is room."
-                                   : "")};
+    return {svg.finish({figure_width, figure_height}, "Correlation circle"), "Correlation circle.",
+            fmt::format("Each {} gives a column's correlations with {} and {}{}. Near the circle, "
+                        "these two hold all of its variance.{}",
+                        few ? "arrow" : "dot", component_name(across), component_name(up),
+                        prinax_model_centering(result.model) == PRINAX_ADJUSTMENT_FITTED
+                            ? ""
+                            : ", about the fit's centre",
+                        !few           ? " The outermost are named."
+                        : unplaced > 0 ? " Names are shown where there is room."
+                                       : "")};
 }
 
 } // namespace cli

@@ -20,6 +20,10 @@ public:
 
     std::size_t group_of(const std::string& value); // a new value starts a group
     bool are_shown() const { return !title_.empty(); }
+    // Whether the group is one value of the label, and not an interval or the rest.
+    bool is_kind(std::size_t group) const {
+        return are_shown() && edges_.empty() && !is_other(group);
+    }
     const std::string& title() const { return title_; }
     std::string_view colour(std::size_t group) const;
 

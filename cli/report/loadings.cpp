@@ -11,14 +11,29 @@ namespace {
 constexpr Index most_panels = 4;
 constexpr double wide_width = 2 * figure_width + 32;
 
-Figure as_bars(const Result& result, Index panels) {
+std::string title_of(const Result& result, const Loadings& loadings, Index c) {
+    return with_share(loadings.name(c),
+                      loadings.rotated ? result.rotated_ratio(c) : result.ratio(c));
+}
+
+Figure figure_of(const Svg& svg, double bottom, const Result& result, const Loadings& loadings) {
+    const std::string title = loadings.rotated ? "Varimax loadings" : "Loadings";
+    return {svg.finish({wide_width, bottom + x_axis_height}, title), title + ".",
+            fmt::format("The weight of each of the {} in each component. A component's squared "
+                        "loadings sum to {}.",
+                        counted(std::ssize(result.variables), "column"),
+                        loadings.rotated ? "its variance" : "1"),
+            true};
+}
+
+Figure as_bars(const Result& result, const Loadings& loadings, Index panels) {
     constexpr double row_height = 20, top = 26, gap = 16, size = 12;
     const std::size_t p = result.variables.size();
     double left = 0, largest = 0;
     for (const std::string& name : result.variables)
         left = std::max(left, 1.2 * text_width(shortened(name, 32), size) + 14); // for wider fonts
     for (Index c = 0; c < panels; ++c)
-        for (const double loading : result.axis(c)) largest = std::max(largest, std::abs(loading));
+        for (const double loading : loadings.of(c)) largest = std::max(largest, std::abs(loading));
     const double rows = static_cast<double>(p), bottom = top + row_height * (rows + 0.4);
     const double width = std::min((wide_width - left) / static_cast<double>(panels), 400.0);
 
@@ -29,7 +44,7 @@ Figure as_bars(const Result& result, Index panels) {
                         Interval{-largest, largest}.widened(1.12),
                         {rows - 0.3, -0.7}};
         for (std::size_t j = 0; j < p; ++j) {
-            const double loading = result.axis(c)[j], row = static_cast<double>(j);
+            const double loading = loadings.of(c)[j], row = static_cast<double>(j);
             const Point tip = plot.at({loading, row}), root = plot.at({0, row});
             svg.line({plot.box.left, tip.y}, {plot.box.right, tip.y}, "#eee");
             svg.rectangle(
@@ -39,13 +54,11 @@ Figure as_bars(const Result& result, Index panels) {
                 svg.text({left - 8, tip.y}, shortened(result.variables[j], 32), {size, "end"});
         }
         svg.line({plot.box.middle().x, top}, {plot.box.middle().x, bottom}, faint_ink);
-        svg.text({plot.box.middle().x, 11}, axis_title(result, c), {14});
+        svg.text({plot.box.middle().x, 11}, title_of(result, loadings, c), {14});
         plot.draw_frame(svg);
         plot.draw_x_axis(svg, "Loading", round_values(plot.x, 4));
     }
-    return {svg.finish({wide_width, bottom + x_axis_height}, "Loadings"), "Loadings.",
-            "The weight of each column in each component. A component's squared loadings sum to 1.",
-            true};
+    return figure_of(svg, bottom, result, loadings);
 }
 
 struct Abscissa {
@@ -98,7 +111,7 @@ std::string outline(const Plot& plot, std::span<const double> places,
     return path;
 }
 
-Figure as_lines(const Result& result, Index panels) {
+Figure as_lines(const Result& result, const Loadings& loadings, Index panels) {
     constexpr double height = 112, gap = 14, left = 76;
     const auto [places, title] = abscissa_of(result);
     Svg svg;
@@ -107,30 +120,28 @@ Figure as_lines(const Result& result, Index panels) {
         const double top = 6 + static_cast<double>(c) * (height + gap);
         bottom = top + height;
         Interval range{0, 0};
-        for (const double loading : result.axis(c)) range.include(loading);
+        for (const double loading : loadings.of(c)) range.include(loading);
         const Plot plot{{left, top, wide_width - 18, bottom},
                         {places.front(), places.back()},
                         range.widened(1.15)};
         svg.line(plot.at({plot.x.low, 0}), plot.at({plot.x.high, 0}), rule_colour);
         svg.add(
             R"(<path d="{}" fill="none" stroke="{}" stroke-width="{}" stroke-linejoin="round"/>)",
-            outline(plot, places, result.axis(c)), blue, places.size() > 1000 ? 0.6 : 1.4);
+            outline(plot, places, loadings.of(c)), blue, places.size() > 1000 ? 0.6 : 1.4);
         plot.draw_frame(svg);
-        plot.draw_y_axis(svg, axis_title(result, c), round_values(plot.y, 3.5));
+        plot.draw_y_axis(svg, title_of(result, loadings, c), round_values(plot.y, 3.5));
         plot.draw_x_axis(svg, c + 1 == panels ? title : "", round_values(plot.x, 10));
     }
-    return {svg.finish({wide_width, bottom + x_axis_height}, "Loadings"), "Loadings.",
-            fmt::format("The weight of each of the {} in each component.",
-                        counted(std::ssize(places), "column")),
-            true};
+    return figure_of(svg, bottom, result, loadings);
 }
 
 } // namespace
 
-Figure loadings_figure(const Result& result) {
+Figure loadings_figure(const Result& result, bool rotated) {
+    const Loadings loadings = result.loadings(rotated);
     const Index panels = result.shown_components(most_panels);
-    return result.variables.size() <= most_named_variables ? as_bars(result, panels)
-                                                           : as_lines(result, panels);
+    return result.variables.size() <= most_named_variables ? as_bars(result, loadings, panels)
+                                                           : as_lines(result, loadings, panels);
 }
 
 } // namespace cli

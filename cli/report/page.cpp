@@ -5,7 +5,6 @@
 #include "base/input_file.hpp"
 #include "base/words.hpp"
 #include "output/escape.hpp"
-#include "report/figures.hpp"
 
 namespace cli {
 namespace {
@@ -46,7 +45,7 @@ std::string variance_table(const Result& result) {
     const Index shown = result.shown_components(most_tabled_components);
     for (Index c = 0; c < shown; ++c) {
         std::string leading;
-        for (const std::size_t j : result.leading_variables(c, 4))
+        for (const std::size_t j : result.loadings(false).leading(c, 4))
             leading += fmt::format("{}&nbsp;<span>{}{:.3f}</span> ",
                                    for_markup(shortened(result.variables[j], 32)),
                                    result.axis(c)[j] < 0 ? "−" : "+", std::abs(result.axis(c)[j]));
@@ -66,16 +65,9 @@ std::string variance_table(const Result& result) {
 
 } // namespace
 
-std::string report_page(const Result& result, const Cloud& cloud) {
-    std::vector<Figure> figures = {scree_figure(result)};
-    if (cloud.components() > 1) figures.push_back(circle_figure(result));
-    for (std::size_t panel = 0; panel < cloud.panels().size(); ++panel)
-        figures.push_back(scores_figure(result, cloud, panel));
-    figures.push_back(loadings_figure(result));
-
+std::string report_page(const Result& result, std::span<const Figure> figures) {
     // A report is passed around, so it names no folder.
-    const std::string file =
-        std::filesystem::path(shown_name(result.settings.read.path)).filename();
+    const std::string file = std::filesystem::path(shown_name(result.paths)).filename();
     std::string page(head);
     page += fmt::format("<title>PCA of {0}</title>\n<h1>Principal components of {0}</h1>\n"
                         "<dl><dt>size<dd>{1}\n",
@@ -86,7 +78,7 @@ std::string report_page(const Result& result, const Cloud& cloud) {
     for (int number = 1; const Figure& figure : figures)
         page +=
             fmt::format("<figure{}>{}\n<figcaption><b>Figure {}. {}</b> {}</figcaption></figure>\n",
-                        figure.wide ? " class=\"wide\"" : "", figure.svg, number++,
+                        figure.wide ? " class=\"wide\"" : "", figure.drawing.markup, number++,
                         for_markup(figure.title), for_markup(figure.caption));
     return page + variance_table(result) +
            fmt::format("</main>\n<footer>Made with prinax {}.</footer>\n</html>\n",

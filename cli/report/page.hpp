@@ -1,11 +1,10 @@
 // The report: one HTML page that needs no script and no other file.
 #pragma once
 
-#include "output/result.hpp"
-#include "report/cloud.hpp"
+#include "report/figures.hpp"
 
 namespace cli {
 
-std::string report_page(const Result& result, const Cloud& cloud);
+std::string report_page(const Result& result, std::span<const Figure> figures);
 
 } // namespace cli

@@ -1,15 +1,22 @@
+#include <numeric>
+
 #include "base/words.hpp"
 #include "report/figures.hpp"
 
 namespace cli {
 namespace {
 
-constexpr Index most_bars = 20, most_labelled_bars = 13;
+constexpr Index most_labelled_bars = 13;
+constexpr std::string_view grey = "#b5b5b5";
 
-void draw_key(Svg& svg, Point pen) {
-    svg.rectangle({pen.x, pen.y - 5, pen.x + 10, pen.y + 5}, blue);
-    svg.text({pen.x + 15, pen.y}, "each component", {12, "start"});
-    pen.x += 120;
+void draw_key(Svg& svg, Point pen, bool some_left_out) {
+    const auto draw_entry = [&](std::string_view colour, std::string_view words) {
+        svg.rectangle({pen.x, pen.y - 5, pen.x + 10, pen.y + 5}, colour);
+        svg.text({pen.x + 15, pen.y}, words, {12, "start"});
+        pen.x += 1.15 * text_width(words, 12) + 30;
+    };
+    draw_entry(blue, some_left_out ? "kept" : "each component");
+    if (some_left_out) draw_entry(grey, "left out");
     svg.line(pen, {pen.x + 20, pen.y}, red, R"(stroke-width="1.6")");
     svg.add(R"(<circle cx="{}" cy="{}" r="3" fill="{}"/>)", pen.x + 10, pen.y, red);
     svg.text({pen.x + 25, pen.y}, "cumulative", {12, "start"});
@@ -17,9 +24,11 @@ void draw_key(Svg& svg, Point pen) {
 
 } // namespace
 
-Figure scree_figure(const Result& result) {
-    const Index bars = std::min(result.components(), most_bars);
-    const double top = std::max(100 * result.cumulative(bars - 1), 1e-3);
+Figure scree_figure(const Result& result, std::span<const double> ratios) {
+    const Index bars = std::ssize(ratios), k = result.components();
+    std::vector<double> sums(ratios.size());
+    std::partial_sum(ratios.begin(), ratios.end(), sums.begin());
+    const double top = std::max(100 * sums.back(), 1e-3);
     const Interval percents{0, (top > 80 ? 100 : top) * 1.07};
     const auto ticks = round_values(percents, 5);
     const Plot plot{{y_axis_width(ticks), 26, figure_width - 10, figure_height - x_axis_height},
@@ -33,11 +42,10 @@ Figure scree_figure(const Result& result) {
     std::string curve;
     Svg marks;
     for (Index c = 0; c < bars; ++c) {
-        const double place = static_cast<double>(c) + 1, percent = 100 * result.ratio(c);
-        const Point own = plot.at({place, percent}),
-                    sum = plot.at({place, 100 * result.cumulative(c)});
-        svg.rectangle({own.x - half, own.y, own.x + half, plot.box.bottom}, blue,
-                      axis_title(result, c));
+        const double place = static_cast<double>(c) + 1, percent = 100 * ratios[c];
+        const Point own = plot.at({place, percent}), sum = plot.at({place, 100 * sums[c]});
+        svg.rectangle({own.x - half, own.y, own.x + half, plot.box.bottom}, c < k ? blue : grey,
+                      with_share(component_name(c), ratios[c]));
         if (bars <= most_labelled_bars)
             svg.text({own.x, own.y + (c == 0 && plot.box.bottom - own.y > 24 ? 14 : -9)},
                      fmt::format("{:.1f}", percent),
@@ -47,18 +55,19 @@ Figure scree_figure(const Result& result) {
     }
     svg.add(R"(<path d="{}" fill="none" stroke="{}" stroke-width="1.6"/>{})", curve, red,
             marks.body());
-    draw_key(svg, {plot.box.left, 9});
+    draw_key(svg, {plot.box.left, 9}, bars > k);
     plot.draw_frame(svg);
     plot.draw_x_axis(svg, "Component", round_values(plot.x, 13, 1));
     plot.draw_y_axis(svg, "Share of the variance (%)", ticks);
 
-    const Index first = std::min<Index>(bars, 2);
-    std::string caption = fmt::format("The first {} {:.1f}% of the total variance.",
-                                      first == 1 ? "component holds" : "two components hold",
-                                      100 * result.cumulative(first - 1));
-    if (bars < result.components())
-        caption +=
-            fmt::format(" Shown are {} of {}.", bars, counted(result.components(), "component"));
+    const Index told = result.k_was_chosen ? k : std::min<Index>(k, 2);
+    std::string caption =
+        fmt::format("The first {} {:.1f}% of the total variance.",
+                    told == 1 ? "component holds" : counted(told, "component") + " hold",
+                    100 * result.cumulative(told - 1));
+    if (bars < k) caption += fmt::format(" Shown are {} of {}.", bars, counted(k, "component"));
+    if (prinax_model_missing(result.model) == PRINAX_MISSING_IMPUTE)
+        caption += " No more are shown, since the imputed values depend on how many are kept.";
     return {svg.finish({figure_width, figure_height}, "Scree plot"), "Variance by component.",
             caption};
 }

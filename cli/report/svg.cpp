@@ -4,6 +4,12 @@
 #include "output/escape.hpp"
 
 namespace cli {
+namespace {
+
+constexpr std::string_view common_attributes =
+    R"(xmlns="http://www.w3.org/2000/svg" font-family="Helvetica, Arial, sans-serif")";
+
+} // namespace
 
 double text_width(std::string_view text, double size) {
     double ems = 0;
@@ -39,11 +45,24 @@ void Svg::text(Point centre_line, std::string_view words, const Font& font) {
         for_markup(words));
 }
 
-std::string Svg::finish(Point size, std::string_view description) const {
-    return fmt::format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {:.0f} {:.0f}" role="img" )"
-        R"(aria-label="{}" font-family="Helvetica, Arial, sans-serif">{}</svg>)",
-        size.x, size.y, for_markup(description), body_);
+void Svg::place(const Drawing& drawing, Point corner) {
+    add(R"(<svg x="{:.0f}" y="{:.0f}" width="{:.0f}" height="{:.0f}" overflow="visible"{})",
+        corner.x, corner.y, drawing.size.x, drawing.size.y,
+        std::string_view(drawing.markup).substr(drawing.markup.find(' ')));
+}
+
+Drawing Svg::finish(Point size, std::string_view description) const {
+    return {
+        fmt::format(R"(<svg {} viewBox="0 0 {:.0f} {:.0f}" role="img" aria-label="{}">{}</svg>)",
+                    common_attributes, size.x, size.y, for_markup(description), body_),
+        size};
+}
+
+std::string Svg::document(Point size) const {
+    return fmt::format(R"(<svg {0} width="{1:.0f}" height="{2:.0f}" viewBox="0 0 {1:.0f} {2:.0f}">)"
+                       R"(<rect width="100%" height="100%" fill="#fff"/>{3}</svg>)"
+                       "\n",
+                       common_attributes, size.x, size.y, body_);
 }
 
 } // namespace cli

@@ -32,6 +32,12 @@ struct Font {
 // An estimate for Helvetica.
 double text_width(std::string_view text, double size);
 
+// An svg element, to stand in a page or in another drawing.
+struct Drawing {
+    std::string markup;
+    Point size;
+};
+
 class Svg {
 public:
     void line(Point from, Point to, std::string_view colour, std::string_view attributes = "");
@@ -45,7 +51,10 @@ public:
     }
 
     const std::string& body() const { return body_; }
-    std::string finish(Point size, std::string_view description) const;
+    void place(const Drawing& drawing, Point corner);
+
+    Drawing finish(Point size, std::string_view description) const;
+    std::string document(Point size) const; // a file of its own, on white
 
 private:
     std::string body_;

@@ -20,15 +20,26 @@ struct Half {
     }
 };
 
-using Load = double (*)(const char* bytes, bool swapped);
+struct Boolean {
+    std::uint8_t byte;
+
+    explicit operator double() const { return byte != 0 ? 1 : 0; }
+};
+
+// Converts the chosen elements of a row, whose elements are `step` bytes apart.
+using Load = void (*)(const char* row, std::size_t step, std::span<const std::size_t> chosen,
+                      bool swapped, double* out);
 
 template <class T>
-double load(const char* bytes, bool swapped) {
-    T value;
-    auto* const own = reinterpret_cast<char*>(&value);
-    std::memcpy(own, bytes, sizeof value);
-    if (swapped) std::reverse(own, own + sizeof value);
-    return static_cast<double>(value);
+void load(const char* row, std::size_t step, std::span<const std::size_t> chosen, bool swapped,
+          double* out) {
+    for (const std::size_t j : chosen) {
+        T value;
+        auto* const own = reinterpret_cast<char*>(&value);
+        std::memcpy(own, row + j * step, sizeof value);
+        if (swapped) std::reverse(own, own + sizeof value);
+        *out++ = static_cast<double>(value);
+    }
 }
 
 struct Coding {
@@ -44,13 +55,19 @@ constexpr Coding coding(char kind, std::optional<prinax_type> type = {}) {
 }
 
 const Coding* coding_of(const Element& element) {
-    static constexpr Coding codings[] = {
-        coding<Half>('f', PRINAX_FLOAT16),       coding<float>('f', PRINAX_FLOAT32),
-        coding<double>('f', PRINAX_FLOAT64),     coding<long double>('f'),
-        coding<std::int8_t>('i', PRINAX_INT8),   coding<std::uint8_t>('u', PRINAX_UINT8),
-        coding<std::int16_t>('i', PRINAX_INT16), coding<std::uint16_t>('u', PRINAX_UINT16),
-        coding<std::int32_t>('i', PRINAX_INT32), coding<std::uint32_t>('u'),
-        coding<std::int64_t>('i', PRINAX_INT64), coding<std::uint64_t>('u')};
+    static constexpr Coding codings[] = {coding<Half>('f', PRINAX_FLOAT16),
+                                         coding<float>('f', PRINAX_FLOAT32),
+                                         coding<double>('f', PRINAX_FLOAT64),
+                                         coding<long double>('f'),
+                                         coding<std::int8_t>('i', PRINAX_INT8),
+                                         coding<std::uint8_t>('u', PRINAX_UINT8),
+                                         coding<std::int16_t>('i', PRINAX_INT16),
+                                         coding<std::uint16_t>('u', PRINAX_UINT16),
+                                         coding<std::int32_t>('i', PRINAX_INT32),
+                                         coding<std::uint32_t>('u'),
+                                         coding<std::int64_t>('i', PRINAX_INT64),
+                                         coding<std::uint64_t>('u'),
+                                         coding<Boolean>('b')};
     for (const Coding& coding : codings)
         if (coding.kind == element.kind && coding.bytes == element.bytes) return &coding;
     return nullptr;
@@ -81,10 +98,9 @@ void Array::transpose() {
 
 void Array::copy(Index first, Index count, std::span<const std::size_t> chosen, double* out) const {
     const Load load = coding_of(element)->load;
-    for (Index i = first; i < first + count; ++i)
-        for (const std::size_t j : chosen)
-            *out++ =
-                load(data + (i * row_stride + j * column_stride) * element.bytes, element.swapped);
+    for (Index i = first; i < first + count; ++i, out += chosen.size())
+        load(data + i * row_stride * element.bytes, column_stride * element.bytes, chosen,
+             element.swapped, out);
 }
 
 } // namespace cli

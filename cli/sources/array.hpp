@@ -11,7 +11,7 @@
 namespace cli {
 
 struct Element {
-    char kind = 'f'; // as in NumPy: 'f'loat, 'i'nteger or 'u'nsigned
+    char kind = 'f'; // as in NumPy: 'f'loat, 'i'nteger, 'u'nsigned or 'b'oolean
     std::size_t bytes = 8;
     bool swapped = false;
 

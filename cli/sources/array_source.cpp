@@ -3,12 +3,16 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/coordinates.hpp"
 #include "base/failure.hpp"
 #include "base/progress.hpp"
 #include "sources/reader.hpp"
 
 namespace cli {
 namespace {
+
+// Coordinates are sought in so many rows, of an array narrow enough to be a table and not a field.
+constexpr Index sampled_rows = 1000, widest_table = 1024;
 
 // The fill value as the array would store it.
 double rounded(double value, const Element& element) {
@@ -21,14 +25,22 @@ double rounded(double value, const Element& element) {
 
 class ArraySource final : public Source {
 public:
-    ArraySource(Array array, const ReadSettings& settings)
-        : array_(std::move(array)), gaps_(settings.gaps),
-          fill_(rounded(gaps_.fill_value.value_or(NAN), array_.element)) {
+    ArraySource(std::vector<Array> parts, const ReadSettings& settings)
+        : parts_(std::move(parts)), array_(parts_[0]), gaps_(settings.gaps) {
         if (settings.transpose) array_.transpose();
-        if (array_.rows == 0 || array_.columns == 0)
-            reject("it is empty: {} x {}", array_.rows, array_.columns);
+        for (const Array& part : parts_) rows_ += part.rows;
+        if (rows_ == 0 || array_.columns == 0)
+            reject("it is empty: {} x {}", rows_, array_.columns);
         columns_ = name_columns(array_.columns, array_.column_names);
+        if (array_.columns <= widest_table && !columns_.named)
+            find_coordinates(columns_, [&](std::size_t j) {
+                std::vector<double> values(std::min(rows_, sampled_rows));
+                copy(0, std::ssize(values), {&j, 1}, values.data());
+                std::erase_if(values, [](double x) { return !std::isfinite(x); });
+                return values;
+            });
         assign_roles(columns_, settings.selection);
+        ask_about_suspects(columns_, settings.selection);
         if (!array_.row_names.empty()) {
             columns_.labels.push_back(columns_.all.size());
             columns_.all.push_back({"row", Content::row_names, Role::label, false, "row names"});
@@ -40,6 +52,10 @@ public:
         try {
             Model model = fit_view(view(), options(), weights_);
             gaps_.allowed = true; // those that remain are in rows or columns of weight 0
+            const double* const column_weights = prinax_model_column_weights(model.get());
+            gaps_.masked.resize(columns_.variables.size());
+            for (std::size_t v = 0; v < gaps_.masked.size(); ++v)
+                gaps_.masked[v] = column_weights[v] == 0;
             return model;
         } catch (const BadInput&) {
             visit(true, [](Batch&) {}); // names a bad value by its place in the file
@@ -51,14 +67,15 @@ public:
         const std::size_t p = columns_.variables.size();
         const Index step = batch_rows(array_.columns);
         Batch batch;
-        for (Index first = 0; first < array_.rows; first += step) {
-            show_progress("scoring", static_cast<double>(first) / static_cast<double>(array_.rows));
-            batch.rows = std::min(step, array_.rows - first);
+        for (Index first = 0; first < rows_; first += step) {
+            show_progress("scoring", static_cast<double>(first) / static_cast<double>(rows_));
+            batch.first = first;
+            batch.rows = std::min(step, rows_ - first);
             batch.values.resize(batch.rows * p);
             copy(first, batch.rows, columns_.variables, batch.values.data());
             if (!weights_.empty())
                 batch.weights.assign(&weights_[first], &weights_[first] + batch.rows);
-            check_values(first, batch);
+            if (!are_finite(batch.values)) check_values(first, batch);
             write_labels(first, batch);
             visitor(batch);
         }
@@ -69,8 +86,17 @@ public:
 
 private:
     void copy(Index first, Index count, std::span<const std::size_t> chosen, double* out) const {
-        array_.copy(first, count, chosen, out);
-        std::replace(out, out + count * chosen.size(), fill_, static_cast<double>(NAN));
+        for (const Array& part : parts_) {
+            const Index rows = std::clamp<Index>(part.rows - first, 0, count);
+            double* const end = out + rows * chosen.size();
+            part.copy(first, rows, chosen, out);
+            if (gaps_.fill_value)
+                std::replace(out, end, rounded(*gaps_.fill_value, part.element),
+                             static_cast<double>(NAN));
+            out = end;
+            count -= rows;
+            first = std::max<Index>(first - part.rows, 0);
+        }
     }
 
     // In place if the library reads the type and the variables are neighbours.
@@ -79,7 +105,7 @@ private:
         const Index p = std::ssize(chosen);
         const Element& element = array_.element;
         const auto type = element.library_type();
-        if (type && chosen.back() - chosen.front() + 1 == chosen.size() &&
+        if (type && parts_.size() == 1 && chosen.back() - chosen.front() + 1 == chosen.size() &&
             reinterpret_cast<std::uintptr_t>(array_.data) % element.bytes == 0) {
             prinax_view view;
             prinax_view_dense(&view, array_.data + chosen[0] * array_.column_stride * element.bytes,
@@ -89,14 +115,16 @@ private:
         reader_.copy = [this](Index row, Index rows, Index column, Index columns, double* out) {
             copy(row, rows, std::span(columns_.variables).subspan(column, columns), out);
         };
-        const bool narrow = element.kind == 'f' && element.bytes <= 4;
-        return reader_.view(narrow ? PRINAX_FLOAT32 : PRINAX_FLOAT64, array_.rows, p);
+        const bool narrow = std::ranges::all_of(parts_, [](const Array& part) {
+            return part.element.kind == 'f' && part.element.bytes <= 4;
+        });
+        return reader_.view(narrow ? PRINAX_FLOAT32 : PRINAX_FLOAT64, rows_, p);
     }
 
     void read_weights() {
-        weights_.resize(array_.rows);
-        copy(0, array_.rows, {&*columns_.weight, 1}, weights_.data());
-        for (Index i = 0; i < array_.rows; ++i)
+        weights_.resize(rows_);
+        copy(0, rows_, {&*columns_.weight, 1}, weights_.data());
+        for (Index i = 0; i < rows_; ++i)
             if (!(weights_[i] >= 0) || std::isinf(weights_[i]))
                 reject("row {}, {}: the weight {} is missing, negative or infinite", i + 1,
                        columns_.place(*columns_.weight), weights_[i]);
@@ -108,7 +136,7 @@ private:
             double& value = batch.values[at];
             if (std::isfinite(value)) continue;
             const std::size_t i = at / p, v = at % p;
-            if ((!batch.weights.empty() && batch.weights[i] == 0) ||
+            if (batch.weight(static_cast<Index>(i)) == 0 ||
                 (v < gaps_.masked.size() && gaps_.masked[v]))
                 value = NAN;
             else if (std::isinf(value))
@@ -126,14 +154,15 @@ private:
             for (const std::size_t& j : columns_.labels) {
                 double value = 0;
                 const bool is_name = columns_.all[j].content == Content::row_names;
-                if (!is_name) array_.copy(i, 1, {&j, 1}, &value);
+                if (!is_name) copy(i, 1, {&j, 1}, &value);
                 batch.labels.push_back(is_name ? array_.row_names[i] : fmt::format("{}", value));
             }
     }
 
-    Array array_;
+    std::vector<Array> parts_;
+    Array& array_; // the first
+    Index rows_ = 0;
     Gaps gaps_;
-    double fill_;
     Columns columns_;
     std::vector<double> weights_;
     Reader reader_;
@@ -141,8 +170,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Source> array_source(Array array, const ReadSettings& settings) {
-    return std::make_unique<ArraySource>(std::move(array), settings);
+std::unique_ptr<Source> array_source(std::vector<Array> parts, const ReadSettings& settings) {
+    return std::make_unique<ArraySource>(std::move(parts), settings);
 }
 
 } // namespace cli

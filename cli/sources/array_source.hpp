@@ -6,6 +6,7 @@
 
 namespace cli {
 
-std::unique_ptr<Source> array_source(Array array, const ReadSettings& settings);
+// The parts have the same columns, and lie one below the other.
+std::unique_ptr<Source> array_source(std::vector<Array> parts, const ReadSettings& settings);
 
 } // namespace cli

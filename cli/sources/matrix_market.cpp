@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/columns.hpp"
 #include "base/failure.hpp"
 #include "base/words.hpp"
 #include "text/cell.hpp"
@@ -12,18 +13,17 @@
 namespace cli {
 namespace {
 
-// Even an empty row takes memory, so one short line could otherwise ask for all of it.
-constexpr Index longest_side = 250'000'000;
-
 class MatrixMarket {
 public:
-    MatrixMarket(InputFile file, const std::string& encoding) : lines_(std::move(file), encoding) {}
+    MatrixMarket(InputFile file, const ReadSettings& settings)
+        : lines_(std::move(file), settings.text.encoding), transposed_(settings.transpose) {}
 
     std::variant<Array, Triplets> read() {
         read_banner();
         if (!next(sparse_ ? 3 : 2)) reject("it ends before the line that gives its size");
         rows_ = whole(0, 1, longest_side);
         columns_ = whole(1, 1, longest_side);
+        check_column_count(transposed_ ? rows_ : columns_);
         if (mirror_ != 0 && rows_ != columns_)
             reject("it is symmetric, but {} x {}", rows_, columns_);
         if (sparse_) return read_entries(whole(2, 0, INT64_MAX));
@@ -69,6 +69,7 @@ private:
 
     double value(std::size_t cell) const {
         const auto number = parse_number(cells_[cell], Decimal::unknown);
+        if (!number && !sparse_ && kind_of(cells_[cell], {}) == Kind::gap) return NAN;
         if (!number || std::isinf(*number))
             reject("line {}: {} is not a finite number", lines_.number(), cited(cells_[cell]));
         return *number;
@@ -121,6 +122,7 @@ private:
     }
 
     Lines lines_;
+    bool transposed_;
     Splitter splitter_{' '};
     std::span<const std::string_view> cells_;
     bool sparse_ = false, pattern_ = false;
@@ -130,8 +132,8 @@ private:
 
 } // namespace
 
-std::variant<Array, Triplets> read_matrix_market(InputFile file, const std::string& encoding) {
-    return MatrixMarket(std::move(file), encoding).read();
+std::variant<Array, Triplets> read_matrix_market(InputFile file, const ReadSettings& settings) {
+    return MatrixMarket(std::move(file), settings).read();
 }
 
 } // namespace cli

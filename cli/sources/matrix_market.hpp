@@ -8,7 +8,8 @@
 
 namespace cli {
 
-constexpr std::string_view matrix_market_signature = "%%MatrixMarket";
+// Even an empty row takes memory, so one short line could otherwise ask for all of it.
+constexpr Index longest_side = 250'000'000;
 
 struct Triplets {
     struct Entry {
@@ -21,6 +22,6 @@ struct Triplets {
 };
 
 // A symmetric matrix comes back with both of its halves.
-std::variant<Array, Triplets> read_matrix_market(InputFile file, const std::string& encoding);
+std::variant<Array, Triplets> read_matrix_market(InputFile file, const ReadSettings& settings);
 
 } // namespace cli

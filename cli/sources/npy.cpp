@@ -42,7 +42,7 @@ Element parse_element(std::string_view value) {
     if (value.starts_with('[')) reject("it holds records, and not an array of numbers");
     const std::string_view code = value.substr(1, value.find(value[0], 1) - 1);
     if (code.size() < 2) reject_header();
-    Element element{code[1] == 'b' ? 'u' : code[1], 0,
+    Element element{code[1], 0,
                     code[0] == (std::endian::native == std::endian::little ? '>' : '<')};
     const char* const end = code.data() + code.size();
     if (std::from_chars(code.data() + 2, end, element.bytes).ptr != end || !element.is_readable())
@@ -118,11 +118,16 @@ Array read_npy(InputFile file, bool flatten) {
     array.row_stride = fortran ? 1 : array.columns;
     array.column_stride = fortran ? array.rows : 1;
     const char kind = array.element.kind;
-    array.notes = {fmt::format(".npy, {} of {}{}", extents,
-                               kind == 'f'   ? "float"
-                               : kind == 'i' ? "int"
-                                             : "uint",
-                               8 * array.element.bytes)};
+    const std::string type = fmt::format("{}{}",
+                                         kind == 'f'   ? "float"
+                                         : kind == 'i' ? "int"
+                                                       : "uint",
+                                         8 * array.element.bytes);
+    array.notes = {fmt::format(".npy, {} of {}", extents, kind == 'b' ? "bool" : type)};
+    // Any byte but 0 is True. If every True is 1, as it usually is, the library reads them in
+    // place.
+    if (kind == 'b' && std::ranges::all_of(bytes, [](unsigned char byte) { return byte <= 1; }))
+        array.element.kind = 'u';
     return fortran && shape.size() > 2 ? with_columns_in_c_order(array, shape) : array;
 }
 

@@ -6,8 +6,6 @@
 
 namespace cli {
 
-constexpr std::string_view npy_signature = "\x93NUMPY";
-
 // A vector is one column. With `flatten`, all axes after the first make up the columns, in C order.
 Array read_npy(InputFile file, bool flatten);
 

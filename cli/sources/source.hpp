@@ -17,17 +17,20 @@ public:
 
     virtual ~Source() = default;
 
-    // Call it at most once, and first. `revisit` says that visit() will follow.
-    virtual Model fit(const MakeOptions& options, bool revisit) = 0;
+    // It may be called again, with other options. `every_row` says what visit() must then give.
+    virtual Model fit(const MakeOptions& options, bool every_row) = 0;
 
-    // Hands over all the rows in order, once. Sparse rows stay so unless `dense` is set.
+    // Hands over the rows in order: once, or after a fit any number of times. Sparse rows stay so
+    // unless `dense` is set. After a fit that did not ask for every row, it may give only those
+    // that are extreme in some column.
     virtual void visit(bool dense, const Visitor& visitor) = 0;
 
+    virtual bool is_sparse() const { return false; }
     virtual const Columns& columns() const = 0;
     virtual Names notes() const = 0; // how it was read, for the user
 };
 
-// The first bytes tell the format.
+// The first bytes tell the format. Several files are the rows of one table.
 std::unique_ptr<Source> open_source(const ReadSettings& settings);
 
 // All the numbers in a file, row after row.

@@ -1,6 +1,7 @@
 #include "sources/sparse_source.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "base/failure.hpp"
 #include "base/progress.hpp"
@@ -38,6 +39,7 @@ public:
         Batch batch;
         for (Index first = 0; first < n; first += step) {
             show_progress("scoring", static_cast<double>(first) / static_cast<double>(n));
+            batch.first = first;
             batch.rows = std::min(step, n - first);
             std::vector<Index> offsets(&offsets_[first], &offsets_[first] + batch.rows + 1);
             for (Index& offset : offsets) offset -= offsets_[first];
@@ -53,6 +55,7 @@ public:
         }
     }
 
+    bool is_sparse() const override { return true; }
     const Columns& columns() const override { return columns_; }
     Names notes() const override { return notes_; }
 
@@ -90,7 +93,15 @@ private:
 
 } // namespace
 
-std::unique_ptr<Source> sparse_source(Triplets matrix, const ReadSettings& settings) {
+std::unique_ptr<Source> sparse_source(std::vector<Triplets> parts, const ReadSettings& settings) {
+    Triplets matrix = std::move(parts[0]);
+    for (Triplets& part : std::span(parts).subspan(1)) {
+        if (matrix.rows + part.rows > longest_side)
+            reject("the files have more than {} rows in all", longest_side);
+        for (const auto& [row, column, value] : std::exchange(part.entries, {}))
+            matrix.entries.push_back({static_cast<std::int32_t>(matrix.rows + row), column, value});
+        matrix.rows += part.rows;
+    }
     return std::make_unique<SparseSource>(std::move(matrix), settings);
 }
 

@@ -6,6 +6,7 @@
 
 namespace cli {
 
-std::unique_ptr<Source> sparse_source(Triplets matrix, const ReadSettings& settings);
+// The parts have the same columns, and lie one below the other.
+std::unique_ptr<Source> sparse_source(std::vector<Triplets> parts, const ReadSettings& settings);
 
 } // namespace cli

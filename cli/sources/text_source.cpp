@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/progress.hpp"
+#include "sources/digest.hpp"
 #include "sources/reader.hpp"
 #include "sources/spool.hpp"
 #include "text/table.hpp"
@@ -26,48 +27,66 @@ public:
           can_stream_(!settings.gaps.allowed && !settings.gaps.fill_value),
           stored_(table_.columns().variables), values_(bytes_to_hold(stored_.size())) {}
 
-    Model fit(const MakeOptions& options, bool revisit) override {
-        Stream stream;
-        for (Batch batch; table_.read(batch, revisit);) {
-            if (!stream && can_stream_ &&
-                !values_.has_room_for(batch.values.size() * sizeof(double)))
-                stream = start_stream(options());
-            if (stream) push(stream, batch.values.data(), batch.rows, batch.weights);
-            if (!stream || revisit) keep(batch);
-        }
-        was_read_ = true;
-        if (!stream) return fit_view(kept_rows(), options(), kept_weights());
+    Model fit(const MakeOptions& options, bool every_row) override {
+        if (!was_read_) read(options, every_row);
+        if (!stream_) return fit_view(kept_rows(), options(), kept_weights());
         prinax_model* model = nullptr;
-        check(prinax_stream_solve(stream.get(), options().get(), &model));
+        check(prinax_stream_solve(stream_.get(), options().get(), &model));
         return Model(model);
     }
 
     void visit(bool, const Visitor& visitor) override {
         Batch batch;
-        if (!was_read_) {
-            while (table_.read(batch, true)) visitor(batch);
-            return;
-        }
-        const Index p = std::ssize(columns().variables);
-        Index first = 0;
-        std::size_t label_start = 0;
-        for (const auto& [rows, label_end] : batches_) {
-            show_progress("scoring", static_cast<double>(first) / static_cast<double>(rows_));
-            batch.rows = rows;
-            batch.values.resize(rows * p);
-            copy(first, rows, 0, p, batch.values.data());
-            batch.weights = kept_weights(first, rows);
-            batch.labels = kept_labels(label_start, label_end);
-            visitor(batch);
-            first += rows;
-            label_start = label_end;
-        }
+        if (!was_read_)
+            while (table_.read(batch)) visitor(batch);
+        else if (digest_)
+            for (const auto& [place, row] : digest_->rows()) visitor(batch = row);
+        else
+            visit_kept_rows(visitor);
     }
 
     const Columns& columns() const override { return table_.columns(); }
     Names notes() const override { return table_.notes(); }
 
 private:
+    void read(const MakeOptions& options, bool every_row) {
+        for (Batch batch; table_.read(batch);) {
+            if (!stream_ && can_stream_ &&
+                !values_.has_room_for(batch.values.size() * sizeof(double))) {
+                stream_ = start_stream(options());
+                if (!every_row) start_digest();
+            }
+            if (stream_) push(stream_, batch.values.data(), batch.rows, batch.weights);
+            if (digest_)
+                digest_->add(batch);
+            else
+                keep(batch);
+        }
+        was_read_ = true;
+    }
+
+    void start_digest() {
+        digest_.emplace(stored_.size());
+        visit_kept_rows([&](const Batch& batch) { digest_->add(batch); });
+    }
+
+    void visit_kept_rows(const Visitor& visitor) const {
+        const Index p = std::ssize(columns().variables);
+        Batch batch;
+        std::size_t label_start = 0;
+        for (const auto& [rows, label_end] : batches_) {
+            show_progress("scoring", static_cast<double>(batch.first) / static_cast<double>(rows_));
+            batch.rows = rows;
+            batch.values.resize(rows * p);
+            copy(batch.first, rows, 0, p, batch.values.data());
+            batch.weights = kept_weights(batch.first, rows);
+            batch.labels = kept_labels(label_start, label_end);
+            visitor(batch);
+            batch.first += rows;
+            label_start = label_end;
+        }
+    }
+
     Stream start_stream(const Options& options) const {
         prinax_stream* created = nullptr;
         check(prinax_stream_create(std::ssize(stored_), options.get(), &created));
@@ -147,6 +166,8 @@ private:
     std::vector<std::pair<Index, std::size_t>> batches_; // their rows, and where their labels end
     Index rows_ = 0;
     Reader reader_;
+    Stream stream_;
+    std::optional<Digest> digest_; // in place of the kept rows
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "sources/transposed_text.hpp"
 
+#include "base/coordinates.hpp"
 #include "base/failure.hpp"
 #include "base/words.hpp"
 #include "sources/array_source.hpp"
@@ -13,7 +14,7 @@ Array read_whole(Table& table) {
     const std::vector<std::size_t> stored = columns.variables;
     std::vector<double> values;
     Names row_names;
-    for (Batch batch; table.read(batch, true);) {
+    for (Batch batch; table.read(batch);) {
         values.insert(values.end(), batch.values.begin(), batch.values.end());
         for (std::size_t at = 0; at < batch.labels.size(); at += columns.labels.size())
             row_names.push_back(batch.labels[at]);
@@ -44,16 +45,24 @@ std::unique_ptr<Source> transposed_text_source(InputFile file, const ReadSetting
     own.selection.model_names.clear();
     own.gaps.allowed |= std::ranges::count(own.gaps.masked, true) > 0;
     own.gaps.masked.clear();
-    turned.selection.columns = turned.selection.exclude = turned.selection.labels = {};
+    turned.selection.exclude = turned.selection.labels = turned.selection.keep = {};
+    turned.selection.columns = {":"};
 
     Table table(std::move(file), own);
     Array array = read_whole(table);
     const Columns& columns = table.columns();
-    if (settings.selection.columns.empty() && columns.variables[0] == 0 && starts_in_order(array))
-        reject("{} is in order, so it may name the variables. --label {} says that it does, and "
-               "--columns : that it is data",
-               columns.place(0), cited(columns.all[0].name));
-    return array_source(std::move(array), turned);
+    const Selection& selection = settings.selection;
+    if (selection.columns.empty() && columns.variables[0] == 0 &&
+        columns.all[0].reason != "--keep" && starts_in_order(array))
+        reject("{0} is in order, so it may name the variables. --label {1} says that it does, and "
+               "--keep {1} that it is data",
+               columns.place(0), as_argument(columns.all[0].name));
+    if (selection.columns.empty() && !selection.all_rows && selection.model_columns == 0) {
+        OddLabels odd_labels;
+        for (const std::string& name : array.column_names) odd_labels.add(name);
+        odd_labels.ask("--exclude");
+    }
+    return array_source({std::move(array)}, turned);
 }
 
 } // namespace cli

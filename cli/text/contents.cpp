@@ -3,46 +3,12 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/coordinates.hpp"
 #include "base/failure.hpp"
 #include "base/words.hpp"
 
 namespace cli {
 namespace {
-
-constexpr std::size_t shortest_counter = 20; // fewer rising values may well be measurements
-
-// "PatientID", "patient_id" and "Patient Id" all end in "id".
-std::string last_word(std::string_view name) {
-    const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
-    const auto is_upper = [](char c) { return c >= 'A' && c <= 'Z'; };
-    while (name.ends_with('.')) name.remove_suffix(1);
-    std::size_t start = name.find_last_of(" _.-") + 1;
-    for (std::size_t i = start + 1; i < name.size(); ++i)
-        if (is_lower(name[i - 1]) && is_upper(name[i])) start = i;
-    return lower_case(name.substr(start));
-}
-
-// Whole numbers can be codes, and the name must say so. A vaguer name will do if they rise.
-Content content_of_numbers(const std::vector<double>& numbers, const std::string& name,
-                           bool first) {
-    const std::string word = last_word(name), lower = lower_case(name);
-    if (is_among(word, {"date", "datetime", "timestamp"})) return Content::dates;
-    if (!are_whole(numbers)) return Content::numbers;
-    if (is_among(word, {"id", "zip", "zipcode"}) || lower.starts_with("id_") ||
-        lower.starts_with("unnamed: ") || is_among(lower, {"rownames", "row.names", "#", "...1"}))
-        return Content::identifiers;
-
-    const bool rising = numbers.size() >= 3 && are_rising(numbers);
-    const bool counts = rising && (numbers[0] == 0 || numbers[0] == 1) &&
-                        numbers.back() - numbers[0] == static_cast<double>(numbers.size() - 1);
-    if ((rising && is_among(lower, {"index", "idx", "row", "sample", "subject", "patient", "case",
-                                    "record", "obs", "observation"})) ||
-        (counts && is_among(word, {"index", "no", "nr", "num", "number"})) ||
-        is_among(lower, {"sample number", "sample_number", "sample no", "sample_no"}))
-        return Content::identifiers;
-    return first && counts && numbers.size() >= shortest_counter ? Content::counter
-                                                                 : Content::numbers;
-}
 
 bool is_date(std::string_view cell) {
     return cell.size() >= 8 && is_digit(cell[0]) &&
@@ -66,9 +32,9 @@ void describe(Column& column, std::size_t j, const Layout& layout, Rows body) {
     else if (j == 0 && !layout.names.empty() && name.empty())
         column.content = Content::row_names;
     else if (words.size() > numbers.size() && variety(words) > variety(numbers))
-        column.content = std::ranges::all_of(words, is_date) ? Content::dates : Content::text;
-    else
-        column.content = content_of_numbers(numbers_in(body, j), name, j == 0);
+        column.content = 2 * std::ranges::count_if(words, is_date) > std::ssize(words)
+                             ? Content::dates
+                             : Content::text;
     const auto is_percent = [](std::string_view cell) { return cell.ends_with('%'); };
     column.percent = 2 * std::ranges::count_if(numbers, is_percent) > std::ssize(numbers);
 }
@@ -80,6 +46,7 @@ Columns describe_columns(const Layout& layout, Rows body) {
     for (std::size_t j = 0; j < layout.width; ++j) describe(columns.all[j], j, layout, body);
     if (columns.all[0].content == Content::row_names && columns.all[0].name == "V1")
         columns.all[0].name = "row";
+    find_coordinates(columns, [&](std::size_t j) { return numbers_in(body, j); });
     return columns;
 }
 

@@ -59,11 +59,12 @@ char best_delimiter(const Names& lines) {
             delimiter = candidate;
         }
     if (best.width == 0) return ' ';
-    if (delimiter == ';' || delimiter == '|') return delimiter;
 
-    // Aligned columns may hold a few tabs, or decimal commas, as in "1,5 2,5".
+    // Aligned columns may hold a few tabs, or decimal commas, as in "1,5 2,5", and a
+    // label may be any mark.
     const Trial spaces = try_delimiter(lines, ' ');
-    const bool leaves_runs = 2 * best.runs > best.lines && !best.headed;
+    const bool leaves_runs =
+        delimiter != ';' && delimiter != '|' && 2 * best.runs > best.lines && !best.headed;
     const bool is_rare = 2 * best.lines < spaces.lines;
     return (leaves_runs || is_rare) && spaces.numbers >= best.numbers - best.runs ? ' ' : delimiter;
 }
@@ -86,7 +87,7 @@ char find_delimiter(Lines& lines, const TextSettings& settings) {
     for (std::size_t reach = 1; reach <= 256 && sample.size() < 8; reach *= 4) {
         sample = lines.peek(reach * trial_lines, reach * trial_bytes);
         std::erase_if(sample, [&](const std::string& line) {
-            return trimmed(line).empty() || is_comment(line, settings);
+            return trimmed(line).empty() || !comment_mark(line, settings).empty();
         });
     }
     return best_delimiter(sample);

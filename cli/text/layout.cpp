@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_set>
 
+#include "base/coordinates.hpp"
 #include "base/failure.hpp"
 #include "base/words.hpp"
 #include "text/numeric_header.hpp"
@@ -173,12 +175,54 @@ private:
         return false;
     }
 
+    // Where the longest run of solid rows starts.
+    std::size_t longest_run() const {
+        std::size_t best = 0, best_length = 0, length = 0;
+        for (std::size_t i = 0; i < rows_.size(); ++i) {
+            length = is_solid(rows_[i]) ? length + 1 : 0;
+            if (length > best_length) best = i + 1 - (best_length = length);
+        }
+        return best;
+    }
+
+    // The flags that pass over the lines up to `last_title`. A long preamble may have a few lines
+    // that look like rows, and then goes on to the longest run of them, or to its header.
+    std::string flags_to_pass(Index last_title) const {
+        Rows above = rows_.first(longest_run());
+        const auto solid =
+            std::ranges::count_if(above, [&](const Row& row) { return is_solid(row); });
+        if (above.empty() || 2 * solid >= std::ssize(above))
+            return fmt::format("--skip {}", last_title);
+
+        const auto mark_of = [](const Row& row) { return trimmed(row.text).substr(0, 1); };
+        const auto is_marked = [&](const Row& row) {
+            return is_among(mark_of(row), {"%", "@", "!", ";", "*", "/"});
+        };
+        const Row& last = above.back();
+        if (above.size() > 1 && !is_marked(last) && last.fits(width_) && numbers(last).empty() &&
+            words(last).size() == numeric_.size() && width_ > 1)
+            above = above.first(above.size() - 1);
+        if (!std::ranges::all_of(above, is_marked))
+            return fmt::format("--skip {}", above.back().line);
+        std::set<std::string_view> marks;
+        for (const Row& row : above) marks.insert(mark_of(row));
+        for (const Row& row : comments_) marks.insert(comment_mark(row.text, settings_));
+        std::string flags;
+        for (const std::string_view mark : marks)
+            flags += (flags.empty() ? "--comment " : " --comment ") + as_argument(mark);
+        return flags;
+    }
+
     [[noreturn]] void reject_misfit(const Row& row, Index last_title) const {
         if (row.cells.empty()) reject_open_quote(row.line);
+        const bool may_be_cut = delimiter_ == ',' &&
+                                row.count(Kind::word) * 2 >= std::ssize(row.cells) &&
+                                row.cells.size() < width_ && width_ <= 2 * row.cells.size();
         reject("line {} has {}, but the rows below have {}: {}. If the table starts lower down, "
-               "--skip {} passes over the lines above it{}",
+               "say {}{}",
                row.line, counted(std::ssize(row.cells), "cell"), width_, cited(row.text),
-               last_title, delimiter_ == ',' ? "; decimal commas need quotes, or --delimiter" : "");
+               flags_to_pass(last_title),
+               may_be_cut ? "; decimal commas need quotes" : "");
     }
 
     // Lines above the table are titles, unless they could be damaged rows or a header.
@@ -203,9 +247,13 @@ private:
         const Row& row = rows_[header];
         layout_.notes.push_back(fmt::format("header on line {}", row.line));
         layout_.first_row = header + 1;
+        const auto check_fit = [&](std::size_t i) {
+            if (i < solid_ && solid_ < rows_.size() && !rows_[i].fits(width_))
+                reject_misfit(rows_[i], rows_[solid_].line - 1);
+        };
+        for (std::size_t i = header + 2; i < solid_; ++i) check_fit(i);
         if (!below(header).empty()) pass_units(header + 1);
-        for (std::size_t i = layout_.first_row; i < solid_ && solid_ < rows_.size(); ++i)
-            if (!rows_[i].fits(width_)) reject_misfit(rows_[i], rows_[solid_].line - 1);
+        check_fit(layout_.first_row);
 
         layout_.names = row.cells;
         if (is_one_short(row)) {
@@ -228,7 +276,7 @@ private:
         } else if (all_words && units.size() > 1) {
             reject("line {} has no numbers: {}. If it belongs to the header, say --units; if it is "
                    "the header, --skip {}; if these words mark gaps, --na {}",
-                   row.line, cited(row.text), row.line - 1, cited(units[0]));
+                   row.line, cited(row.text), row.line - 1, as_argument(units[0]));
         } else if (!settings_.header && numeric_.size() >= 8 &&
                    judge_numbers(row, below(second), numeric_) == Verdict::header) {
             reject("line {} could belong to the header or be a row of data: {}. Say --units for "
@@ -242,9 +290,10 @@ private:
         const Index line = rows_[layout_.first_row].line - 1;
         const auto comment = std::ranges::find(comments_, line, &Row::line);
         if (comment == comments_.end()) return;
-        const std::size_t mark = settings_.comment.value_or("#").size();
+        const std::string_view mark = comment_mark(comment->text, settings_);
+        if (mark == "@") return; // Grace's commands, whose last is a legend
         Splitter splitter(delimiter_);
-        const Row row(line, trimmed(comment->text).substr(mark), splitter, settings_.na);
+        const Row row(line, trimmed(comment->text).substr(mark.size()), splitter, settings_.na);
         if (width_ == 1 || row.filled() != width_ || words(row).size() != numeric_.size()) return;
         layout_.names.assign(row.cells.begin(), row.cells.begin() + static_cast<Index>(width_));
         layout_.notes.push_back(fmt::format("header on line {}", line));

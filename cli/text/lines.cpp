@@ -28,16 +28,43 @@ bool is_ascii(std::string_view bytes) {
 
 } // namespace
 
-Lines::Lines(InputFile file, std::string encoding)
+Lines::Lines(InputFile file, std::string encoding, Index skip)
     : file_(std::move(file)), encoding_(std::move(encoding)),
-      converter_(open_converter(encoding_), iconv_close) {}
+      converter_(open_converter(encoding_), iconv_close), skip_(skip) {
+    while (number_ < skip)
+        if (!next()) reject("it has only {}, and --skip is {}", counted(number_, "line"), skip);
+}
 
 void Lines::reject_bytes() const {
     if (!encoding_.empty())
         reject("line {} is not text in {}. Check --encoding", number_ + 1, encoding_);
-    reject("line {} is not UTF-8 text. If it is text, name its encoding, as in --encoding cp1252 "
-           "or --encoding utf-16",
+    reject("line {} is not UTF-8 text. If it is text, name its encoding, as in --encoding {}",
+           number_ + 1, undecoded_.find('\0') == std::string::npos ? "cp1252" : "utf-16");
+}
+
+// In UTF-16 every other byte of a number is NUL. Instruments pad their titles with runs of them.
+void Lines::reject_nul(std::size_t offset) const {
+    const std::string_view rest = std::string_view(text_).substr(position_ + offset);
+    if (encoding_.empty() && rest.size() > 2 && rest[1] != '\0' && rest[2] == '\0')
+        reject("line {} is not UTF-8 text. If it is text, name its encoding, as in --encoding {}",
+               number_ + 1, offset == 0 ? "utf-16be" : "utf-16le");
+    reject("line {0} holds a NUL byte, which is not text. If the table starts below it, say --skip "
+           "{0}",
            number_ + 1);
+}
+
+// Returns the number of bytes added to the text. Some encodings hold a letter back until they see
+// whether an accent follows, and give it up only at the end.
+std::size_t Lines::convert(bool at_end) {
+    const std::size_t before = text_.size();
+    std::size_t left = undecoded_.size(), room = 4 * left + 16;
+    text_.resize(before + room);
+    char *from = undecoded_.data(), *to = text_.data() + before;
+    const std::size_t result = iconv(converter_.get(), at_end ? nullptr : &from, &left, &to, &room);
+    undecodable_ = result == static_cast<std::size_t>(-1) && errno == EILSEQ;
+    text_.resize(text_.size() - room);
+    undecoded_.erase(0, undecoded_.size() - left);
+    return text_.size() - before;
 }
 
 // Text before a bad byte is handed out first, so that the error has the right line.
@@ -46,20 +73,14 @@ bool Lines::refill() {
     if (!peeking_) text_.erase(0, std::exchange(position_, 0));
     if (!file_.read(undecoded_, read_bytes)) {
         if (!undecoded_.empty()) reject_bytes();
-        return false;
+        return convert(true) > 0;
     }
     if (encoding_.empty() && is_ascii(undecoded_)) {
         text_ += undecoded_;
         undecoded_.clear();
-        return true;
+    } else {
+        convert(false);
     }
-    std::size_t left = undecoded_.size(), room = 4 * left;
-    text_.resize(text_.size() + room);
-    char *from = undecoded_.data(), *to = text_.data() + text_.size() - room;
-    const std::size_t result = iconv(converter_.get(), &from, &left, &to, &room);
-    undecodable_ = result == static_cast<std::size_t>(-1) && errno == EILSEQ;
-    text_.resize(text_.size() - room);
-    undecoded_.erase(0, undecoded_.size() - left);
     return true;
 }
 
@@ -67,9 +88,12 @@ std::optional<std::string_view> Lines::next() {
     std::size_t length = 0;
     do {
         length += std::strcspn(text_.c_str() + position_ + length, "\r\n");
+        while (position_ + length < text_.size() && text_[position_ + length] == '\0') {
+            if (number_ >= skip_) reject_nul(length);
+            length += 1 + std::strcspn(text_.c_str() + position_ + length + 1, "\r\n");
+        }
         if (length > longest_line)
             reject("line {} is longer than the limit of {} MiB", number_ + 1, longest_line >> 20);
-        if (position_ + length < text_.size() && text_[position_ + length] == '\0') reject_bytes();
         if (text_[position_ + length] == '\n') break;
     } while (position_ + length + 1 >= text_.size() && refill()); // an LF may follow a CR
 

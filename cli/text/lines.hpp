@@ -17,8 +17,8 @@ constexpr std::size_t longest_line = std::size_t{256} << 20;
 
 class Lines {
 public:
-    // An empty `encoding` is UTF-8.
-    Lines(InputFile file, std::string encoding);
+    // An empty `encoding` is UTF-8. The first `skip` lines are passed over.
+    Lines(InputFile file, std::string encoding, Index skip = 0);
 
     // The line lasts until the next call.
     std::optional<std::string_view> next();
@@ -30,6 +30,8 @@ public:
 
 private:
     bool refill();
+    std::size_t convert(bool at_end);
+    [[noreturn]] void reject_nul(std::size_t offset) const;
     [[noreturn]] void reject_bytes() const;
 
     InputFile file_;
@@ -38,7 +40,7 @@ private:
     std::string undecoded_, text_;
     std::size_t position_ = 0;
     bool peeking_ = false, undecodable_ = false;
-    Index number_ = 0;
+    Index skip_, number_ = 0;
 };
 
 } // namespace cli

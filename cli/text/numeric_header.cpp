@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/coordinates.hpp"
+
 namespace cli {
 namespace {
 

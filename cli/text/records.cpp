@@ -4,17 +4,11 @@
 
 #include "base/failure.hpp"
 #include "base/words.hpp"
+#include "text/cell.hpp"
 #include "text/delimiter.hpp"
 
 namespace cli {
 namespace {
-
-Lines& after_skipping(Lines& lines, Index count) {
-    while (lines.number() < count)
-        if (!lines.next())
-            reject("it has only {}, and --skip is {}", counted(lines.number(), "line"), count);
-    return lines;
-}
 
 bool has_odd_quotes(std::string_view text) {
     return text.find('"') != std::string_view::npos && std::ranges::count(text, '"') % 2 == 1;
@@ -33,13 +27,17 @@ bool is_blank(std::string_view line, char delimiter) {
 
 } // namespace
 
-bool is_comment(std::string_view line, const TextSettings& settings) {
+std::string_view comment_mark(std::string_view line, const TextSettings& settings) {
     line = trimmed(line);
-    if (settings.comment) return !settings.comment->empty() && line.starts_with(*settings.comment);
-    if (!line.starts_with('#')) return line.starts_with("```");
+    for (const std::string& mark : settings.comments)
+        if (!mark.empty() && line.starts_with(mark)) return mark;
+    if (!settings.comments.empty()) return {};
+    if (!line.starts_with('#')) return line.starts_with("```") ? "```" : "";
     // A spreadsheet's error in the first column is a cell.
-    return !is_among(line.substr(0, line.find_first_of(",;|\t ")),
-                     {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"});
+    const bool is_error =
+        is_among(line.substr(0, line.find_first_of(",;|\t ")),
+                 {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"});
+    return is_error ? "" : "#";
 }
 
 void reject_open_quote(Index line) {
@@ -47,18 +45,38 @@ void reject_open_quote(Index line) {
 }
 
 Records::Records(InputFile file, const TextSettings& settings)
-    : settings_(settings), lines_(std::move(file), settings.encoding),
-      delimiter_(find_delimiter(after_skipping(lines_, settings.skip), settings)),
-      splitter_(delimiter_) {}
+    : settings_(settings), lines_(std::move(file), settings.encoding, settings.skip),
+      delimiter_(find_delimiter(lines_, settings)), splitter_(delimiter_) {}
+
+// A line whose quote stays open is a whole row, and the quote a mere character, if the line has the
+// cells of the next ones, and numbers where they have them.
+bool Records::is_row_by_itself(std::string_view line) {
+    const auto kinds_in = [&](std::string_view text) {
+        std::vector<Kind> kinds;
+        for (const std::string_view cell : splitter_.split(text))
+            kinds.push_back(kind_of(trimmed(cell), settings_.na));
+        return kinds;
+    };
+    const auto agree = [](Kind own, Kind other) {
+        return own != Kind::number || other != Kind::word;
+    };
+    const std::vector<Kind> own = kinds_in(line);
+    for (const std::string& next : lines_.peek(2, longest_line))
+        if (!is_blank(next, delimiter_) && comment_mark(next, settings_).empty() &&
+            !std::ranges::equal(own, kinds_in(next), agree))
+            return false;
+    return std::ranges::count(own, Kind::number) > 0;
+}
 
 std::optional<Record> Records::next_with_footer() {
     auto line = lines_.next();
     while (line && is_blank(*line, delimiter_)) line = lines_.next();
     if (!line) return {};
-    const Record record{lines_.number(), *line, is_comment(*line, settings_)};
-    if (record.comment || !has_odd_quotes(*line) || !splitter_.split(*line).empty()) return record;
+    const Record record{lines_.number(), *line, !comment_mark(*line, settings_).empty()};
+    if (record.comment || !has_odd_quotes(*line) || splitter_.closes_quotes(*line)) return record;
 
     joined_ = *line;
+    if (is_row_by_itself(joined_)) return Record{record.line, joined_, false};
     do {
         line = lines_.next();
         if (!line || joined_.size() > longest_line) reject_open_quote(record.line);

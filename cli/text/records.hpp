@@ -11,7 +11,8 @@
 
 namespace cli {
 
-bool is_comment(std::string_view line, const TextSettings& settings);
+// What makes the line a comment; empty if it is none.
+std::string_view comment_mark(std::string_view line, const TextSettings& settings);
 
 [[noreturn]] void reject_open_quote(Index line);
 
@@ -31,6 +32,7 @@ public:
     char delimiter() const { return delimiter_; }
 
 private:
+    bool is_row_by_itself(std::string_view line);
     std::optional<Record> next_with_footer();
 
     TextSettings settings_;

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "base/failure.hpp"
 #include "base/words.hpp"
 
 namespace cli {
@@ -27,18 +26,19 @@ void Format::reject_word(Index line, std::size_t column, std::string_view cell) 
     if (parse_any_number(cell))
         reject("{} does not fit the file's decimal {}. Mend the cell, or set --decimal", place,
                decimal == Decimal::comma ? "comma" : "point");
-    const std::string name = cited(columns.all[column].name);
+    const std::string name = as_argument(columns.all[column].name);
     if (kind_of(cell, na) == Kind::quantity)
         reject("{} is not a plain number. Remove the unit or symbol, or set the column aside with "
                "--label {}",
                place, name);
     reject("{} is not a number. If it marks a gap, say --na {}; if the column is not data, "
            "--label {}",
-           place, cited(cell), name);
+           place, as_argument(cell), name);
 }
 
-void Tally::add(const Tally& later) {
+void Tally::add(const Tally& later, const std::string& file) {
     if (words == 0) {
+        first_word_file = file;
         first_word_line = later.first_word_line;
         first_word = later.first_word;
     }
@@ -56,11 +56,11 @@ std::span<const std::string_view> RowParser::cells_of(const Record& record) {
     while (cells.size() > width && trimmed(cells.back()).empty())
         cells = cells.first(cells.size() - 1);
     if (cells.size() == width) return cells;
-    const char* const cure =
-        cells.size() < width       ? "If the file ends in N lines of notes, say --footer N"
-        : format_.delimiter == ' ' ? "Text that holds a space needs quotes"
-                                   : "A cell that holds the delimiter needs quotes";
-    reject("line {} has {}, but the table has {}: {}. {}", record.line,
+    const char* const cure = cells.size() < width ? ""
+                             : format_.delimiter == ' '
+                                 ? ". Text that holds a space needs quotes"
+                                 : ". A cell that holds the delimiter needs quotes";
+    reject("line {} has {}, but the table has {}: {}{}", record.line,
            counted(std::ssize(cells), "cell"), counted(static_cast<Index>(width), "column"),
            cited(record.text), cure);
 }
@@ -79,7 +79,7 @@ double RowParser::unusual_value(Index line, std::size_t column, std::string_view
     if (*value == format_.gaps.fill_value) return NAN;
     if (std::abs(*value) > largest_value)
         reject("line {}, {}: {} is infinite or too large. If it marks a gap, say --na {}", line,
-               format_.columns.place(column), cited(cell), cited(cell));
+               format_.columns.place(column), cited(cell), as_argument(cell));
     if (cell.ends_with('%') != own.percent && *value != 0 && own.content != Content::nothing)
         reject("line {}, {}: {} {} a percent sign, unlike the rest of the column", line,
                format_.columns.place(column), cited(cell), own.percent ? "lacks" : "has");
@@ -125,7 +125,7 @@ void RowParser::parse(const Record& record, Batch& batch, std::size_t row) {
             format_.reject_gap(record.line, j, trimmed(cells[j]));
     }
 
-    const std::size_t labels = batch.labels.empty() ? 0 : columns.labels.size();
+    const std::size_t labels = columns.labels.size();
     for (std::size_t l = 0; l < labels; ++l)
         batch.labels[row * labels + l] = trimmed(cells[columns.labels[l]]);
     tally(record.line, cells);

@@ -3,6 +3,7 @@
 
 #include "base/batch.hpp"
 #include "base/columns.hpp"
+#include "base/failure.hpp"
 #include "text/cell.hpp"
 #include "text/records.hpp"
 
@@ -24,16 +25,16 @@ struct Format {
 struct Tally {
     Index numbers = 0, words = 0;
     Index first_word_line = 0;
-    std::string first_word;
+    std::string first_word, first_word_file;
 
-    void add(const Tally& later);
+    void add(const Tally& later, const std::string& file);
 };
 
 class RowParser {
 public:
     explicit RowParser(const Format& format);
 
-    // Fills row `row` of the batch, whose labels are left alone if it has no room for them.
+    // Fills row `row` of the batch.
     void parse(const Record& record, Batch& batch, std::size_t row);
 
     const std::vector<Tally>& tallies() const { return tallies_; } // of the watched columns

@@ -1,7 +1,6 @@
 #include "text/sample.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/words.hpp"
 
@@ -54,14 +53,6 @@ std::vector<double> numbers_in(Rows rows, std::size_t column) {
         if (column < row.cells.size() && row.kinds[column] == Kind::number)
             numbers.push_back(*parse_any_number(row.cells[column]));
     return numbers;
-}
-
-bool are_whole(std::span<const double> numbers) {
-    return std::ranges::all_of(numbers, [](double x) { return x == std::floor(x); });
-}
-
-bool are_rising(std::span<const double> numbers) {
-    return std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end();
 }
 
 } // namespace cli

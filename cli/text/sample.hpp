@@ -36,7 +36,4 @@ Sample take_sample(Records& records, const Names& na);
 // The numbers in one column of the rows.
 std::vector<double> numbers_in(Rows rows, std::size_t column);
 
-bool are_whole(std::span<const double> numbers);
-bool are_rising(std::span<const double> numbers); // strictly
-
 } // namespace cli

@@ -2,26 +2,54 @@
 
 #include <algorithm>
 
+#include "base/columns.hpp"
+
 namespace cli {
+namespace {
+
+bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+} // namespace
 
 Splitter::Splitter(char delimiter) : delimiter_(delimiter) {
     csv_init(&parser_, 0);
     csv_set_delim(&parser_, delimiter);
 }
 
+// Cells take far more memory than their text, so a long record's are counted first.
+void Splitter::check_width(std::string_view record) const {
+    if (record.size() <= most_columns) return;
+    std::size_t cells = 1;
+    for (std::size_t i = 1; i < record.size(); ++i)
+        cells += delimiter_ == ' '
+                     ? !is_blank(record[i - 1]) && is_blank(record[i]) && i + 1 < record.size()
+                     : record[i - 1] == delimiter_;
+    check_column_count(cells);
+}
+
 // libcsv reads up to the last quoted cell. The rest needs no copy, which makes numbers fast.
 std::span<const std::string_view> Splitter::split(std::string_view record) {
+    check_width(record);
     cells_.clear();
     if (record.find('"') != std::string_view::npos) {
         const std::string_view delimiters =
             delimiter_ == ' ' ? " \t" : std::string_view(&delimiter_, 1);
         const std::size_t end = record.find_first_of(delimiters, record.rfind('"'));
-        if (!split_quoted(record.substr(0, end))) return {};
-        if (end == std::string_view::npos) return cells_;
-        record.remove_prefix(end + 1);
+        if (split_quoted(record.substr(0, end))) {
+            if (end == std::string_view::npos) return cells_;
+            record.remove_prefix(end + 1);
+        } else {
+            cells_.clear();
+            if (record.find('\n') != std::string_view::npos) return {};
+        }
     }
     split_plain(record);
     return cells_;
+}
+
+bool Splitter::closes_quotes(std::string_view line) {
+    split(line);
+    return ended_;
 }
 
 bool Splitter::split_quoted(std::string_view text) {
@@ -45,12 +73,12 @@ bool Splitter::split_quoted(std::string_view text) {
     const std::size_t parsed =
         csv_parse(&parser_, record_.data(), record_.size(), on_cell, on_end, this);
     csv_fini(&parser_, nullptr, nullptr, nullptr);
-    return ended_ && parsed == record_.size();
+    ended_ &= parsed == record_.size();
+    return ended_;
 }
 
 void Splitter::split_plain(std::string_view text) {
     if (delimiter_ == ' ') {
-        const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
         for (auto at = text.begin();
              (at = std::find_if_not(at, text.end(), is_blank)) != text.end();) {
             const auto end = std::find_if(at, text.end(), is_blank);

@@ -17,11 +17,14 @@ public:
     Splitter& operator=(const Splitter&) = delete;
     ~Splitter() { csv_free(&parser_); }
 
-    // The cells, unquoted but not trimmed, which last until the next call. There are none if a
-    // quote does not close.
+    // The cells, unquoted but not trimmed, which last until the next call. If a quote does not
+    // close, the quotes of one line are characters, and a record of several lines has no cells.
     std::span<const std::string_view> split(std::string_view record);
 
+    bool closes_quotes(std::string_view line); // of a line that has some
+
 private:
+    void check_width(std::string_view record) const;
     bool split_quoted(std::string_view text);
     void split_plain(std::string_view text);
 

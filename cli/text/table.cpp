@@ -2,7 +2,8 @@
 
 #include <exception>
 
-#include "base/failure.hpp"
+#include "base/container.hpp"
+#include "base/coordinates.hpp"
 #include "base/words.hpp"
 #include "text/contents.hpp"
 #include "text/delimiter.hpp"
@@ -13,135 +14,217 @@ namespace {
 constexpr std::size_t batch_bytes = 8 << 20;
 constexpr int most_threads = 16; // beyond these, reading the file is the limit
 
+Names notes_on(const Format& format, const Layout& layout) {
+    Names notes = {"text separated by " + delimiter_name(format.delimiter)};
+    if (format.decimal == Decimal::comma) notes.emplace_back("decimal commas");
+    notes.insert(notes.end(), layout.notes.begin(), layout.notes.end());
+    if (layout.names.empty()) notes.emplace_back("no header");
+    if (std::ranges::any_of(format.columns.all, &Column::percent)) notes.emplace_back("1% as 0.01");
+    return notes;
+}
+
 } // namespace
 
 Table::Table(InputFile file, const ReadSettings& settings)
-    : settings_(settings.text),
+    : settings_(settings),
       threads_(std::min(settings.threads > 0 ? settings.threads : prinax_default_threads(),
-                        most_threads)),
-      records_(std::move(file), settings.text) {
-    Sample sample = take_sample(records_, settings_.na);
-    format_.delimiter = records_.delimiter();
-    format_.na = settings_.na;
+                        most_threads)) {
+    format_.na = settings.text.na;
     format_.gaps = settings.gaps;
-    const Layout layout =
-        find_layout(sample, format_.delimiter, settings_, settings.selection.model_names);
-    const Rows body = Rows(sample.rows).subspan(layout.first_row);
-    first_line_ = body[0].line;
-    format_.columns = describe_columns(layout, body);
-    choose_columns(settings.selection);
-    format_.decimal = !settings_.decimal ? find_decimal(format_.columns, body, format_.delimiter)
-                      : *settings_.decimal == ',' ? Decimal::comma
-                                                  : Decimal::point;
-    for (const Row& comment : sample.comments) check_comment(comment.line, comment.text);
-
-    notes_ = {"text separated by " + delimiter_name(format_.delimiter)};
-    if (format_.decimal == Decimal::comma) notes_.emplace_back("decimal commas");
-    notes_.insert(notes_.end(), layout.notes.begin(), layout.notes.end());
-    if (layout.names.empty()) notes_.emplace_back("no header");
-    if (std::ranges::any_of(format_.columns.all, &Column::percent))
-        notes_.emplace_back("1% as 0.01");
-    std::ranges::move(std::span(sample.rows).subspan(layout.first_row),
-                      std::back_inserter(sampled_));
+    start_file(std::move(file));
 }
 
-void Table::choose_columns(const Selection& selection) {
-    Columns& columns = format_.columns;
-    assign_roles(columns, selection);
-    const bool fitting = selection.model_columns == 0;
-    const Column& first = columns.all[0];
-    if (fitting && first.content == Content::counter && first.role == Role::variable &&
-        selection.columns.empty() && columns.variables.size() > 1)
-        reject("{} counts the rows, so it may not be data. --label {} sets it aside, and "
-               "--columns : keeps it",
-               columns.place(0), cited(first.name));
+Names Table::notes() const {
+    Names notes = notes_;
+    if (comments_ > 0) notes.push_back(counted(comments_, "comment line") + " skipped");
+    if (excluded_ > 0) notes.push_back(counted(excluded_, "row") + " excluded");
+    return notes;
+}
 
-    for (std::size_t j = 0; fitting && j < columns.all.size(); ++j) {
+Row Table::row_of(const Record& record) const {
+    Splitter splitter(format_.delimiter);
+    return {record.line, record.text, splitter, format_.na};
+}
+
+Record Table::record_at(std::size_t entry) const {
+    const std::size_t start = entry == 0 ? 0 : entries_[entry - 1].end;
+    return {entries_[entry].line,
+            std::string_view(text_).substr(start, entries_[entry].end - start), false};
+}
+
+// Each file has its own layout and spelling. The first settles the columns.
+void Table::start_file(InputFile file) {
+    const TextSettings& text = settings_.text;
+    format_.delimiter = records_.emplace(std::move(file), text).delimiter();
+    Sample sample = take_sample(*records_, text.na);
+    Names expected = file_ == 0 ? settings_.selection.model_names : header_;
+    std::erase(expected, "");
+    const Layout layout = find_layout(sample, format_.delimiter, text, expected);
+    const Rows body = Rows(sample.rows).subspan(layout.first_row);
+    if (file_ == 0)
+        choose_columns(layout, body);
+    else
+        match_columns(layout);
+    format_.decimal = !text.decimal          ? find_decimal(columns(), body, format_.delimiter)
+                      : *text.decimal == ',' ? Decimal::comma
+                                             : Decimal::point;
+    if (file_ == 0) notes_ = notes_on(format_, layout);
+
+    const Index above = layout.first_row == 0 ? 0 : sample.rows[layout.first_row - 1].line;
+    for (const Row& comment : sample.comments)
+        if (comment.line > above) pass_comment(comment);
+    std::ranges::move(std::span(sample.rows).subspan(layout.first_row),
+                      std::back_inserter(sampled_));
+    taken_ = 0;
+    odd_labels_ = {};
+    last_record_ = {};
+}
+
+void Table::choose_columns(const Layout& layout, Rows body) {
+    header_ = layout.names;
+    first_line_ = body[0].line;
+    Columns& columns = format_.columns = describe_columns(layout, body);
+    assign_roles(columns, settings_.selection);
+    ask_about_suspects(columns, settings_.selection);
+    if (settings_.selection.model_columns > 0) return;
+
+    for (std::size_t j = 0; j < columns.all.size(); ++j) {
         const Column& column = columns.all[j];
         if (column.role == Role::undecided || column.reason == "text") format_.watched.push_back(j);
         if (column.role == Role::undecided && format_.gaps.allowed) columns.variables.push_back(j);
     }
-    if (fitting) std::ranges::sort(columns.variables);
+    std::ranges::sort(columns.variables);
     tallies_.resize(format_.watched.size());
 }
 
-// Where the first column is text, "#12,3.5,1.4" may be a row whose label starts with the mark.
-void Table::check_comment(Index line, std::string_view text) const {
-    const std::vector<Column>& all = format_.columns.all;
-    text = trimmed(text);
-    if (settings_.comment || line < first_line_ - 1 || all[0].role == Role::variable ||
-        text.starts_with("# "))
-        return;
+// A later file may go without the header, as the pieces of a split file do.
+void Table::match_columns(const Layout& layout) const {
+    if (layout.width != columns().all.size())
+        reject("it has {}, but the first file has {}",
+               counted(static_cast<Index>(layout.width), "column"), columns().all.size());
+    if (layout.names.empty() || layout.names == header_) return;
+    if (header_.empty()) reject("it has a header, but the first file has none");
+    const auto [own, first] = std::ranges::mismatch(layout.names, header_);
+    reject("its column {} is {}, but the first file's is {}", own - layout.names.begin() + 1,
+           cited(*own), cited(*first));
+}
+
+void Table::pass_comment(const Row& comment) {
+    if (settings_.text.comments.empty()) ask_about_comment(comment, columns());
+    comments_ += comment.line > first_line_ || file_ > 0;
+}
+
+bool Table::is_excluded(std::string_view record) {
+    const Names& unwanted = settings_.selection.exclude_rows;
+    if (unwanted.empty()) return false;
     Splitter splitter(format_.delimiter);
-    const Row row(line, text, splitter, settings_.na);
-    if (row.fits(all.size()) && row.count(Kind::number) > 0)
-        reject("line {} could be a comment or a row: {}. Say --comment '#' for the first, or "
-               "--comment '' for the second",
-               line, cited(text));
+    const auto cells = splitter.split(record);
+    for (const std::size_t j : columns().labels)
+        if (j < cells.size() && std::ranges::count(unwanted, trimmed(cells[j])) > 0) {
+            excluded_labels_.emplace(trimmed(cells[j]));
+            ++excluded_;
+            return true;
+        }
+    return false;
 }
 
 bool Table::gather_records() {
     text_.clear();
-    ends_.clear();
+    entries_.clear();
     const auto add = [&](Index line, std::string_view text) {
+        ++taken_;
+        if (is_excluded(text)) return;
         text_ += text;
-        ends_.emplace_back(line, text_.size());
+        entries_.push_back({line, taken_ - 1, text_.size()});
     };
-    const Index rows = batch_rows(format_.columns.all.size());
-    while (std::ssize(ends_) < rows && text_.size() < batch_bytes)
+    const Index rows = batch_rows(columns().all.size());
+    while (std::ssize(entries_) < rows && text_.size() < batch_bytes)
         if (!sampled_.empty()) {
             add(sampled_.front().line, sampled_.front().text);
             sampled_.pop_front();
-        } else if (const auto record = records_.next(); !record) {
+        } else if (const auto record = records_->next(); !record) {
             break;
         } else if (record->comment) {
-            check_comment(record->line, record->text);
+            pass_comment(row_of(*record));
         } else {
             add(record->line, record->text);
         }
-    return !ends_.empty();
+    return !entries_.empty();
 }
 
 // Each thread takes a run of records. The earliest error is the one reported.
 void Table::parse_records(Batch& batch) {
-    const auto record = [&](std::size_t i) {
-        const std::size_t start = i == 0 ? 0 : ends_[i - 1].second;
-        return Record{ends_[i].first,
-                      std::string_view(text_).substr(start, ends_[i].second - start), false};
+    struct Part {
+        std::vector<Tally> tallies;
+        std::exception_ptr error;
+        std::size_t failed_entry = 0;
     };
-    const int parts = text_.size() < (1 << 16) ? 1 : threads_;
-    std::vector<std::exception_ptr> errors(parts);
-    std::vector<std::vector<Tally>> tallies(parts);
-#pragma omp parallel for num_threads(parts)
-    for (int part = 0; part < parts; ++part) try {
+    const int count = text_.size() < (1 << 16) ? 1 : threads_;
+    std::vector<Part> parts(count);
+#pragma omp parallel for num_threads(count)
+    for (int part = 0; part < count; ++part) {
+        std::size_t i = entries_.size() * part / count;
+        try {
             RowParser parser(format_);
-            const std::size_t end = ends_.size() * (part + 1) / parts;
-            for (std::size_t i = ends_.size() * part / parts; i < end; ++i)
-                parser.parse(record(i), batch, i);
-            tallies[part] = parser.tallies();
+            for (; i < entries_.size() * (part + 1) / count; ++i)
+                parser.parse(record_at(i), batch, i);
+            parts[part].tallies = parser.tallies();
         } catch (...) {
-            errors[part] = std::current_exception();
+            parts[part] = {{}, std::current_exception(), i};
         }
-    for (int part = 0; part < parts; ++part) {
-        if (errors[part]) std::rethrow_exception(errors[part]);
-        for (std::size_t w = 0; w < tallies_.size(); ++w) tallies_[w].add(tallies[part][w]);
     }
-    const Record last = record(ends_.size() - 1);
-    last_record_ = {last.line, std::string(last.text)};
+    for (const Part& part : parts) try {
+            if (part.error) std::rethrow_exception(part.error);
+            for (std::size_t w = 0; w < tallies_.size(); ++w)
+                tallies_[w].add(part.tallies[w], file_name());
+        } catch (const BadInput& fault) {
+            reject_record(part.failed_entry, fault);
+        }
 }
 
-void Table::check_last_row() const {
-    if (settings_.footer) return;
-    Splitter splitter(format_.delimiter);
-    const Row row(last_record_.first, last_record_.second, splitter, settings_.na);
-    const auto word = std::ranges::find(row.kinds, Kind::word);
-    if (word == row.kinds.end()) return;
-    const std::string& label = row.cells[word - row.kinds.begin()];
-    if (is_among(lower_case(label.substr(0, label.find(':'))),
-                 {"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt"}))
-        reject("line {}, the last, looks like a summary of the others: {}. --footer 1 leaves it "
-               "out, and --footer 0 keeps it",
-               row.line, cited(row.text));
+// If the table may end above the record, the advice needs the number of records from there on.
+void Table::reject_record(std::size_t entry, const BadInput& fault) {
+    const Row row = row_of(record_at(entry));
+    const bool is_note = looks_like_a_note(row, columns());
+    const bool is_cut_short = row.cells.size() < columns().all.size();
+    Index rest = taken_ - entries_[entry].ordinal + std::ssize(sampled_);
+    while (is_note || (is_cut_short && rest == 1))
+        if (const auto record = records_->next())
+            rest += record->comment ? 0 : 1;
+        else
+            reject("{}. If the table ends above this line, say --footer {}", fault.what(),
+                   rest + settings_.text.footer.value_or(0));
+    throw fault;
+}
+
+bool Table::read_from_file(Batch& batch) {
+    const auto footer = settings_.text.footer;
+    if (!gather_records()) {
+        if (settings_.selection.all_rows) return false;
+        if (footer != 0)
+            ask_about_last_row(row_of({last_record_.first, last_record_.second, false}),
+                               footer.value_or(0));
+        if (footer != 0 && !settings_.transpose && settings_.selection.model_columns == 0)
+            odd_labels_.ask("--exclude-row");
+        return false;
+    }
+    const std::size_t rows = entries_.size(), p = columns().variables.size();
+    const std::vector<std::size_t>& labels = columns().labels;
+    batch.first = rows_;
+    rows_ += batch.rows = static_cast<Index>(rows);
+    batch.values.resize(rows * p);
+    batch.weights.resize(columns().weight ? rows : 0);
+    batch.labels.resize(rows * labels.size());
+    parse_records(batch);
+
+    const Record last = record_at(rows - 1);
+    last_record_ = {last.line, std::string(last.text)};
+    const std::size_t leftmost = std::ranges::min_element(labels) - labels.begin();
+    for (std::size_t i = 0; i < rows && !labels.empty(); ++i)
+        if (std::ranges::any_of(std::span(batch.values).subspan(i * p, p),
+                                [](double x) { return !std::isnan(x); }))
+            odd_labels_.add(batch.labels[i * labels.size() + leftmost]);
+    return true;
 }
 
 void Table::settle_watched_columns() {
@@ -152,9 +235,12 @@ void Table::settle_watched_columns() {
         if (tally.words > tally.numbers) {
             column.reason = "text";
         } else if (tally.words > 0) {
-            format_.reject_word(tally.first_word_line, j, tally.first_word);
+            blaming(tally.first_word_file,
+                    [&] { format_.reject_word(tally.first_word_line, j, tally.first_word); });
         } else if (tally.numbers > 0) {
-            if (!format_.gaps.allowed) format_.reject_gap(first_line_, j, "");
+            if (!format_.gaps.allowed)
+                blaming(shown_name(settings_.paths[0]),
+                        [&] { format_.reject_gap(first_line_, j, ""); });
             column.role = Role::variable;
         }
     }
@@ -162,19 +248,20 @@ void Table::settle_watched_columns() {
                   [&](std::size_t j) { return format_.columns.all[j].role != Role::variable; });
 }
 
-bool Table::read(Batch& batch, bool with_labels) {
-    if (!gather_records()) {
-        check_last_row();
+bool Table::read(Batch& batch) {
+    while (!blaming(file_name(), [&] { return read_from_file(batch); })) {
+        if (file_ + 1 < settings_.paths.size()) {
+            const std::string& path = settings_.paths[++file_];
+            blaming(file_name(), [&] { start_file(open_part(path, Container::text)); });
+            continue;
+        }
+        for (const std::string& label : settings_.selection.exclude_rows)
+            if (!excluded_labels_.contains(label))
+                reject("--exclude-row asks for {}, but no row has that label", cited(label));
+        if (rows_ == 0) reject("--exclude-row leaves no row");
         settle_watched_columns();
         return false;
     }
-    const Columns& columns = format_.columns;
-    const std::size_t rows = ends_.size();
-    batch.rows = static_cast<Index>(rows);
-    batch.values.resize(rows * columns.variables.size());
-    batch.weights.resize(columns.weight ? rows : 0);
-    batch.labels.resize(with_labels ? rows * columns.labels.size() : 0);
-    parse_records(batch);
     return true;
 }
 

@@ -4,12 +4,16 @@ import csv
 import io
 import json
 import os
+import re
+import shlex
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 from pytest import approx  # noqa: PT013
 
 PRINAX = os.environ["PRINAX_COMMAND"]
+SVG = "{http://www.w3.org/2000/svg}"
 IRIS = Path(__file__).parents[2] / "examples/data/iris.csv"
 
 # B = SCORES times AXES. Its means are 0, and its singular values 42, 28 and 14.
@@ -52,6 +56,24 @@ def fit(contents, *flags):
 
 def refusal(contents, *flags):
     return error("fit", write(contents), *flags)
+
+
+def advice(message):
+    """Each run of flags that a message suggests, as a shell would read it."""
+    value = r"(?:'[^']*'|\\')+|(?!--)[\w,.:/+-]*\w"
+    flag = rf"--(?:all-rows|header|no-header|units|flatten|[a-z-]+ (?:{value}))"
+    return [shlex.split(flags) for flags in re.findall(rf"{flag}(?: {flag})*", message)]
+
+
+def figures(contents, *flags):
+    page = output("fit", write(contents), "--report", "-", *flags)
+    assert not re.search(r"\b(nan|inf)\b", page)
+    drawings = [ElementTree.fromstring(svg) for svg in re.findall(r"<svg.*?</svg>", page)]
+    return page, {drawing.get("aria-label"): drawing for drawing in drawings}
+
+
+def texts(drawing):
+    return [text.text for text in drawing.iter(SVG + "text")]
 
 
 def cells(text):

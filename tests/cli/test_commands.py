@@ -1,8 +1,10 @@
 """The options of fit, and transform and info."""
 
+import json
 import math
 import re
 from operator import mul
+from pathlib import Path
 
 import pytest
 from command import (
@@ -91,6 +93,11 @@ def test_imputation_recovers_a_value_that_the_other_columns_determine():
         (["--eigensolver", "qr"], "auto lapack"),
         (["--missing", "impute"], "-k 2"),
         (["--missing", "guess"], "error drop impute"),
+        (["--fill-value", "x"], "a number or none"),
+        (["--confidence", "99", "--t2"], "between 0 and 1"),
+        (["--report", "r", "--axes", "1,4"], "component 4, but the fit keeps 3"),
+        (["--report", "r", "--axes", "2"], "as in 2,3"),
+        (["--exclude-row", "x"], "no row has that label"),
         (["--encoding", "klingon"], "--encoding 'klingon'"),
     ],
 )
@@ -191,6 +198,56 @@ def test_the_limits_for_fitted_rows_follow_the_beta_distribution():
     save(table(), "-k", "2")
     rows = transform(table(), "--t2", "--q", "--confidence", "0.9", "--fitted")
     assert_close([rows[1][4:]], [[2.25 * 0.99, 147 * 0.81]])
+
+
+def test_fit_has_t2_and_q_with_the_limits_for_its_own_rows():
+    flags = ["-k", "2", "--t2", "--q", "--confidence", "0.9"]
+    rows = cells(output("fit", write(table()), *flags, "--scores", "-"))
+    assert rows[0] == ["PC1", "PC2", "T2", "Q", "T2_limit", "Q_limit"]
+    assert_close(rows[1:], [[*row[:2], 1.5, 49, 2.25 * 0.99, 147 * 0.81] for row in SCORES])
+    assert fit(table(), *flags)["t2"] == approx(
+        {"confidence": 0.9, "limit": 2.2275, "rows_over": 0}
+    )
+
+
+def test_the_summary_counts_the_rows_over_each_limit():
+    summary = output("fit", write(table([*B * 25, [36, 12, -18]])), "-k", "2", "--q")
+    assert re.search(r"^  Q +1 row over the 99% limit", summary, re.MULTILINE)
+
+
+def test_varimax_finds_the_simple_structure():
+    # Two factors f and g, with the correlation 0.6, each measured twice. The first principal
+    # component is their sum, and varimax turns the axes by 45 degrees.
+    pairs = [(2 * s + d, 2 * s - d) for s in (1, -1) for d in (1, -1)]
+    text = table([[f, f, g, g] for f, g in pairs], "a,b,c,d", "{},{},{},{}")
+    flags = ["-k", "2", "--ddof", "0", "--varimax"]
+    result = fit(text, *flags, "--loadings", "l", "--scores", "s", "--save", "model")
+    assert (result["variance"], result["varimax"]["variance"]) == (
+        approx([16, 4]),
+        approx([10, 10]),
+    )
+    high, low = 3 / math.sqrt(2), 1 / math.sqrt(2)
+    patterns = result["varimax"]["patterns"]
+    assert_close(sorted(patterns), [[low, low, high, high], [high, high, low, low]])
+    loadings, scores = (cells(Path(name).read_text()) for name in "ls")
+    assert (loadings[0], scores[0]) == (["column", "RC1", "RC2"], ["RC1", "RC2"])
+    assert_close([row[1:] for row in loadings[1:]], list(zip(*patterns, strict=True)))
+    rebuilt = [
+        [float(x) * patterns[0][j] + float(y) * patterns[1][j] for j in (0, 2)]
+        for x, y in scores[1:]
+    ]
+    assert_close(rebuilt, pairs)
+    assert transform(text, "--varimax") == scores
+
+
+def test_info_describes_a_saved_model():
+    save(table(), "-k", "2", "--whiten", "--ddof", "0")
+    summary = output("info", "model")
+    assert "model: 4 rows, 3 columns" in summary
+    assert "centred, not scaled, ddof 0, scores whitened" in summary
+    result = json.loads(output("info", "model", "--json"))
+    assert (result["columns"], result["variance"]) == (["a", "b", "c"], approx([441, 196]))
+    assert "not a saved prinax model" in error("info", "training")
 
 
 def test_swapped_arguments_are_refused():

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -92,6 +93,24 @@ def test_only_a_second_reading_needs_the_temporary_folder():
     nowhere = {"env": os.environ | {"TMPDIR": "nowhere"}}
     assert "1,600,000 rows" in output("fit", "data", **nowhere)
     assert "TMPDIR" in error("fit", "data", "--scores", "s", **nowhere)
+
+
+def test_a_stream_that_keeps_no_rows_still_finds_strays_and_outliers():
+    half = table(header="", line="r,{},{},{}") * (STREAMED // 2)
+    text = "n,a,b,c\n" + half + "odd,2e4,3e4,6e4\n" + half
+    assert fit(text)["notes"][0].startswith("row 800001 (odd) alone holds 87% of PC1")
+    message = refusal(text.replace("odd,2e4,3e4,6e4", "r,1,-200,1") + "r,1,-200,1\n")
+    assert "row 800001, column 3 (b): -200 comes more than once" in message
+
+
+def test_too_many_columns_are_refused_in_little_memory():
+    command = [PRINAX, "fit", write(b"1," * 10_000_001 + b"1\n")]
+    # A child's peak counts what it inherits, so a small process starts the command.
+    measure = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:]); "
+    measure += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    result = subprocess.run([sys.executable, "-c", measure, *command], capture_output=True)
+    assert b"10000002 columns; the limit is 10000000" in result.stderr
+    assert int(result.stdout) < 400_000  # KiB; the cells alone would take more
 
 
 def test_a_wide_table_has_the_variances_of_its_repeated_columns():

@@ -1,10 +1,12 @@
 """The .npy and Matrix Market readers."""
 
+import gzip
 import json
 import struct
+from pathlib import Path
 
 import pytest
-from command import SCORES, B, assert_close, assert_is_b, cells, fit, output, refusal, write
+from command import SCORES, B, advice, assert_close, assert_is_b, cells, fit, output, refusal, write
 from pytest import approx  # noqa: PT013
 
 PACKING = {"f2": "e", "f4": "f", "f8": "d", "i1": "b", "i2": "h", "i4": "i", "i8": "q"}
@@ -40,7 +42,52 @@ def test_every_real_type_is_read_in_either_byte_order(order, code):
 
 
 def test_booleans_count_as_0_and_1():
-    assert fit(npy([1, 0, 1, 0], (4,), "|b1"))["variance"] == approx([1 / 3])
+    contents = npy([1, 0, 1, 0], (4,), "|b1")
+    assert fit(contents)["variance"] == approx([1 / 3])
+    assert fit(contents[:-4] + bytes([255, 0, 2, 0]))["variance"] == approx([1 / 3])
+
+
+def test_a_masked_column_may_hold_anything():
+    contents = npy([x for row in B for x in (*row, float("inf"))], (4, 4))
+    result = fit(contents, "--column-weights", write("1 1 1 0\n", "v"), "--scores", "s")
+    assert result["variance"] == approx([588, 784 / 3, 196 / 3])
+
+
+def test_a_sparse_matrix_has_diagnostics_and_a_report():
+    flags = ["-k", "2", "--t2", "--q", "--scores", "-", "--report", "r"]
+    rows = cells(output("fit", write(SPARSE_B), *flags))
+    assert_close([row[2:] for row in rows[1:]], [[1.5, 49]] * 4)
+
+
+def test_a_dense_market_matrix_may_have_gaps():
+    values = [x for column in zip(*B, [1, "NaN", 2], strict=True) for x in column]
+    contents = market("array real general", "5 3", *values)
+    assert "row 5, column 2: the value is missing" in refusal(contents)
+    assert_is_b(fit(contents, "--missing", "drop"))
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [npy(BY_ROWS[:3], (1, 3), "<i2"), npy(BY_ROWS[3:], (3, 3)), npy(BY_COLUMNS, fortran=True)],
+        [SPARSE_B, SPARSE_B],
+        [gzip.compress(npy()), npy()],
+        [gzip.compress(SPARSE_B.encode()), SPARSE_B],
+    ],
+    ids=["arrays", "sparse", "gzip array", "gzip sparse"],
+)
+def test_several_matrices_are_one(parts):
+    names = [write(part, f"part{i}") for i, part in enumerate(parts)]
+    assert_is_b(json.loads(output("fit", *names, "--json", "--scores", "s")), copies=2)
+    assert_close(cells(Path("s").read_text())[1:], SCORES * 2)
+
+
+def test_an_array_is_asked_about_times_and_fill_values():
+    timed = npy([x for i, row in enumerate(B * 2) for x in (i / 4, *row)], (8, 4))
+    assert advice(refusal(timed)) == [["--label", "1"], ["--keep", "1"]]
+    assert_is_b(fit(timed, "--label", "1"), copies=2)
+    filled = npy([*BY_ROWS, 1e20, 1e20, 1], (5, 3), "<f4")
+    assert fit(filled, *advice(refusal(filled))[0])["means"] == approx([0, 0, 0], abs=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -115,6 +162,7 @@ REFUSED = {
     "inf": (npy([*BY_ROWS[:11], float("inf")]), "row 4, column 3: the value is infinite"),
     "complex market": (market("coordinate complex general", "1 1 0"), "line 1"),
     "too few entries": (market("coordinate real general", "4 3 13", *ENTRIES), "12 values"),
+    "too wide": (market("coordinate real general", "1 10000001 9"), "the limit is 10000000"),
     "index 0": (market("coordinate real general", "2 2 1", "0 1 5"), "line 4: '0'"),
     "both halves": (market("coordinate real symmetric", "2 2 2", "1 2 5", "2 1 5"), "line 5"),
 }

@@ -1,29 +1,36 @@
 """Outputs destroy nothing, appear whole or not at all, and keep text as text."""
 
+import ast
+import gzip
 import os
 import re
 import resource
+import struct
 import subprocess
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
-from command import IRIS, PRINAX, SCORES, B, cells, error, fit, output, refusal, table, write
+from command import (
+    AXES,
+    IRIS,
+    PRINAX,
+    SCORES,
+    SVG,
+    B,
+    assert_close,
+    cells,
+    error,
+    figures,
+    fit,
+    output,
+    refusal,
+    table,
+    texts,
+    write,
+)
 from pytest import approx  # noqa: PT013
 
-SVG = "{http://www.w3.org/2000/svg}"
 FLAGS = ["--scores", "--loadings", "--save", "--report"]
-
-
-def figures(contents, *flags):
-    page = output("fit", write(contents), "--report", "-", *flags)
-    assert not re.search(r"\b(nan|inf)\b", page)
-    drawings = [ElementTree.fromstring(svg) for svg in re.findall(r"<svg.*?</svg>", page)]
-    return page, {drawing.get("aria-label"): drawing for drawing in drawings}
-
-
-def texts(drawing):
-    return [text.text for text in drawing.iter(SVG + "text")]
 
 
 @pytest.mark.parametrize("flag", FLAGS)
@@ -83,6 +90,70 @@ def test_a_replaced_file_keeps_its_permissions_and_its_link():
     assert Path("link").is_symlink()
     assert Path("private").read_text().startswith('"column"')
     assert Path("private").stat().st_mode & 0o777 == 0o600
+
+
+def unpacked(name):
+    contents = Path(name).read_bytes()
+    return gzip.decompress(contents) if name.endswith(".gz") else contents
+
+
+def read_npy(contents):
+    assert contents[:8] == b"\x93NUMPY\1\0"
+    start = 10 + int.from_bytes(contents[8:10], "little")
+    header = ast.literal_eval(contents[10:start].decode())
+    assert (header["descr"], header["fortran_order"], start % 64) == ("<f8", False, 0)
+    rows, columns = header["shape"]
+    values = list(struct.iter_unpack(f"<{columns}d", contents[start:]))
+    assert len(values) == rows
+    return values
+
+
+@pytest.mark.parametrize("ending", [".npy", ".NPY", ".npy.gz"])
+def test_a_npy_name_gets_an_array(ending):
+    write(table(B * 10_000, header="n,a,b,c", line="r,{},{},{}"))
+    output("fit", "data", "--scores", "s" + ending, "--loadings", "l" + ending, "--save", "model")
+    output("transform", "model", "data", "-o", "t" + ending)
+    for name in "st":
+        scores = read_npy(unpacked(name + ending))
+        assert len(scores) == 40_000
+        assert_close(scores[:4] + scores[-4:], SCORES * 2)
+    assert_close(read_npy(unpacked("l" + ending)), list(zip(*AXES, strict=True)))
+
+
+@pytest.mark.parametrize("name", ["s.tsv", "s.tsv.gz"])
+def test_a_tsv_name_gets_tabs(name):
+    output("fit", write(table(header="n,a,b,c", line="=r{i},{},{},{}")), "--scores", name)
+    rows = [line.split("\t") for line in unpacked(name).decode().splitlines()]
+    assert (rows[0], rows[1][0]) == (["n", "PC1", "PC2", "PC3"], "'=r1")
+    assert_close([row[1:] for row in rows[1:]], SCORES)
+
+
+def test_a_gz_name_compresses_any_output():
+    names = ["s.csv.gz", "m.prinax.gz", "r.html.gz"]
+    output("fit", write(table()), "--scores", names[0], "--save", names[1], "--report", names[2])
+    assert_close(cells(unpacked(names[0]).decode())[1:], SCORES)
+    assert unpacked(names[2]).startswith(b"<!DOCTYPE html>")
+    for model in (names[1], write(unpacked(names[1]), "plain")):
+        assert_close(cells(output("transform", model, "data"))[1:], SCORES)
+
+
+@pytest.mark.parametrize(
+    ("flag", "name", "offered"),
+    [
+        ("--scores", "s.xlsx", ".csv"),
+        ("--scores", "s.parquet.gz", ".npy"),
+        ("--scores", "s.svg", ".tsv"),
+        ("--loadings", "l.csv.bz2", ".gz"),
+        ("--report", "r.png", ".svg"),
+        ("--report", "r.csv", ".html"),
+        ("--save", "m.npy", ".prinax"),
+    ],
+)
+def test_a_name_that_cannot_be_honoured_is_refused_at_once(flag, name, offered):
+    message = error("fit", "absent", flag, name)
+    assert f"{flag} cannot be written as" in message
+    assert offered in message
+    assert os.listdir() == []
 
 
 def test_a_label_is_no_formula_in_csv():

@@ -39,6 +39,20 @@ SAME_AS_CLEAN = {
     "quoted": table(header='"a","b","c"', line='"{}","{}","{}"'),
     "newline in a cell": table(header="a,n,b,c", line='{},"x\n\n""y"", 2\r\nz",{},{}'),
     "stray quote": table(header="a,n,b,c", line='{},5" pipe,{},{}'),
+    "quotes that would swallow rows": table(header="n,a,b,c", line="r,{},{},{}")
+    .replace("r,6,23", '"go,6,23')
+    .replace("r,-18", 'on",-18'),
+    "quotes in the last column": table(header="a,b,c,n", line="{},{},{},r")
+    .replace("11,r", '11,"go')
+    .replace("19,r", '19,on"'),
+    "numbers in a cell of two lines": table(
+        header="n,a,b,c", line='"Flat, 12\nMain Street",{},{},{}'
+    ),
+    "marks as labels": table(
+        header="n a b c",
+        line="{3} {0} {1} {2}",
+        rows=[[*row, mark] for row, mark in zip(B, ';|",', strict=True)],
+    ),
     "comments": "# it's \"odd\n" + CLEAN.replace("\n6,-5", "\n#1,2,3\n6,-5"),
     "commented header": "# " + CLEAN,
     "title": "Survey of 2024\n\n" + CLEAN,
@@ -139,8 +153,8 @@ REFUSED = {
     "one column of decimal commas": ("a\n1,5\n2,5\n4,25\n", "line 1"),
     "both decimal marks": ("a;b\n1.5;2,5\n2.5;3,5\n4.5;1\n", "line 2, column 2 (b): '2,5'"),
     "one percent sign": (CLEAN.replace("-5", "-5%"), "'-5%' has a percent sign"),
-    "open quote": (CLEAN.replace("-5", '"-5'), "line 3: a quote"),
-    "quotes that swallow a row": ('n,a\nw,0\n"x,1\n"y,2\nz,3\n', "line 3: a quote"),
+    "open quote": (CLEAN.replace("-5", '"-5'), "line 3, column 2 (b): '\"-5'"),
+    "quote that never closes": (CLEAN.replace("6,-5,", '"6\n'), "line 3: a quote"),
 }
 
 
@@ -182,13 +196,6 @@ def test_without_a_header_every_row_is_data():
 def test_a_short_run_of_whole_numbers_is_data():
     result = fit(table([[t, -t] for t in range(1, 11)], header="", line="{},{}"))
     assert result["variance"][0] == approx(55 / 3)
-
-
-def test_a_column_that_counts_the_rows_needs_a_decision():
-    text = table(B * 5, header="t,a,b,c", line="{i},{},{},{}")
-    assert "column 1 (t) counts the rows" in refusal(text)
-    assert_is_b(fit(text, "--label", "t"), copies=5)
-    assert fit(text, "--columns", ":")["columns"] == ["t", "a", "b", "c"]
 
 
 def test_repeated_names_are_told_apart():

@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <utility>
 
+#include "base/container.hpp"
 #include "base/failure.hpp"
 #include "sources/matrix_market.hpp"
-#include "sources/npy.hpp"
 #include "sources/source.hpp"
 
 namespace {
@@ -45,14 +45,17 @@ ReadSettings settings_for(std::size_t bits) {
     if (bit(14) && bit(15)) settings.selection.columns = {"2:"};
     if (bit(16) && bit(17)) settings.text.decimal = ',';
     if (bit(18) && bit(19)) settings.text.units = true;
+    if (bit(20) && bit(21)) settings.text.skip = 1;
+    if (bit(22) && bit(23)) settings.text.comments = {"%", "@"};
+    if (bit(24) && bit(25) && bit(26)) settings.selection.exclude_rows = {"1"};
     return settings;
 }
 
 // A few bytes may rightly declare a sparse matrix that takes seconds to hand over.
 bool is_long_and_sparse(const ReadSettings& settings) {
-    InputFile file(settings.path);
-    if (!file.starts_with(matrix_market_signature)) return false;
-    const auto matrix = read_matrix_market(std::move(file), settings.text.encoding);
+    InputFile file(settings.paths[0]);
+    if (!file.head().starts_with(matrix_market_signature)) return false;
+    const auto matrix = read_matrix_market(std::move(file), settings);
     const Triplets* const sparse = std::get_if<Triplets>(&matrix);
     return sparse && std::max(sparse->rows, sparse->columns) > 300;
 }
@@ -85,7 +88,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::string_view bytes(reinterpret_cast<const char*>(data), size);
     if (!bytes.starts_with(signature())) return -1;
     ReadSettings settings = settings_for(std::hash<std::string_view>()(bytes));
-    settings.path = path_holding(bytes);
+    settings.paths.assign(size % 8 == 0 && !settings.transpose ? 2 : 1, path_holding(bytes));
     try {
         if (is_long_and_sparse(settings)) return 0;
         const auto source = open_source(settings);
