@@ -21,7 +21,7 @@ void write_scores(Output& output, Source& source, const Result& result,
                         result.varimax ? &*result.varimax : nullptr);
     const Index width = std::ssize(scorer.names());
     TableWriter table(output, result.columns.names_of(result.columns.labels), scorer.names());
-    source.visit(settings.score.t2 || settings.score.q, [&](Batch& batch) {
+    source.visit(false, [&](Batch& batch) {
         const auto unscored = prinax_model_missing(result.model) == PRINAX_MISSING_ERROR
                                   ? mark_unfitted_rows(result.model, batch, true)
                                   : std::vector<Index>();
@@ -48,7 +48,7 @@ void write_loadings(Output& output, const Result& result) {
 
 Alarms count_alarms(Source& source, const Result& result, const FitSettings& settings) {
     Monitor monitor(result.model, result.components(), settings);
-    source.visit(true, [&](Batch& batch) {
+    source.visit(false, [&](Batch& batch) {
         mark_unfitted_rows(result.model, batch, true);
         monitor.add(batch);
     });

@@ -100,7 +100,7 @@ void write_report(Output& output, Source& source, const Result& result, const Fi
     if (monitor)
         cloud.watch({scored, scored + 1}, {monitor->alarms().t2.limit, monitor->alarms().q.limit});
     const Scorer scorer(result.model, scored, {}, settings.read.threads);
-    source.visit(monitor.has_value(), [&](Batch& batch) {
+    source.visit(false, [&](Batch& batch) {
         mark_unfitted_rows(result.model, batch, true);
         const std::vector<double> scores = scorer.score(batch);
         cloud.add(batch, monitor ? side_by_side(batch.rows, scores, monitor->add(batch)) : scores);

@@ -58,12 +58,11 @@ void transform(TransformSettings settings) {
         const Columns& columns = source->columns();
         const Names names = settings.impute ? columns.names_of(columns.variables) : scorer.names();
         TableWriter table(output, columns.names_of(columns.labels), names);
-        source->visit(settings.impute || settings.score.t2 || settings.score.q,
-                      [&](const Batch& batch) {
-                          table.add(batch.rows, batch.labels,
-                                    settings.impute ? completed(model.get(), batch, threads)
-                                                    : scorer.score(batch));
-                      });
+        source->visit(settings.impute, [&](const Batch& batch) {
+            table.add(batch.rows, batch.labels,
+                      settings.impute ? completed(model.get(), batch, threads)
+                                      : scorer.score(batch));
+        });
         table.finish();
     });
     outputs.commit();

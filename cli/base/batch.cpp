@@ -1,14 +1,16 @@
 #include "base/batch.hpp"
 
+#include <bit>
+
 namespace cli {
 
-// 0 x is 0 for a finite x, and NaN for any other. A sum has no branches, so it is vectorised.
+// Only the exponent of NaN and Inf is all ones, so only there does adding 1 carry into the sign.
+// The loop has no branch, and is vectorised.
 bool are_finite(std::span<const double> values) {
-    const double* const x = values.data();
-    double sum = 0;
-#pragma omp simd reduction(+ : sum) simdlen(8)
-    for (std::size_t i = 0; i < values.size(); ++i) sum += 0 * x[i];
-    return sum == 0;
+    constexpr std::uint64_t one = std::uint64_t{1} << 52, exponent = 0x7FF * one;
+    std::uint64_t carries = 0;
+    for (const double x : values) carries |= (std::bit_cast<std::uint64_t>(x) & exponent) + one;
+    return carries >> 63 == 0;
 }
 
 } // namespace cli

@@ -27,7 +27,7 @@ Figure biplot_figure(const Result& result, const Cloud& cloud, const Cloud::Pane
     plot.x = {-half * aspect * unit.x, half * aspect * unit.x};
     plot.y = {-half * unit.y, half * unit.y};
     plot.draw_zero_lines(svg);
-    svg.add(R"(<g opacity=".55">)");
+    svg.add(R"(<g opacity=".75">)");
     draw_rows(svg, plot, cloud, panel);
     svg.add("</g>");
 
@@ -46,7 +46,12 @@ Figure biplot_figure(const Result& result, const Cloud& cloud, const Cloud::Pane
                      centre.y - tip.point.y / longest * length};
     sort_longest_first(tips, centre);
     const bool few = tips.size() <= most_named_variables;
-    if (!few) tips = outermost(tips, centre);
+    if (!few) {
+        tips = outermost(tips, centre);
+        std::erase_if(tips, [&](const Tag& tip) { // too short to show a direction
+            return std::hypot(tip.point.x - centre.x, tip.point.y - centre.y) < length / 6;
+        });
+    }
     draw_tags(svg, tips, draw_arrows(svg, centre, tips, ink), plot.box, centre,
               tips.size() <= 14 ? 12 : 10.5);
 

@@ -6,6 +6,8 @@
 namespace cli {
 namespace {
 
+constexpr double crowd_pixels = 12;
+
 // From just below 0 to beyond both the values and their limit.
 Interval with_limit(Interval values, double limit) {
     const double top = limit > values.high ? limit : values.high;
@@ -34,8 +36,12 @@ Figure outlier_figure(const Cloud& cloud, const Alarms& alarms) {
 
     std::vector<Tag> tags;
     for (const Cloud::Outlier& outlier : cloud.outliers()) {
-        tags.push_back({plot.at(outlier.point), cloud.name_of(outlier)});
-        marks.places.push_back(tags.back().point);
+        // In a density, the name of a row that is barely over a limit would lie on the crowd.
+        const Point place = plot.at(outlier.point);
+        if (panel.grid && place.x < corner.x + crowd_pixels && place.y > corner.y - crowd_pixels)
+            continue;
+        tags.push_back({place, cloud.name_of(outlier)});
+        marks.places.push_back(place);
     }
     draw_tags(svg, tags, marks.places, plot.box, plot.at({0, 0}), 10.5);
 

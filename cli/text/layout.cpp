@@ -221,8 +221,7 @@ private:
         reject("line {} has {}, but the rows below have {}: {}. If the table starts lower down, "
                "say {}{}",
                row.line, counted(std::ssize(row.cells), "cell"), width_, cited(row.text),
-               flags_to_pass(last_title),
-               may_be_cut ? "; decimal commas need quotes" : "");
+               flags_to_pass(last_title), may_be_cut ? "; decimal commas need quotes" : "");
     }
 
     // Lines above the table are titles, unless they could be damaged rows or a header.
