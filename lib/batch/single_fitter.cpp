@@ -58,7 +58,8 @@ bool SingleFitter::fit(Index i) {
     std::optional<Fault> fault;
     with_matrix(i, [&](const View& x) {
         try {
-            if (!(fault = plain_fault(x))) fit_or_throw(i, x);
+            fault = plain_fault(x);
+            if (!fault) fit_or_throw(i, x);
         } catch (const Error& error) {
             if (!spoils_one_problem(error.fault())) throw;
             fault = error.fault();

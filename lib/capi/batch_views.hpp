@@ -6,7 +6,7 @@
 
 namespace prinax::capi {
 
-Problems checked_problems(const prinax_view* x, int threads);
+Problems checked_problems(const prinax_view* view, int threads);
 
 // An output with a rows x columns matrix for each problem; empty if `view` is null. Without `rows`,
 // each matrix has the rows of its problem.
