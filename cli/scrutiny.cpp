@@ -83,7 +83,7 @@ struct Holder {
 
 // By preference the label is one that tells rows apart.
 std::string row_name(const Columns& columns, const Batch& batch, Index i) {
-    const std::string row = fmt::format("row {}", batch.first + i + 1);
+    std::string row = fmt::format("row {}", batch.first + i + 1);
     const std::vector<std::size_t>& labels = columns.labels;
     if (labels.empty()) return row;
     const auto best = std::ranges::min_element(
