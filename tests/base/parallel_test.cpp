@@ -38,6 +38,19 @@ private:
     std::atomic<int> absent_;
 };
 
+// After a stall the caller works alone for a while. This waits that out, so that the first loop of
+// `work` has all its threads.
+void with_whole_team(int threads, FunctionRef<void()> work) {
+    const auto deadline = std::chrono::steady_clock::now() + 60s;
+    for (bool done = false; !done; std::this_thread::sleep_for(1ms)) {
+        ASSERT_LT(std::chrono::steady_clock::now(), deadline);
+        with_team(threads, [&] {
+            done = omp_get_level() > 0;
+            if (done) work();
+        });
+    }
+}
+
 TEST(Parallel, RunsEachTaskOnceAndLendsEachWorkerToOneAtATime) {
     for (const int threads : team_sizes)
         for (const Index tasks : {0, 1, 2, 5, 67, 1000}) {
@@ -72,9 +85,11 @@ TEST(Parallel, EachLoopOfARegionSeesWhatTheLastOneWrote) {
 TEST(Parallel, TeamsAndTheirMembersAllWorkAtOnce) {
     constexpr int teams = 3, members = 4;
     Meeting leaders(teams), everyone(teams * members);
-    run_tasks(teams, teams, members, [&](Index, int) {
-        leaders.attend();
-        parallel_for(members, members, [&](Index, int) { everyone.attend(); });
+    with_whole_team(teams * members, [&] {
+        run_tasks(teams, teams, members, [&](Index, int) {
+            leaders.attend();
+            parallel_for(members, members, [&](Index, int) { everyone.attend(); });
+        });
     });
 }
 
@@ -116,7 +131,7 @@ TEST(Parallel, AnyThreadsExceptionArrivesOnceTheOtherTasksHaveEnded) {
             ended[worker] = 1;
             if (worker == thrower) throw std::range_error("from a task");
         };
-        with_team(threads, [&] {
+        with_whole_team(threads, [&] {
             EXPECT_THROW(parallel_for(threads, threads, task), std::range_error);
             EXPECT_TRUE(all_are(ended, 1));
             parallel_for(threads, threads, [&](Index i, int) { ++ended[i]; });
@@ -137,19 +152,21 @@ TEST(Parallel, AnExceptionLeavesNestedLoopsAndDropsTheTasksNotYetBegun) {
     EXPECT_LE(begun, teams * members);
 
     Meeting meeting(8); // the next region is whole
-    parallel_for(8, 8, [&](Index, int) { meeting.attend(); });
+    with_whole_team(8, [&] { parallel_for(8, 8, [&](Index, int) { meeting.attend(); }); });
 }
 
 TEST(Parallel, AWorkersUnderflowRaisesTheCallersFlag) {
     for (const double factor : {1e-300, 0.5}) {
         Meeting meeting(2);
-        std::feclearexcept(FE_UNDERFLOW);
-        parallel_for(2, 2, [&](Index, int worker) {
-            meeting.attend();
-            volatile double value = factor;
-            if (worker == 1) value = value * value;
+        with_whole_team(2, [&] {
+            std::feclearexcept(FE_UNDERFLOW);
+            parallel_for(2, 2, [&](Index, int worker) {
+                meeting.attend();
+                volatile double value = factor;
+                if (worker == 1) value = value * value;
+            });
+            EXPECT_EQ(std::fetestexcept(FE_UNDERFLOW) != 0, factor < 0.5);
         });
-        EXPECT_EQ(std::fetestexcept(FE_UNDERFLOW) != 0, factor < 0.5);
     }
 }
 

@@ -178,7 +178,10 @@ TEST(EverySolverFailing, InAnyCallGivesAStatusAndNoChangedHandle) {
         inject({});
         if (!needed_one) continue;
         ++refusals;
-        EXPECT_TRUE(refused(status, PRINAX_ERROR_SOLVER, {"eigensolver failed"}));
+        // A batch has one status for whatever befell its problems.
+        const bool batch = std::string_view(call.name).starts_with("fit_batch");
+        EXPECT_TRUE(refused(status, batch ? PRINAX_ERROR_DATA : PRINAX_ERROR_SOLVER,
+                            {"eigensolver failed"}));
         EXPECT_TRUE(calls.handles() == unchanged);
     }
     EXPECT_GT(refusals, 0);
