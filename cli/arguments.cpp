@@ -189,6 +189,9 @@ void add_fitting_options(CLI::App& app, FitSettings& fit) {
         {{"auto", PRINAX_EIGENSOLVER_AUTO}, {"lapack", PRINAX_EIGENSOLVER_LAPACK}},
         "auto for prinax's own, or lapack")
         ->type_name("NAME");
+    app.add_option("--max-rank", fit.read.max_rank,
+                   "For wide text: stream it, keeping R directions")
+        ->type_name("R");
     app.add_option("--seed", fit.seed, "For -k parallel (0)")->type_name("N");
 
     app.option_defaults()->group("Output, where - is standard output and .gz compresses");

@@ -76,6 +76,7 @@ Options FitOptions::without_columns() const {
     check(prinax_options_set_ddof(options, settings_.ddof));
     check(prinax_options_set_route(options, settings_.route));
     check(prinax_options_set_eigensolver(options, settings_.eigensolver));
+    check(prinax_options_set_max_rank(options, settings_.read.max_rank));
     check(prinax_options_set_threads(options, settings_.read.threads));
     check(prinax_options_set_missing(options, settings_.missing));
     check(prinax_options_set_progress(options, report_pass, nullptr));

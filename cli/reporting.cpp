@@ -21,7 +21,8 @@ std::vector<double> spectrum(Source& source, const Result& result, const FitOpti
     const Index k = result.components();
     const std::span weights(prinax_model_column_weights(result.model), result.variables.size());
     const Index bars = std::min(
-        {result.k_was_chosen ? k + bars_past_k : usual_bars, most_bars,
+        {result.k_was_chosen ? k + bars_past_k : usual_bars,
+         settings.read.max_rank > 0 ? std::min(most_bars, settings.read.max_rank) : most_bars,
          std::max(k, std::min<Index>(prinax_model_rows(result.model),
                                      std::ssize(weights) - std::ranges::count(weights, 0)))});
     const double* const own = prinax_model_ratios(result.model);

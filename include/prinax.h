@@ -322,6 +322,14 @@ enum {
 PRINAX_API prinax_status prinax_options_set_eigensolver(prinax_options* options,
                                                         prinax_eigensolver eigensolver);
 
+/* A stream that is opened with these options has rank at most `rank`, and takes rows of any width.
+ * 0, the default, opens an exact stream. Other calls ignore this option and the next. */
+PRINAX_API prinax_status prinax_options_set_max_rank(prinax_options* options, int64_t rank);
+
+/* Whether a stream of bounded rank r keeps about 2 r doubles for each row, from which its models
+ * get prinax_model_stream_scores. The default is 0. */
+PRINAX_API prinax_status prinax_options_set_keep_scores(prinax_options* options, int32_t enabled);
+
 /* Names for the model to keep and save: `count` = p strings in UTF-8. A count of 0 removes them. */
 PRINAX_API prinax_status prinax_options_set_column_names(prinax_options* options,
                                                          const char* const* names, int64_t count);
@@ -444,12 +452,18 @@ PRINAX_API prinax_status prinax_fit_batch(const prinax_view* x, const prinax_opt
 
 /* ---- Streams: rows that are seen once -------------------------------------------------------- */
 
-/* What a fit needs of all the rows pushed so far, in about 6 p^2 doubles however many they are. */
+/* What a fit needs of all the rows pushed so far, in about 6 p^2 doubles however many they are.
+ *
+ * With a max_rank r it takes 3 r p doubles, and up to 4 r p if batches run past a multiple of r
+ * rows. It is exact while the data's numerical rank is at most r. Past that, its means, its
+ * columns' variances and its total stay exact, and prinax_model_variance_bound tells what the rest
+ * lost. */
 typedef struct prinax_stream prinax_stream;
 
 /* Opens an empty stream. It keeps the options' column weights, so that masked columns may hold
  * anything. Row weights, a rule for gaps and a fill value are refused. More columns than this
- * machine's memory can solve for are PRINAX_ERROR_MEMORY. */
+ * machine's memory can solve for are PRINAX_ERROR_MEMORY. A stream of bounded rank keeps a vector
+ * of scales too, and refuses scaling to unit variance. Centring is chosen at each solve. */
 PRINAX_API prinax_status prinax_stream_create(int64_t columns, const prinax_options* options,
                                               prinax_stream** stream);
 PRINAX_API void prinax_stream_free(prinax_stream* stream);
@@ -459,18 +473,24 @@ PRINAX_API void prinax_stream_free(prinax_stream* stream);
 PRINAX_API prinax_status prinax_stream_push(prinax_stream* stream, const prinax_view* x,
                                             const double* weights, int32_t threads);
 
-/* Adds the rows of another stream, which has the same columns and column weights. */
+/* Adds the rows of another stream, which has the same columns, column weights and max_rank, and
+ * with a max_rank the same scales. It must keep scores if this one does. */
 PRINAX_API prinax_status prinax_stream_merge(prinax_stream* stream, const prinax_stream* other,
                                              int32_t threads);
 
 /* Sets *model to what prinax_fit gives on all the rows so far. The stream stays open. Options
- * without column weights take the stream's; others must mask at least the same columns. */
+ * without column weights take the stream's; others must mask at least the same columns.
+ * With a max_rank r, k is at most r, which is the default; a rule for k is refused; and scales and
+ * column weights are the stream's, which the options may only repeat. */
 PRINAX_API prinax_status prinax_stream_solve(const prinax_stream* stream,
                                              const prinax_options* options, prinax_model** model);
 
 /* The rows so far, not counting those of weight 0; and p. Both are 0 for NULL. */
 PRINAX_API int64_t prinax_stream_rows(const prinax_stream* stream);
 PRINAX_API int64_t prinax_stream_columns(const prinax_stream* stream);
+
+/* 0 for an exact stream, and for NULL. */
+PRINAX_API int64_t prinax_stream_max_rank(const prinax_stream* stream);
 
 /* ---- Reading a model ------------------------------------------------------------------------- */
 
@@ -511,6 +531,15 @@ PRINAX_API double prinax_model_total_variance(const prinax_model* model);
 
 /* The mean variance of the m - k components left out; 0 if there are none. */
 PRINAX_API double prinax_model_noise_variance(const prinax_model* model);
+
+/* 0, unless the model is from a stream of bounded rank. Then each true variance lies between the
+ * model's and that plus this bound, to within the usual accuracy. */
+PRINAX_API double prinax_model_variance_bound(const prinax_model* model);
+
+/* NULL, unless the model is from a stream that kept scores. Then n x k in C order: the scores of
+ * the rows that had weight, in order, as the stream has approximated them, and whitened if the
+ * model whitens. */
+PRINAX_API const double* prinax_model_stream_scores(const prinax_model* model);
 
 /* k x p in C order. Each row has unit length, and its entry of largest magnitude is positive. */
 PRINAX_API const double* prinax_model_axes(const prinax_model* model);
@@ -738,7 +767,37 @@ PRINAX_API prinax_status prinax_group_transform(const prinax_group* group,
                                                 const prinax_view* scores, int64_t components,
                                                 prinax_whitening whitening, int32_t threads);
 
-/* prinax_stream_solve on the rows of all ranks' streams, which stay as they are. */
+/* prinax_project and prinax_diagnose for slices: x has this rank's columns, and so has the
+ * projection. Every rank gets all the diagnostics, for which x may have no gaps. */
+PRINAX_API prinax_status prinax_group_project(const prinax_group* group, const prinax_model* model,
+                                              const prinax_view* x, const prinax_view* projection,
+                                              int64_t components, int32_t threads);
+PRINAX_API prinax_status prinax_group_diagnose(const prinax_group* group, const prinax_model* model,
+                                               const prinax_view* x, const prinax_view* scores,
+                                               const prinax_view* t2, const prinax_view* q,
+                                               int64_t components, int32_t threads);
+
+/* prinax_model_varimax for slices: the patterns have this rank's columns. */
+PRINAX_API prinax_status prinax_group_varimax(const prinax_group* group, const prinax_model* model,
+                                              int32_t normalize, const prinax_view* rotation,
+                                              const prinax_view* patterns, double* variances,
+                                              int64_t components, int32_t threads);
+
+/* Opens each rank's stream. With split rows it is an exact stream of all the columns, to which the
+ * rank pushes whole rows alone, as to one from prinax_stream_create. With split columns, which need
+ * a max_rank, it is a slice of this rank's `columns`, and the ranks push together. */
+PRINAX_API prinax_status prinax_group_stream_create(const prinax_group* group, prinax_split split,
+                                                    int64_t columns, const prinax_options* options,
+                                                    prinax_stream** stream);
+
+/* prinax_stream_push for slices: x has this rank's columns of the same rows, with the same weights.
+ * If it fails, no rank's slice has changed. */
+PRINAX_API prinax_status prinax_group_stream_push(const prinax_group* group, prinax_stream* stream,
+                                                  const prinax_view* x, const double* weights,
+                                                  int32_t threads);
+
+/* prinax_stream_solve on all ranks' streams, which stay as they are. Exact streams hold different
+ * rows, and give every rank the whole model. Slices give slices. */
 PRINAX_API prinax_status prinax_group_stream_solve(const prinax_group* group,
                                                    const prinax_stream* stream,
                                                    const prinax_options* options,
@@ -749,6 +808,25 @@ PRINAX_API prinax_status prinax_group_stream_solve(const prinax_group* group,
  * refuses it. For any other model these give p and 0. */
 PRINAX_API int64_t prinax_model_whole_columns(const prinax_model* model);
 PRINAX_API int64_t prinax_model_first_column(const prinax_model* model);
+
+/* The same for a stream. A slice can be saved and loaded, but not merged. */
+PRINAX_API int64_t prinax_stream_whole_columns(const prinax_stream* stream);
+PRINAX_API int64_t prinax_stream_first_column(const prinax_stream* stream);
+
+/* The four calls below are local, and let a run restart on other ranks. They copy, and lose no bit.
+ * The streams are of bounded rank. */
+
+/* Sets *slice to `count` columns of a whole or of a slice, from column `first` of the whole. */
+PRINAX_API prinax_status prinax_model_slice(const prinax_model* model, int64_t first, int64_t count,
+                                            prinax_model** slice);
+PRINAX_API prinax_status prinax_stream_slice(const prinax_stream* stream, int64_t first,
+                                             int64_t count, prinax_stream** slice);
+
+/* Joins `count` neighbouring slices, in order, into a wider slice, or into the whole. */
+PRINAX_API prinax_status prinax_model_join(const prinax_model* const* slices, int64_t count,
+                                           prinax_model** model);
+PRINAX_API prinax_status prinax_stream_join(const prinax_stream* const* slices, int64_t count,
+                                            prinax_stream** stream);
 
 #ifdef __cplusplus
 }

@@ -30,6 +30,28 @@ PRINAX_API prinax_status prinax_mpi_transform(MPI_Comm comm, const prinax_model*
                                               int64_t components, prinax_whitening whitening,
                                               int32_t threads);
 
+PRINAX_API prinax_status prinax_mpi_project(MPI_Comm comm, const prinax_model* model,
+                                            const prinax_view* x, const prinax_view* projection,
+                                            int64_t components, int32_t threads);
+
+PRINAX_API prinax_status prinax_mpi_diagnose(MPI_Comm comm, const prinax_model* model,
+                                             const prinax_view* x, const prinax_view* scores,
+                                             const prinax_view* t2, const prinax_view* q,
+                                             int64_t components, int32_t threads);
+
+PRINAX_API prinax_status prinax_mpi_varimax(MPI_Comm comm, const prinax_model* model,
+                                            int32_t normalize, const prinax_view* rotation,
+                                            const prinax_view* patterns, double* variances,
+                                            int64_t components, int32_t threads);
+
+PRINAX_API prinax_status prinax_mpi_stream_create(MPI_Comm comm, prinax_split split,
+                                                  int64_t columns, const prinax_options* options,
+                                                  prinax_stream** stream);
+
+PRINAX_API prinax_status prinax_mpi_stream_push(MPI_Comm comm, prinax_stream* stream,
+                                                const prinax_view* x, const double* weights,
+                                                int32_t threads);
+
 PRINAX_API prinax_status prinax_mpi_stream_solve(MPI_Comm comm, const prinax_stream* stream,
                                                  const prinax_options* options,
                                                  prinax_model** model);
@@ -42,7 +64,7 @@ PRINAX_API prinax_status prinax_mpi_stream_solve(MPI_Comm comm, const prinax_str
 PRINAX_API prinax_status prinax_mpi_agree(MPI_Comm comm, prinax_status status,
                                           const char* sentence);
 
-/* The same four for a Fortran handle. */
+/* The same for a Fortran handle. */
 PRINAX_API prinax_status prinax_mpi_fit_f(MPI_Fint comm, prinax_split split, const prinax_view* x,
                                           const prinax_options* options, prinax_model** model,
                                           const prinax_view* scores);
@@ -50,6 +72,23 @@ PRINAX_API prinax_status prinax_mpi_transform_f(MPI_Fint comm, const prinax_mode
                                                 const prinax_view* x, const prinax_view* scores,
                                                 int64_t components, prinax_whitening whitening,
                                                 int32_t threads);
+PRINAX_API prinax_status prinax_mpi_project_f(MPI_Fint comm, const prinax_model* model,
+                                              const prinax_view* x, const prinax_view* projection,
+                                              int64_t components, int32_t threads);
+PRINAX_API prinax_status prinax_mpi_diagnose_f(MPI_Fint comm, const prinax_model* model,
+                                               const prinax_view* x, const prinax_view* scores,
+                                               const prinax_view* t2, const prinax_view* q,
+                                               int64_t components, int32_t threads);
+PRINAX_API prinax_status prinax_mpi_varimax_f(MPI_Fint comm, const prinax_model* model,
+                                              int32_t normalize, const prinax_view* rotation,
+                                              const prinax_view* patterns, double* variances,
+                                              int64_t components, int32_t threads);
+PRINAX_API prinax_status prinax_mpi_stream_create_f(MPI_Fint comm, prinax_split split,
+                                                    int64_t columns, const prinax_options* options,
+                                                    prinax_stream** stream);
+PRINAX_API prinax_status prinax_mpi_stream_push_f(MPI_Fint comm, prinax_stream* stream,
+                                                  const prinax_view* x, const double* weights,
+                                                  int32_t threads);
 PRINAX_API prinax_status prinax_mpi_stream_solve_f(MPI_Fint comm, const prinax_stream* stream,
                                                    const prinax_options* options,
                                                    prinax_model** model);

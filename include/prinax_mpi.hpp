@@ -79,7 +79,53 @@ Matrix<T> transform(MPI_Comm comm, const Model& slice, const Input& x, const App
     return scores;
 }
 
-// The model of the rows of all ranks' streams, which stay open.
+// Writes this rank's columns of the rows' projection.
+inline void project_into(MPI_Comm comm, const Model& slice, const Input& x,
+                         const Output& projection, const Apply& apply = {}) {
+    detail::check(prinax_mpi_project(comm, slice.c_model(), x.c_view(), projection.c_view(),
+                                     apply.components, apply.threads));
+}
+
+// Gives every rank any of the rows' scores, T-squared and Q.
+inline void diagnose_into(MPI_Comm comm, const Model& slice, const Input& x,
+                          const DiagnosticOutputs& outputs, const Apply& apply = {}) {
+    detail::check(prinax_mpi_diagnose(comm, slice.c_model(), x.c_view(),
+                                      detail::to_c(outputs.scores), detail::to_c(outputs.t2),
+                                      detail::to_c(outputs.q), apply.components, apply.threads));
+}
+
+// The patterns have this rank's columns.
+inline Varimax varimax(MPI_Comm comm, const Model& slice, const Rotate& rotate = {}) {
+    const Index all = slice.components();
+    const Index c = rotate.components > 0 ? std::min(rotate.components, all) : all;
+    Varimax result = detail::prepared(comm, [&] {
+        return Varimax{{c, c}, {c, slice.columns()}, std::vector<double>(detail::elements(c, 1))};
+    });
+    detail::check(prinax_mpi_varimax(comm, slice.c_model(), rotate.normalize ? 1 : 0,
+                                     Output(result.rotation).c_view(),
+                                     Output(result.patterns).c_view(), result.variances.data(),
+                                     rotate.components, rotate.threads));
+    return result;
+}
+
+// With split rows, each rank then pushes alone. Split columns need a max_rank, and push() below.
+inline Stream open_stream(MPI_Comm comm, Split split, Index columns, const Options& options = {}) {
+    const auto c_options = detail::prepared(comm, [&] { return detail::to_c(options); });
+    return Stream::made_by([&](prinax_stream** stream) {
+        return prinax_mpi_stream_create(comm, static_cast<prinax_split>(split), columns,
+                                        c_options.get(), stream);
+    });
+}
+
+// Adds rows, of which x has the columns of this rank's slice.
+inline void push(MPI_Comm comm, Stream& slice, const Input& x, std::span<const double> weights = {},
+                 int threads = 0) {
+    const double* const each =
+        detail::prepared(comm, [&] { return detail::one_each(weights, x.rows(), "weights"); });
+    detail::check(prinax_mpi_stream_push(comm, slice.c_handle(), x.c_view(), each, threads));
+}
+
+// The model of all ranks' streams, which stay open. Slices give slices.
 inline Model solve(MPI_Comm comm, const Stream& stream, const Options& options = {}) {
     const auto c_options = detail::prepared(comm, [&] { return detail::to_c(options); });
     return Model::made_by([&](prinax_model** model) {

@@ -1,4 +1,4 @@
-// Times a fit on all the ranks against the same fit on one, with one thread each.
+// Times fits and a stream on all the ranks against the same on one, with one thread each.
 #include <chrono>
 #include <cmath>
 #include <cstdio>
@@ -11,7 +11,7 @@ namespace {
 using prinax::Index;
 using prinax::mpi::Split;
 
-constexpr Index length = 120'000, order = 400, components = 10;
+constexpr Index length = 120'000, order = 400, components = 10, max_rank = 48;
 constexpr int rounds = 5;
 constexpr double target = 1.7;
 
@@ -53,6 +53,17 @@ struct Best {
     }
 };
 
+void print_row(const char* name, const prinax::Matrix<>& x, const Best& plain, const Best& alone,
+               const Best& together) {
+    for (Index j = 0; j < components; ++j)
+        if (!(std::abs(together.model.variances()[j] / plain.model.variances()[j] - 1) < 1e-9))
+            throw std::runtime_error("the ranks' variances are not those of the plain fit");
+    const double speedup = alone.seconds / together.seconds;
+    std::printf("%-8s %6ld x %-6ld %9.1f %9.1f %9.1f %8.2f  %s\n", name, long{x.rows()},
+                long{x.columns()}, 1e3 * plain.seconds, 1e3 * alone.seconds, 1e3 * together.seconds,
+                speedup, speedup >= target ? "met" : "MISSED");
+}
+
 void compare(Split split, int rank, int size) {
     const bool by_rows = split == Split::rows;
     const prinax::Matrix<> x = by_rows ? data(length, order) : data(order, length);
@@ -70,14 +81,35 @@ void compare(Split split, int rank, int size) {
         rest();
         together.time([&] { return prinax::mpi::fit(MPI_COMM_WORLD, split, part, options); });
     }
-    if (rank != 0) return;
-    for (Index j = 0; j < components; ++j)
-        if (!(std::abs(together.model.variances()[j] / plain.model.variances()[j] - 1) < 1e-9))
-            throw std::runtime_error("the ranks' variances are not those of the plain fit");
-    const double speedup = alone.seconds / together.seconds;
-    std::printf("%-8s %6ld x %-6ld %9.1f %9.1f %9.1f %8.2f  %s\n", by_rows ? "rows" : "columns",
-                long{x.rows()}, long{x.columns()}, 1e3 * plain.seconds, 1e3 * alone.seconds,
-                1e3 * together.seconds, speedup, speedup >= target ? "met" : "MISSED");
+    if (rank == 0) print_row(by_rows ? "rows" : "columns", x, plain, alone, together);
+}
+
+// Snapshots come one at a time.
+prinax::Model streamed(MPI_Comm comm, const prinax::Matrix<>& x, int rank, int size) {
+    const Index first = length * rank / size, count = length * (rank + 1) / size - first;
+    prinax::Stream stream =
+        prinax::mpi::open_stream(comm, Split::columns, count, {.max_rank = max_rank});
+    for (Index i = 0; i < x.rows(); ++i)
+        prinax::mpi::push(comm, stream, prinax::View(&x(i, first), 1, count, length, 1), {}, 1);
+    return prinax::mpi::solve(comm, stream, {.components = components, .threads = 1});
+}
+
+void compare_streams(int rank, int size) {
+    const prinax::Matrix<> x = data(order, length);
+    Best plain, alone, together;
+    for (int round = 0; round < rounds; ++round) {
+        if (rank == 0) {
+            plain.time([&] {
+                prinax::Stream stream(length, {.max_rank = max_rank});
+                stream.push(x, {}, 1);
+                return stream.solve({.components = components, .threads = 1});
+            });
+            alone.time([&] { return streamed(MPI_COMM_SELF, x, 0, 1); });
+        }
+        rest();
+        together.time([&] { return streamed(MPI_COMM_WORLD, x, rank, size); });
+    }
+    if (rank == 0) print_row("stream", x, plain, alone, together);
 }
 
 } // namespace
@@ -93,6 +125,7 @@ int main(int argc, char** argv) try {
             "split         n x p         no MPI    1 rank   %d ranks  speedup  target %.1f\n",
             rounds, size, target);
     for (const Split split : {Split::rows, Split::columns}) compare(split, rank, size);
+    compare_streams(rank, size);
     MPI_Finalize();
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

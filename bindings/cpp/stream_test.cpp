@@ -62,6 +62,19 @@ TEST(Stream, CopiesAndCheckpointsResume) {
     EXPECT_EQ(stream.rows(), 2);
 }
 
+TEST(Stream, OfBoundedRankKeepsScoresAndIsCutAndJoined) {
+    Stream stream(3, {.max_rank = 3, .keep_scores = true});
+    stream.push(b());
+    const std::array slices{stream.slice(0, 1), stream.slice(1, 2)};
+    EXPECT_EQ(slices[1].max_rank(), 3);
+    EXPECT_EQ(slices[1].first_column(), 1);
+    EXPECT_EQ(slices[1].whole_columns(), 3);
+    const prinax::Model model = Stream::join(slices).solve();
+    expect_b(prinax::Model::join(std::array{model.slice(0, 2), model.slice(2, 1)}));
+    EXPECT_TRUE(near(model.stream_scores(), {21, 14, 7, 21, -14, -7, -21, 14, -7, -21, -14, 7}));
+    EXPECT_LT(model.variance_bound(), 1e-20);
+}
+
 TEST(Stream, ARejectedBatchChangesNothing) {
     Stream stream(3);
     stream.push(b());

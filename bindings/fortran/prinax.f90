@@ -23,11 +23,12 @@ module prinax
     use prinax_interop, only: prinax_failure, prinax_last_failure, outcome, string_at
     use prinax_limits
     use prinax_models, only: prinax_model, prinax_column_name, prinax_save, prinax_load, &
-        prinax_to_bytes, prinax_from_bytes
+        prinax_to_bytes, prinax_from_bytes, prinax_slice, prinax_join
     use prinax_options, only: prinax_progress, set_progress
     use prinax_streams, only: prinax_stream, prinax_stream_create, prinax_stream_merge, &
         prinax_stream_solve, prinax_stream_rows, prinax_stream_columns, prinax_save, prinax_load, &
-        prinax_to_bytes, prinax_from_bytes, prinax_stream_free
+        prinax_to_bytes, prinax_from_bytes, prinax_stream_free, prinax_stream_max_rank, &
+        prinax_stream_whole_columns, prinax_stream_first_column, prinax_slice, prinax_join
     implicit none
     private :: c_ptr, c_version, c_kernel_set, c_blas, outcome, string_at, version, kernel_set, blas
     private :: set_progress

@@ -342,6 +342,17 @@ module prinax_c
             type(c_ptr), value :: options
             integer(c_int32_t), value :: eigensolver
         end function
+        integer(c_int32_t) function prinax_options_set_max_rank(options, rank) bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int64_t), value :: rank
+        end function
+        integer(c_int32_t) function prinax_options_set_keep_scores(options, enabled) &
+                bind(c)
+            import
+            type(c_ptr), value :: options
+            integer(c_int32_t), value :: enabled
+        end function
         integer(c_int32_t) function prinax_options_set_column_names(options, names, count) &
                 bind(c)
             import
@@ -486,6 +497,10 @@ module prinax_c
             import
             type(c_ptr), value :: stream
         end function
+        integer(c_int64_t) function prinax_stream_max_rank(stream) bind(c)
+            import
+            type(c_ptr), value :: stream
+        end function
         integer(c_int64_t) function prinax_model_rows(model) bind(c)
             import
             type(c_ptr), value :: model
@@ -551,6 +566,14 @@ module prinax_c
             type(c_ptr), value :: model
         end function
         real(c_double) function prinax_model_noise_variance(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+        real(c_double) function prinax_model_variance_bound(model) bind(c)
+            import
+            type(c_ptr), value :: model
+        end function
+        type(c_ptr) function prinax_model_stream_scores(model) bind(c)
             import
             type(c_ptr), value :: model
         end function
@@ -839,6 +862,41 @@ module prinax_c
         integer(c_int64_t) function prinax_model_first_column(model) bind(c)
             import
             type(c_ptr), value :: model
+        end function
+        integer(c_int64_t) function prinax_stream_whole_columns(stream) bind(c)
+            import
+            type(c_ptr), value :: stream
+        end function
+        integer(c_int64_t) function prinax_stream_first_column(stream) bind(c)
+            import
+            type(c_ptr), value :: stream
+        end function
+        integer(c_int32_t) function prinax_model_slice(model, first, count, slice) bind(c)
+            import
+            type(c_ptr), value :: model
+            integer(c_int64_t), value :: first
+            integer(c_int64_t), value :: count
+            type(c_ptr), intent(inout), optional :: slice
+        end function
+        integer(c_int32_t) function prinax_stream_slice(stream, first, count, slice) &
+                bind(c)
+            import
+            type(c_ptr), value :: stream
+            integer(c_int64_t), value :: first
+            integer(c_int64_t), value :: count
+            type(c_ptr), intent(inout), optional :: slice
+        end function
+        integer(c_int32_t) function prinax_model_join(slices, count, model) bind(c)
+            import
+            type(c_ptr), intent(in), optional :: slices(*)
+            integer(c_int64_t), value :: count
+            type(c_ptr), intent(inout), optional :: model
+        end function
+        integer(c_int32_t) function prinax_stream_join(slices, count, stream) bind(c)
+            import
+            type(c_ptr), intent(in), optional :: slices(*)
+            integer(c_int64_t), value :: count
+            type(c_ptr), intent(inout), optional :: stream
         end function
     end interface
 end module

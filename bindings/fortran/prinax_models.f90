@@ -8,7 +8,7 @@ module prinax_models
     implicit none
     private
     public :: prinax_model, prinax_column_name, prinax_save, prinax_load, prinax_to_bytes, &
-        prinax_from_bytes, handle_of, copy_model, adopt
+        prinax_from_bytes, prinax_slice, prinax_join, handle_of, copy_model, adopt
 
     ! A fitted model: a plain value. The public components are for reading, and changing them has no
     ! effect on the procedures. prinax.h defines each.
@@ -20,8 +20,9 @@ module prinax_models
         integer :: centering = prinax_adjustment_none, scaling = prinax_adjustment_none
         logical :: whitens = .false.
         real(c_double) :: ddof = 0, total_variance = 0, noise_variance = 0, total_weight = 0, &
-            fill_value = 0
+            fill_value = 0, variance_bound = 0
         real(c_double), allocatable :: axes(:, :) ! axes(:, j) is axis j
+        real(c_double), allocatable :: stream_scores(:, :) ! n x k, if a stream kept them
         real(c_double), allocatable, dimension(:) :: variances, singular_values, ratios, &
             cumulative_ratios, means, center, scales, column_weights, column_variances, column_ratios
         logical, allocatable :: null_components(:), constant_columns(:)
@@ -30,6 +31,12 @@ module prinax_models
         integer(c_int64_t), private :: serial = 0 ! of the bytes, by which a workspace knows them
     end type
 
+    interface prinax_slice
+        module procedure cut
+    end interface
+    interface prinax_join
+        module procedure join
+    end interface
     interface prinax_save
         module procedure save
     end interface
@@ -115,6 +122,46 @@ contains
         call steps%report(stat, errmsg)
     end subroutine
 
+    ! Sets the slice to `count` columns of the model, from column `first` of the whole.
+    subroutine cut(model, first, count, slice, stat, errmsg)
+        type(prinax_model), intent(in) :: model
+        integer, intent(in) :: first, count
+        type(prinax_model), intent(inout) :: slice
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: source, handle
+        source = handle_of(model, steps=steps)
+        handle = c_null_ptr
+        if (steps%ok()) call steps%check( &
+            prinax_model_slice(source, first - 1_c_int64_t, int(count, c_int64_t), handle))
+        call release(source)
+        call adopt(slice, handle, steps)
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! Sets the model to neighbouring slices, side by side.
+    subroutine join(slices, model, stat, errmsg)
+        type(prinax_model), intent(in) :: slices(:)
+        type(prinax_model), intent(inout) :: model
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: sources(size(slices)), handle
+        integer :: i
+        do i = 1, size(slices)
+            sources(i) = handle_of(slices(i), steps=steps)
+        end do
+        handle = c_null_ptr
+        if (steps%ok()) &
+            call steps%check(prinax_model_join(sources, size(slices, kind=c_int64_t), handle))
+        do i = 1, size(slices)
+            call release(sources(i))
+        end do
+        call adopt(model, handle, steps)
+        call steps%report(stat, errmsg)
+    end subroutine
+
     ! Frees the handle, once the model is a copy of it or a step has failed.
     subroutine adopt(model, handle, steps)
         type(prinax_model), intent(inout) :: model
@@ -130,7 +177,7 @@ contains
         type(c_ptr), intent(in) :: handle
         type(outcome), intent(inout) :: steps
         integer(c_int8_t), allocatable :: bytes(:)
-        real(c_double), pointer, contiguous :: axes(:, :)
+        real(c_double), pointer, contiguous :: axes(:, :), scores(:, :)
         integer(c_int64_t) :: length
         integer :: p, k
 
@@ -162,6 +209,13 @@ contains
         model%fill_value = prinax_model_fill_value(handle)
         model%total_variance = prinax_model_total_variance(handle)
         model%noise_variance = prinax_model_noise_variance(handle)
+        model%variance_bound = prinax_model_variance_bound(handle)
+        if (allocated(model%stream_scores)) deallocate (model%stream_scores)
+        if (c_associated(prinax_model_stream_scores(handle))) then
+            call c_f_pointer(prinax_model_stream_scores(handle), scores, &
+                             [int(k, c_int64_t), model%rows])
+            model%stream_scores = transpose(scores)
+        end if
         call c_f_pointer(prinax_model_axes(handle), axes, [p, k])
         call copy_matrix(axes, model%axes)
         call copy_reals(prinax_model_variances(handle), k, model%variances)

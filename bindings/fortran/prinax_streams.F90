@@ -6,7 +6,10 @@ module prinax_streams
         prinax_stream_load_buffer, c_create => prinax_stream_create, c_push => prinax_stream_push, &
         c_merge => prinax_stream_merge, c_solve => prinax_stream_solve, &
         c_rows => prinax_stream_rows, c_columns => prinax_stream_columns, &
-        c_free => prinax_stream_free
+        c_free => prinax_stream_free, c_max_rank => prinax_stream_max_rank, &
+        c_whole_columns => prinax_stream_whole_columns, &
+        c_first_column => prinax_stream_first_column, prinax_stream_slice, prinax_stream_join, &
+        prinax_options_set_max_rank, prinax_options_set_keep_scores
 
     use prinax_interop
     use prinax_models, only: prinax_model, adopt
@@ -16,7 +19,9 @@ module prinax_streams
     private
     public :: prinax_stream, prinax_stream_create, prinax_stream_merge, prinax_stream_solve, &
         prinax_stream_rows, prinax_stream_columns, prinax_save, prinax_load, prinax_to_bytes, &
-        prinax_from_bytes, prinax_stream_free, stream_handle, push_view
+        prinax_from_bytes, prinax_stream_free, prinax_stream_max_rank, &
+        prinax_stream_whole_columns, prinax_stream_first_column, prinax_slice, prinax_join, &
+        stream_handle, stream_options, adopt_stream, note_push, push_view
 
     ! It frees itself, and assigning one stream copies it. A copy made in any other way is not open.
     type :: prinax_stream
@@ -45,6 +50,21 @@ module prinax_streams
     interface prinax_stream_columns
         module procedure columns_of
     end interface
+    interface prinax_stream_max_rank
+        module procedure max_rank_of
+    end interface
+    interface prinax_stream_whole_columns
+        module procedure whole_columns_of
+    end interface
+    interface prinax_stream_first_column
+        module procedure first_column_of
+    end interface
+    interface prinax_slice
+        module procedure cut
+    end interface
+    interface prinax_join
+        module procedure join
+    end interface
     interface prinax_save
         module procedure save
     end interface
@@ -71,18 +91,49 @@ contains
         call steps%fail("the stream has not been created or loaded")
     end function
 
+    ! The options with which a stream is opened. The caller frees them.
+    type(c_ptr) function stream_options(steps, column_weights, max_rank, keep_scores, &
+                                        scale_vector) result(options)
+        type(outcome), intent(inout) :: steps
+        integer, intent(in), optional :: max_rank
+        logical, intent(in), optional :: keep_scores
+        real(c_double), intent(in), optional :: column_weights(..), scale_vector(..)
+        if (present(scale_vector) .and. .not. present(max_rank)) &
+            call steps%fail("a stream without max_rank takes scale_vector when it is solved")
+        options = new_options(steps, column_weights=column_weights, scale_vector=scale_vector)
+        if (steps%ok() .and. present(max_rank)) &
+            call steps%check(prinax_options_set_max_rank(options, int(max_rank, c_int64_t)))
+        if (steps%ok() .and. present(keep_scores)) &
+            call steps%check(prinax_options_set_keep_scores(options, flag(keep_scores)))
+    end function
+
+    ! The variable takes the handle, in place of any that it has.
+    subroutine adopt_stream(stream, handle)
+        type(prinax_stream), intent(inout) :: stream
+        type(c_ptr), intent(in) :: handle
+        call stream%handle%take(handle, c_free)
+    end subroutine
+
+    subroutine note_push(stream)
+        type(prinax_stream), intent(inout) :: stream
+        call stream%handle%note_change()
+    end subroutine
+
     ! Opens an empty stream, in place of any that the variable has.
-    subroutine create(stream, columns, column_weights, stat, errmsg)
+    subroutine create(stream, columns, column_weights, stat, errmsg, max_rank, keep_scores, &
+                      scale_vector)
         type(prinax_stream), intent(inout) :: stream
         integer, intent(in) :: columns
-        real(c_double), intent(in), optional :: column_weights(..)
+        integer, intent(in), optional :: max_rank
+        logical, intent(in), optional :: keep_scores
+        real(c_double), intent(in), optional :: column_weights(..), scale_vector(..)
         integer, intent(out), optional :: stat
         character(*), intent(inout), optional :: errmsg
         type(outcome) :: steps
         type(c_ptr) :: options, handle
-        options = new_options(steps, column_weights=column_weights)
+        options = stream_options(steps, column_weights, max_rank, keep_scores, scale_vector)
         if (steps%ok()) call steps%check(c_create(int(columns, c_int64_t), options, handle))
-        if (steps%ok()) call stream%handle%take(handle, c_free)
+        if (steps%ok()) call adopt_stream(stream, handle)
         call prinax_options_free(options)
         call steps%report(stat, errmsg)
     end subroutine
@@ -154,6 +205,57 @@ contains
         type(prinax_stream), intent(in) :: stream
         columns_of = int(c_columns(stream%handle%get()))
     end function
+
+    ! 0 for an exact stream.
+    integer function max_rank_of(stream)
+        type(prinax_stream), intent(in) :: stream
+        max_rank_of = int(c_max_rank(stream%handle%get()))
+    end function
+
+    ! Where a slice lies, counted from 1. For any other stream these give p and 1.
+    integer(c_int64_t) function whole_columns_of(stream)
+        type(prinax_stream), intent(in) :: stream
+        whole_columns_of = c_whole_columns(stream%handle%get())
+    end function
+
+    integer(c_int64_t) function first_column_of(stream)
+        type(prinax_stream), intent(in) :: stream
+        first_column_of = c_first_column(stream%handle%get()) + 1
+    end function
+
+    ! Sets the slice to `count` columns of the stream, from column `first` of the whole.
+    subroutine cut(stream, first, count, slice, stat, errmsg)
+        type(prinax_stream), intent(in) :: stream
+        integer, intent(in) :: first, count
+        type(prinax_stream), intent(inout) :: slice
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: source, handle
+        source = stream_handle(stream, steps)
+        if (steps%ok()) call steps%check( &
+            prinax_stream_slice(source, first - 1_c_int64_t, int(count, c_int64_t), handle))
+        if (steps%ok()) call adopt_stream(slice, handle)
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! Sets the stream to neighbouring slices, side by side.
+    subroutine join(slices, stream, stat, errmsg)
+        type(prinax_stream), intent(in) :: slices(:)
+        type(prinax_stream), intent(inout) :: stream
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: sources(size(slices)), handle
+        integer :: i
+        do i = 1, size(slices)
+            sources(i) = stream_handle(slices(i), steps)
+        end do
+        if (steps%ok()) &
+            call steps%check(prinax_stream_join(sources, size(slices, kind=c_int64_t), handle))
+        if (steps%ok()) call adopt_stream(stream, handle)
+        call steps%report(stat, errmsg)
+    end subroutine
 
     ! Replaces the file at `path` atomically.
     subroutine save(stream, path, stat, errmsg)

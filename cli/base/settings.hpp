@@ -56,6 +56,7 @@ struct ReadSettings {
     Selection selection;
     Gaps gaps;
     bool transpose = false, flatten = false;
+    Index max_rank = 0; // of the stream through which text goes; 0 for an exact fit
     int threads = 0;
 };
 

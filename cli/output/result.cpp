@@ -109,6 +109,7 @@ std::vector<std::pair<std::string, std::string>> Result::facts() const {
         else if (prinax_model_constant_columns(model)[j])
             constant.push_back(variables[j]);
     const Index dropped = prinax_model_dropped_rows(model);
+    const double bound = prinax_model_variance_bound(model);
 
     std::vector<std::pair<std::string, std::string>> facts = {
         {"read as", joined(notes, ", ")},
@@ -118,6 +119,8 @@ std::vector<std::pair<std::string, std::string>> Result::facts() const {
         {"constant", some_names(constant)},
         {"dropped", dropped > 0 ? counted(dropped, "row") + " with gaps" : ""},
         {"fitted", treatment(model)},
+        {"bound",
+         bound > 0 ? fmt::format("each variance may be too low by up to {:.4g}", bound) : ""},
         {"T-squared", alarms ? rows_over(alarms->t2, alarms->confidence) : ""},
         {"Q", alarms ? rows_over(alarms->q, alarms->confidence) : ""}};
     for (const std::string& remark : remarks) facts.emplace_back("note", remark);

@@ -30,6 +30,7 @@ std::string summary_json(const Result& result) {
     field("rank", prinax_model_rank(model));
     field("total_variance", prinax_model_total_variance(model));
     field("variance", list(prinax_model_variances(model), k));
+    field("variance_bound", prinax_model_variance_bound(model));
     field("ratio", list(prinax_model_ratios(model), k));
     field("cumulative_ratio", list(prinax_model_cumulative_ratios(model), k));
     field("means", list(prinax_model_means(model), p));

@@ -19,13 +19,15 @@ std::size_t bytes_to_hold(std::size_t p) {
 }
 
 // A larger table goes through a stream. It goes to a temporary file if it must be seen again: for
-// scores, or because the fit has gaps to treat, which streams do not.
+// scores, or because the fit has gaps to treat, which streams do not. With a bounded rank it
+// streams from the first row, and has no digest, which would hold every row of a wide table.
 class TextSource final : public Source {
 public:
     TextSource(InputFile file, const ReadSettings& settings)
         : table_(std::move(file), settings), threads_(settings.threads),
           can_stream_(!settings.gaps.allowed && !settings.gaps.fill_value),
-          stored_(table_.columns().variables), values_(bytes_to_hold(stored_.size())) {}
+          bounded_(can_stream_ && settings.max_rank > 0), stored_(table_.columns().variables),
+          values_(bounded_ ? held_bytes : bytes_to_hold(stored_.size())) {}
 
     Model fit(const MakeOptions& options, bool every_row) override {
         if (!was_read_) read(options, every_row);
@@ -50,6 +52,7 @@ public:
 
 private:
     void read(const MakeOptions& options, bool every_row) {
+        if (bounded_) stream_ = start_stream(options());
         for (Batch batch; table_.read(batch);) {
             if (!stream_ && can_stream_ &&
                 !values_.has_room_for(batch.values.size() * sizeof(double))) {
@@ -59,7 +62,7 @@ private:
             if (stream_) push(stream_, batch.values.data(), batch.rows, batch.weights);
             if (digest_)
                 digest_->add(batch);
-            else
+            else if (every_row || !bounded_)
                 keep(batch);
         }
         was_read_ = true;
@@ -160,7 +163,7 @@ private:
 
     Table table_;
     int threads_;
-    bool can_stream_, was_read_ = false;
+    bool can_stream_, bounded_, was_read_ = false;
     std::vector<std::size_t> stored_; // the columns of values_
     Spool values_, weights_{held_bytes / 4}, labels_{held_bytes / 4};
     std::vector<std::pair<Index, std::size_t>> batches_; // their rows, and where their labels end

@@ -17,4 +17,10 @@ prinax_add_mpi_examples(c prinax_mpi_program m)
 prinax_add_mpi_examples(cpp prinax_mpi_program)
 if(TARGET prinax::mpi_fortran)
   prinax_add_mpi_examples(f90 prinax::mpi_fortran MPI::MPI_Fortran)
+
+  # It judges itself.
+  unset(judge)
+  add_executable(mpi_in_situ in_situ.f90)
+  target_link_libraries(mpi_in_situ PRIVATE prinax::mpi_fortran MPI::MPI_Fortran)
+  prinax_mpi_test(examples.mpi_in_situ 3 mpi_in_situ)
 endif()

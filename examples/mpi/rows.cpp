@@ -20,7 +20,7 @@ void analyse(MPI_Comm comm, int rank, int size) {
     const prinax::Model model = prinax::mpi::fit(comm, prinax::mpi::Split::rows, wave);
     if (rank == 0) std::printf("ratios %.6f %.6f\n", model.ratios()[0], model.ratios()[1]);
 
-    prinax::Stream stream(points);
+    prinax::Stream stream = prinax::mpi::open_stream(comm, prinax::mpi::Split::rows, points);
     prinax::mpi::agree(comm, [&] { stream.push(wave); });
     const prinax::Model so_far = prinax::mpi::solve(comm, stream, {.fraction = 0.99});
     if (rank == 0) std::printf("%d modes hold 99%%\n", static_cast<int>(so_far.components()));

@@ -74,9 +74,16 @@ public:
     double fill_value() const noexcept { return prinax_model_fill_value(c_model()); }
     double total_variance() const noexcept { return prinax_model_total_variance(c_model()); }
     double noise_variance() const noexcept { return prinax_model_noise_variance(c_model()); }
+    double variance_bound() const noexcept { return prinax_model_variance_bound(c_model()); }
 
     using Values = std::span<const double>;
     using Flags = std::span<const std::uint8_t>;
+
+    // rows() x components() in C order; empty unless the model's stream kept scores.
+    Values stream_scores() const noexcept {
+        const double* const scores = prinax_model_stream_scores(c_model());
+        return {scores, scores ? static_cast<std::size_t>(rows() * components()) : 0};
+    }
 
     Values variances() const noexcept { return per_component(prinax_model_variances); }
     Values singular_values() const noexcept { return per_component(prinax_model_singular_values); }
@@ -311,6 +318,21 @@ public:
         std::vector<T> values(detail::elements(x.rows(), 1));
         log_likelihood_into(x, {values, x.rows(), 1}, threads);
         return values;
+    }
+
+    // `count` columns, from column `first` of the whole.
+    Model slice(Index first, Index count) const {
+        return made_by(
+            [&](prinax_model** part) { return prinax_model_slice(c_model(), first, count, part); });
+    }
+
+    // Of neighbouring slices, in order.
+    static Model join(std::span<const Model> slices) {
+        std::vector<const prinax_model*> handles(slices.size());
+        std::ranges::transform(slices, handles.begin(), &Model::c_model);
+        return made_by([&](prinax_model** joined) {
+            return prinax_model_join(handles.data(), std::ssize(handles), joined);
+        });
     }
 
     void save(const std::filesystem::path& path) const {

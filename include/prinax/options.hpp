@@ -97,6 +97,8 @@ struct Options {
     Eigensolver eigensolver = Eigensolver::automatic;
     std::vector<std::string> column_names = {};
     Progress progress = {};
+    Index max_rank = 0; // of a stream that is opened with these; 0 opens an exact one
+    bool keep_scores = false;
 };
 
 // How to apply a model.
@@ -128,6 +130,8 @@ public:
         check(prinax_options_set_route(c, static_cast<prinax_route>(options.route)));
         check(prinax_options_set_eigensolver(c,
                                              static_cast<prinax_eigensolver>(options.eigensolver)));
+        check(prinax_options_set_max_rank(c, options.max_rank));
+        check(prinax_options_set_keep_scores(c, options.keep_scores ? 1 : 0));
         set_column_names(options.column_names);
         if (!options.progress) return;
         progress_ = std::make_unique<Progress>(options.progress);

@@ -2,6 +2,7 @@
 #ifndef PRINAX_STREAM_HPP
 #define PRINAX_STREAM_HPP
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <optional>
@@ -17,7 +18,7 @@ namespace prinax::inline v0 {
 // that is moved from has no columns, and using it throws.
 class Stream {
 public:
-    // Keeps the options' column weights.
+    // Keeps the options' column weights; and with a max_rank, their scales and keep_scores.
     explicit Stream(Index columns, const Options& options = {})
         : handle_(detail::own(prinax_stream_free, [&](prinax_stream** stream) {
               return prinax_stream_create(columns, detail::to_c(options).get(), stream);
@@ -30,6 +31,9 @@ public:
 
     Index rows() const noexcept { return prinax_stream_rows(c_stream()); }
     Index columns() const noexcept { return prinax_stream_columns(c_stream()); }
+    Index max_rank() const noexcept { return prinax_stream_max_rank(c_stream()); }
+    Index whole_columns() const noexcept { return prinax_stream_whole_columns(c_stream()); }
+    Index first_column() const noexcept { return prinax_stream_first_column(c_stream()); }
 
     // `weights` is empty, or has one for each row.
     void push(const Input& x, std::span<const double> weights = {}, int threads = 0) {
@@ -56,6 +60,22 @@ public:
         });
     }
 
+    // `count` columns, from column `first` of the whole.
+    Stream slice(Index first, Index count) const {
+        return made_by([&](prinax_stream** part) {
+            return prinax_stream_slice(c_stream(), first, count, part);
+        });
+    }
+
+    // Of neighbouring slices, in order.
+    static Stream join(std::span<const Stream> slices) {
+        std::vector<const prinax_stream*> handles(slices.size());
+        std::ranges::transform(slices, handles.begin(), &Stream::c_stream);
+        return made_by([&](prinax_stream** joined) {
+            return prinax_stream_join(handles.data(), std::ssize(handles), joined);
+        });
+    }
+
     void save(const std::filesystem::path& path) const {
         detail::check(prinax_stream_save(c_stream(), detail::c_string(path.string(), "path")));
     }
@@ -77,16 +97,18 @@ public:
     }
 
     const prinax_stream* c_stream() const noexcept { return handle_.get(); }
+    prinax_stream* c_handle() noexcept { return handle_.get(); }
 
-private:
-    Stream() = default;
-
+    // `make` is a C call that sets a new stream.
     template <class Make>
     static Stream made_by(const Make& make) {
         Stream stream;
         stream.handle_ = detail::own(prinax_stream_free, make);
         return stream;
     }
+
+private:
+    Stream() = default;
 
     detail::Owner<prinax_stream> handle_{nullptr, prinax_stream_free};
 };

@@ -1,13 +1,8 @@
 #include "capi/apply.hpp"
 
-#include <array>
-
-#include "capi/agreement.hpp"
 #include "model/impute.hpp"
-#include "model/slice_transform.hpp"
 #include "model/sparse_rows.hpp"
 #include "model/transform.hpp"
-#include "source/split_source.hpp"
 #include "stats/probabilistic.hpp"
 
 using namespace prinax;
@@ -38,39 +33,6 @@ InputRows::InputRows(const Model& model, const prinax_view* x, std::int32_t thre
 
 namespace {
 
-// Collective.
-void place_slice(const Results& results, Data& part, Group& ranks) {
-    const Placement place = place_part(part, Split::columns, ranks);
-    if (place.first_column != results.first_column || place.whole_columns != results.whole_columns)
-        fail(Fault::argument, "the slices do not line up: that of rank ", ranks.rank(),
-             " starts at column ", Position{results.first_column}, " of ", results.whole_columns,
-             ", but its x at column ", Position{place.first_column}, " of ", place.whole_columns);
-    part.place(place);
-}
-
-void transform_input(const Model& model, Group* ranks, const prinax_view* x,
-                     const prinax_view* scores, Index components, prinax_whitening whitening,
-                     std::int32_t threads) {
-    const Results& results = model.results();
-    InputRows input(model, x, threads);
-    Data& rows = input.source();
-    const MutableView out = input.output(scores, "scores", components_to_use(model, components));
-    const bool whiten = whitens(model, whitening);
-    if (ranks) {
-        std::array<Setting, 4> settings{{{"model", static_cast<double>(results.slice)},
-                                         {"model", fingerprint(results.singular_values.span())},
-                                         {"components", static_cast<double>(out.columns)},
-                                         {"whitening", static_cast<double>(whiten)}}};
-        agree(*ranks, settings);
-    }
-    if (results.slice) {
-        place_slice(results, rows, *ranks);
-        return transform_slice(model, rows, out, whiten);
-    }
-    if (input.sparse() && transform_few_entries(model, *input.sparse(), out, whiten)) return;
-    transform(model, rows, out, whiten);
-}
-
 MutableView square_for(const Model& model, const prinax_view* view, const char* name) {
     return output_view(view, name, model.results().columns(), model.results().columns());
 }
@@ -81,19 +43,11 @@ prinax_status prinax_transform(const prinax_model* model, const prinax_view* x,
                                const prinax_view* scores, int64_t components,
                                prinax_whitening whitening, int32_t threads) {
     return with_whole_model(model, [&](const Model& m) {
-        transform_input(m, nullptr, x, scores, components, whitening, threads);
-    });
-}
-
-prinax_status prinax_group_transform(const prinax_group* group, const prinax_model* model,
-                                     const prinax_view* x, const prinax_view* scores,
-                                     int64_t components, prinax_whitening whitening,
-                                     int32_t threads) {
-    return guarded([&] {
-        Group::run(checked_group(group), [&](Group& ranks) {
-            transform_input(required(model, "model").model, &ranks, x, scores, components,
-                            whitening, threads);
-        });
+        InputRows input(m, x, threads);
+        const MutableView out = input.output(scores, "scores", components_to_use(m, components));
+        const bool whiten = whitens(m, whitening);
+        if (input.sparse() && transform_few_entries(m, *input.sparse(), out, whiten)) return;
+        transform(m, input.source(), out, whiten);
     });
 }
 

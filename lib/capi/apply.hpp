@@ -42,8 +42,9 @@ template <class Body>
 prinax_status with_whole_model(const prinax_model* model, const Body& body) {
     return with_model(model, [&](const Model& m) {
         if (m.results().slice)
-            fail(Fault::argument, "the model is a slice of the columns, but this call needs them "
-                                  "all: prinax_group_transform gives the scores");
+            fail(Fault::argument,
+                 "the model is a slice of the columns, but this call needs them "
+                 "all: join the slices, or make a collective call such as prinax_group_transform");
         body(m);
     });
 }

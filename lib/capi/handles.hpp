@@ -3,12 +3,13 @@
 
 #include <prinax.h>
 
-#include "stream/stream.hpp"
+#include "io/stream_format.hpp"
 
 struct prinax_options {
     prinax::Options options;
     std::vector<double> center, scale, column_weights; // the storage behind the spans in `options`
     prinax::RowWeights row_weights;
+    prinax::StreamOptions stream;
 };
 
 struct prinax_model {
@@ -17,7 +18,8 @@ struct prinax_model {
 };
 
 struct prinax_stream {
-    prinax::Stream stream;
+    explicit prinax_stream(prinax::AnyStream&& open) : stream(std::move(open)) {}
+    prinax::AnyStream stream;
 };
 
 namespace prinax::capi {
@@ -26,7 +28,5 @@ namespace prinax::capi {
 int threads_within(std::int32_t limit);
 
 const Options& options_or_defaults(const prinax_options* options);
-
-Collectives checked_group(const prinax_group* group);
 
 } // namespace prinax::capi

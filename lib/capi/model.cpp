@@ -84,6 +84,15 @@ double prinax_model_noise_variance(const prinax_model* model) {
     return results_of(model).noise_variance;
 }
 
+double prinax_model_variance_bound(const prinax_model* model) {
+    return results_of(model).variance_bound;
+}
+
+const double* prinax_model_stream_scores(const prinax_model* model) {
+    const Matrix& scores = results_of(model).stream_scores;
+    return scores.columns() > 0 ? scores.data() : nullptr;
+}
+
 const double* prinax_model_axes(const prinax_model* model) { return results_of(model).axes.data(); }
 
 const double* prinax_model_variances(const prinax_model* model) {

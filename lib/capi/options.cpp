@@ -227,6 +227,19 @@ prinax_status prinax_options_set_route(prinax_options* options, prinax_route rou
     });
 }
 
+prinax_status prinax_options_set_max_rank(prinax_options* options, int64_t rank) {
+    return change(options, [&](Options&) {
+        if (rank < 0)
+            fail(Fault::argument, Reason::out_of_range, Argument("max_rank"), " is ", rank,
+                 ", but cannot be negative");
+        options->stream.max_rank = rank;
+    });
+}
+
+prinax_status prinax_options_set_keep_scores(prinax_options* options, int32_t enabled) {
+    return change(options, [&](Options&) { options->stream.keep_scores = enabled != 0; });
+}
+
 prinax_status prinax_options_set_eigensolver(prinax_options* options,
                                              prinax_eigensolver eigensolver) {
     return change(options, [&](Options& o) {

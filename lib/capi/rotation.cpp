@@ -1,3 +1,5 @@
+#include "capi/rotation.hpp"
+
 #include "capi/apply.hpp"
 #include "kernels/copy.hpp"
 #include "model/model_rows.hpp"
@@ -6,21 +8,27 @@
 using namespace prinax;
 using namespace prinax::capi;
 
+void capi::write_varimax(const Model& m, bool normalize, const prinax_view* rotation,
+                         const prinax_view* patterns, double* variances, Index c,
+                         std::int32_t threads, Group* slices) {
+    const auto checked = [&](const prinax_view* view, const char* name, Index columns) {
+        return view ? output_view(view, name, c, columns) : MutableView{};
+    };
+    const MutableView rotation_out = checked(rotation, "rotation", c),
+                      patterns_out = checked(patterns, "patterns", m.results().columns());
+    const Varimax found = varimax(m, c, normalize, threads_within(threads), slices);
+    if (rotation) copy({found.rotation.view()}, {rotation_out});
+    if (patterns && !copy({found.patterns.view().transposed()}, {patterns_out}))
+        fail_output_overflow("patterns", patterns_out);
+    if (variances) std::ranges::copy(found.variances, variances);
+}
+
 prinax_status prinax_model_varimax(const prinax_model* model, int32_t normalize,
                                    const prinax_view* rotation, const prinax_view* patterns,
                                    double* variances, int64_t components, int32_t threads) {
     return with_whole_model(model, [&](const Model& m) {
         const Index c = components_to_use(m, components);
-        const auto checked = [&](const prinax_view* view, const char* name, Index columns) {
-            return view ? output_view(view, name, c, columns) : MutableView{};
-        };
-        const MutableView rotation_out = checked(rotation, "rotation", c),
-                          patterns_out = checked(patterns, "patterns", m.results().columns());
-        const Varimax found = varimax(m, c, normalize != 0, threads_within(threads));
-        if (rotation) copy({found.rotation.view()}, {rotation_out});
-        if (patterns && !copy({found.patterns.view().transposed()}, {patterns_out}))
-            fail_output_overflow("patterns", patterns_out);
-        if (variances) std::ranges::copy(found.variances, variances);
+        write_varimax(m, normalize != 0, rotation, patterns, variances, c, threads, nullptr);
     });
 }
 

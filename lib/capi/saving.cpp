@@ -9,6 +9,14 @@ using namespace prinax::capi;
 
 namespace {
 
+Index saved_size(const prinax_stream& handle) {
+    return std::visit([](const auto& open) { return saved_size(open.state()); }, handle.stream);
+}
+
+void save(const prinax_stream& handle, ByteSink sink) {
+    std::visit([&](const auto& open) { save(open.state(), std::move(sink)); }, handle.stream);
+}
+
 // How each kind of handle is stored.
 template <class Handle>
 struct Stored;
@@ -25,9 +33,9 @@ struct Stored<prinax_model> {
 template <>
 struct Stored<prinax_stream> {
     static constexpr const char* name = "stream";
-    static const StreamState& fields(const prinax_stream& handle) { return handle.stream.state(); }
+    static const prinax_stream& fields(const prinax_stream& handle) { return handle; }
     static prinax_stream* load(const ByteSource& source) {
-        return new prinax_stream{Stream(load_stream(source))};
+        return new prinax_stream(load_stream(source));
     }
 };
 

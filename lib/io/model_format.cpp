@@ -5,14 +5,15 @@
 namespace prinax {
 namespace {
 
-// The arrays between the scalars and the axes, in file order.
-constexpr Buffer<double> Results::* column_arrays[] = {
-    &Results::means,          &Results::center,           &Results::center_offset, &Results::scales,
-    &Results::column_weights, &Results::column_variances, &Results::column_ratios};
-constexpr Buffer<double> Results::* component_arrays[] = {&Results::singular_values,
-                                                          &Results::variances, &Results::ratios};
-
 constexpr Index scalar_bytes = 7 * 8 + 8 * 4 + 9 * 8;
+
+// What a model has besides the usual.
+enum Part : std::int32_t { slice = 1, bound = 2, stream_scores = 4, all_parts = 7 };
+
+std::int32_t parts_of(const Results& results) {
+    return (results.slice ? slice : 0) | (results.variance_bound > 0 ? bound : 0) |
+           (results.stream_scores.columns() > 0 ? stream_scores : 0);
+}
 
 // Each name ends with a zero byte.
 Index name_bytes(const Results& results) {
@@ -85,6 +86,7 @@ bool plausible(const Results& r) {
            r.unit_weight > 0 && r.unit_weight <= 1 && size(r.independent_rows()) &&
            size(r.tail.sum) && size(r.tail.second) && size(r.tail.third) &&
            all_of(r.column_weights, size) && size(r.total_variance) && size(r.noise_variance) &&
+           size(r.variance_bound) && all_of(r.stream_scores.span(), finite) &&
            all_of(r.means, finite) && all_of(r.center, finite) && all_of(r.center_offset, finite) &&
            all_of(r.scales, divisor) && all_of(r.column_variances, non_negative) &&
            all_of(r.column_ratios, share) && all_of(r.singular_values, size) &&
@@ -96,7 +98,8 @@ bool plausible(const Results& r) {
 
 Index saved_size(const Results& results) {
     return envelope_bytes + scalar_bytes +
-           array_bytes(results.columns(), results.components(), name_bytes(results));
+           array_bytes(results.columns(), results.components(), name_bytes(results)) +
+           (parts_of(results) & bound ? 8 : 0) + 8 * std::ssize(results.stream_scores.span());
 }
 
 void save(const Results& results, ByteSink sink) {
@@ -107,7 +110,7 @@ void save(const Results& results, ByteSink sink) {
         writer.write(size);
     for (const std::int32_t code :
          {static_cast<int>(results.type), static_cast<int>(results.route), results.passes,
-          int{results.whiten}, static_cast<int>(results.missing), int{results.slice}})
+          int{results.whiten}, static_cast<int>(results.missing), parts_of(results)})
         writer.write(code);
     for (const double value : {results.ddof, results.total_variance, results.noise_variance,
                                results.total_weight, results.tail.sum, results.tail.second,
@@ -115,6 +118,8 @@ void save(const Results& results, ByteSink sink) {
         writer.write(value);
     for (const Adjustment adjustment : {results.centering, results.scaling})
         writer.write(static_cast<std::int32_t>(adjustment));
+    if (parts_of(results) & bound) writer.write(results.variance_bound);
+    writer.write(results.stream_scores.data(), std::ssize(results.stream_scores.span()));
     for (const auto array : column_arrays) writer.write((results.*array).data(), p);
     for (const auto array : component_arrays) writer.write((results.*array).data(), k);
     writer.write(results.axes.data(), p * k);
@@ -137,7 +142,10 @@ Results load_results(const ByteSource& source) {
     results.passes = reader.read<std::int32_t>();
     results.whiten = reader.read<std::int32_t>() != 0;
     const auto missing = reader.read<std::int32_t>();
-    results.slice = reader.read<std::int32_t>() != 0;
+    const auto parts = reader.read<std::int32_t>();
+    reader.require((parts & ~(reader.version() >= 2 ? all_parts : slice)) == 0,
+                   "it names an unknown part");
+    results.slice = (parts & slice) != 0;
     for (double* const value :
          {&results.ddof, &results.total_variance, &results.noise_variance, &results.total_weight,
           &results.tail.sum, &results.tail.second, &results.tail.third, &results.fill_value})
@@ -146,6 +154,13 @@ Results load_results(const ByteSource& source) {
         results.unit_weight = reader.read<double>();
         results.centering = read_adjustment(reader);
         results.scaling = read_adjustment(reader);
+    }
+    if (parts & bound) results.variance_bound = reader.read<double>();
+    if (parts & stream_scores) {
+        reader.require(k >= 1 && results.rows >= 1 && results.rows <= reader.remaining() / 8 / k,
+                       "its sizes do not match its length");
+        results.stream_scores = Matrix(k, results.rows);
+        reader.read(results.stream_scores.data(), k * results.rows);
     }
 
     const Index bytes = reader.remaining(), whole = results.whole_columns;

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "stream/batch.hpp"
+
 namespace prinax {
 namespace {
 
@@ -87,7 +89,7 @@ bool plausible(const StreamState& state, std::int32_t parts) {
            state.squared_weights <= moderate * moderate &&
            within(state.column_weights.span(), 0, largest) &&
            within(pending.values.span().first(count * static_cast<std::size_t>(state.columns)),
-                  -Stream::largest_value, Stream::largest_value) &&
+                  -largest_pending_value, largest_pending_value) &&
            within(pending.weights.span().first(count), least_row_weight, most_total_weight);
 }
 
@@ -116,13 +118,21 @@ void save(const StreamState& state, ByteSink sink) {
     writer.finish();
 }
 
-StreamState load_stream(const ByteSource& source) {
+AnyStream load_stream(const ByteSource& source) {
     constexpr Index most_columns = Index{1} << 24;
     ContainerReader reader(source, Content::stream);
     const auto rows = reader.read<Index>(), p = reader.read<Index>(),
                pending = reader.read<Index>();
     const auto type = reader.read<std::int32_t>(), parts = reader.read<std::int32_t>();
     const double squared_weights = reader.version() >= 2 ? reader.read<double>() : 0;
+    if (reader.version() >= 2 && is_type(type) && parts & bounded_part)
+        return BoundedStream(read_bounded(reader,
+                                          {.columns = p,
+                                           .rows = rows,
+                                           .type = static_cast<Type>(type),
+                                           .squared_weights = squared_weights,
+                                           .pending = pending},
+                                          parts));
     reader.require(is_type(type) && (parts & ~all_parts) == 0 &&
                        (parts & summary || !(parts & basis)),
                    "it names an unknown type or part");
@@ -141,7 +151,7 @@ StreamState load_stream(const ByteSource& source) {
     reader.require(plausible(state, parts), "it holds values that no stream has");
     state.pending.total =
         std::accumulate(state.pending.weights.data(), state.pending.weights.data() + pending, 0.0);
-    return state;
+    return Stream(std::move(state));
 }
 
 } // namespace prinax

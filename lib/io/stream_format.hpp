@@ -1,13 +1,17 @@
 // An open stream's fields in the saved format (docs/format.md).
 #pragma once
 
-#include "io/container.hpp"
+#include <variant>
+
+#include "io/bounded_format.hpp"
 #include "stream/stream.hpp"
 
 namespace prinax {
 
+using AnyStream = std::variant<Stream, BoundedStream>;
+
 Index saved_size(const StreamState& state);
 void save(const StreamState& state, ByteSink sink);
-StreamState load_stream(const ByteSource& source);
+AnyStream load_stream(const ByteSource& source);
 
 } // namespace prinax

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <cmath>
 
+#include "kernels/copy.hpp"
+
 namespace prinax {
 namespace {
 
@@ -29,6 +31,13 @@ Model::Model(Results results, int threads)
     });
     float_copy_ = {narrowed(stored_frame(), results_.columns(), threads), std::move(axes),
                    make_factors<float>(threads)};
+}
+
+Model Model::with_stream_scores(const View& scores) && {
+    results_.stream_scores = Matrix(scores.columns, scores.rows);
+    if (!copy({scores.transposed()}, {results_.stream_scores.view()}))
+        fail(Fault::data, Reason::overflow, "the stream's scores overflow float64");
+    return std::move(*this);
 }
 
 template <class T>

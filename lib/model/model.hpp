@@ -13,7 +13,7 @@
 namespace prinax {
 
 // What a fit finds, and a file stores. prinax.h describes each.
-struct Results {
+struct ResultScalars {
     Index rows = 0;
     Index dropped_rows = 0;
     double total_weight = 0;
@@ -32,8 +32,11 @@ struct Results {
     double fill_value = 0;
     double total_variance = 0;
     double noise_variance = 0;
+    double variance_bound = 0;
     Tail tail; // of the variances
+};
 
+struct Results : ResultScalars {
     // For each column. The centre is center + center_offset.
     Buffer<double> means, center, center_offset, scales, column_weights, column_variances,
         column_ratios;
@@ -45,11 +48,20 @@ struct Results {
     Buffer<double> singular_values, variances, ratios;
     Buffer<std::uint8_t> null_components;
 
+    Matrix stream_scores; // k x n, or empty
+
     Index columns() const { return axes.rows(); }
     Index components() const { return axes.columns(); }
     double divisor() const { return total_weight - ddof * unit_weight; }
     double independent_rows() const { return rows_in_weight(total_weight, unit_weight); }
 };
+
+// The arrays of doubles, in the order of a file.
+inline constexpr Buffer<double> Results::* column_arrays[] = {
+    &Results::means,          &Results::center,           &Results::center_offset, &Results::scales,
+    &Results::column_weights, &Results::column_variances, &Results::column_ratios};
+inline constexpr Buffer<double> Results::* component_arrays[] = {
+    &Results::singular_values, &Results::variances, &Results::ratios};
 
 // A model's arrays as the kernels take them, in arithmetic of type T.
 template <class T>
@@ -65,6 +77,9 @@ struct Maps {
 class Model {
 public:
     explicit Model(Results results, int threads = 1);
+
+    // The same model, with these n x k scores of its rows.
+    Model with_stream_scores(const View& scores) &&;
 
     const Results& results() const { return results_; }
     const Buffer<double>& cumulative_ratios() const { return cumulative_ratios_; }

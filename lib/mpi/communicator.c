@@ -130,6 +130,50 @@ prinax_status prinax_mpi_transform(MPI_Comm comm, const prinax_model* model, con
     return prinax_group_transform(&group, model, x, scores, components, whitening, threads);
 }
 
+prinax_status prinax_mpi_project(MPI_Comm comm, const prinax_model* model, const prinax_view* x,
+                                 const prinax_view* projection, int64_t components,
+                                 int32_t threads) {
+    prinax_group group;
+    const prinax_status status = meet(&comm, PRINAX_OK, NULL, &group);
+    if (status != PRINAX_OK) return status;
+    return prinax_group_project(&group, model, x, projection, components, threads);
+}
+
+prinax_status prinax_mpi_diagnose(MPI_Comm comm, const prinax_model* model, const prinax_view* x,
+                                  const prinax_view* scores, const prinax_view* t2,
+                                  const prinax_view* q, int64_t components, int32_t threads) {
+    prinax_group group;
+    const prinax_status status = meet(&comm, PRINAX_OK, NULL, &group);
+    if (status != PRINAX_OK) return status;
+    return prinax_group_diagnose(&group, model, x, scores, t2, q, components, threads);
+}
+
+prinax_status prinax_mpi_varimax(MPI_Comm comm, const prinax_model* model, int32_t normalize,
+                                 const prinax_view* rotation, const prinax_view* patterns,
+                                 double* variances, int64_t components, int32_t threads) {
+    prinax_group group;
+    const prinax_status status = meet(&comm, PRINAX_OK, NULL, &group);
+    if (status != PRINAX_OK) return status;
+    return prinax_group_varimax(&group, model, normalize, rotation, patterns, variances, components,
+                                threads);
+}
+
+prinax_status prinax_mpi_stream_create(MPI_Comm comm, prinax_split split, int64_t columns,
+                                       const prinax_options* options, prinax_stream** stream) {
+    prinax_group group;
+    const prinax_status status = meet(&comm, PRINAX_OK, NULL, &group);
+    if (status != PRINAX_OK) return status;
+    return prinax_group_stream_create(&group, split, columns, options, stream);
+}
+
+prinax_status prinax_mpi_stream_push(MPI_Comm comm, prinax_stream* stream, const prinax_view* x,
+                                     const double* weights, int32_t threads) {
+    prinax_group group;
+    const prinax_status status = meet(&comm, PRINAX_OK, NULL, &group);
+    if (status != PRINAX_OK) return status;
+    return prinax_group_stream_push(&group, stream, x, weights, threads);
+}
+
 prinax_status prinax_mpi_stream_solve(MPI_Comm comm, const prinax_stream* stream,
                                       const prinax_options* options, prinax_model** model) {
     prinax_group group;
@@ -162,6 +206,35 @@ prinax_status prinax_mpi_transform_f(MPI_Fint comm, const prinax_model* model, c
                                      prinax_whitening whitening, int32_t threads) {
     return prinax_mpi_transform(from_fortran(comm), model, x, scores, components, whitening,
                                 threads);
+}
+
+prinax_status prinax_mpi_project_f(MPI_Fint comm, const prinax_model* model, const prinax_view* x,
+                                   const prinax_view* projection, int64_t components,
+                                   int32_t threads) {
+    return prinax_mpi_project(from_fortran(comm), model, x, projection, components, threads);
+}
+
+prinax_status prinax_mpi_diagnose_f(MPI_Fint comm, const prinax_model* model, const prinax_view* x,
+                                    const prinax_view* scores, const prinax_view* t2,
+                                    const prinax_view* q, int64_t components, int32_t threads) {
+    return prinax_mpi_diagnose(from_fortran(comm), model, x, scores, t2, q, components, threads);
+}
+
+prinax_status prinax_mpi_varimax_f(MPI_Fint comm, const prinax_model* model, int32_t normalize,
+                                   const prinax_view* rotation, const prinax_view* patterns,
+                                   double* variances, int64_t components, int32_t threads) {
+    return prinax_mpi_varimax(from_fortran(comm), model, normalize, rotation, patterns, variances,
+                              components, threads);
+}
+
+prinax_status prinax_mpi_stream_create_f(MPI_Fint comm, prinax_split split, int64_t columns,
+                                         const prinax_options* options, prinax_stream** stream) {
+    return prinax_mpi_stream_create(from_fortran(comm), split, columns, options, stream);
+}
+
+prinax_status prinax_mpi_stream_push_f(MPI_Fint comm, prinax_stream* stream, const prinax_view* x,
+                                       const double* weights, int32_t threads) {
+    return prinax_mpi_stream_push(from_fortran(comm), stream, x, weights, threads);
 }
 
 prinax_status prinax_mpi_stream_solve_f(MPI_Fint comm, const prinax_stream* stream,

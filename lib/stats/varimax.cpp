@@ -31,23 +31,25 @@ constexpr Index work_between_polls = Index{1} << 24;
 // padded with zeros to whole vectors.
 class Plane {
 public:
-    Plane(const Matrix& loadings, const Results& results, bool normalize);
+    Plane(const Matrix& loadings, const Results& results, bool normalize, Group* slices);
 
     // Turns two columns through `relaxation` times Kaiser's best angle, unless the criterion's
     // slope is at rounding level. Returns whether it did.
     bool turn(Index a, Index b, double relaxation);
 
-    Index variables() const { return variables_; }
+    Index variables() const { return all_variables_; }
     const double* rotation(Index j) const { return columns_.column(j) + padded_; }
 
 private:
-    Index variables_ = 0;
+    Group* slices_;
+    Index variables_ = 0; // of this slice
+    Index all_variables_;
     Index padded_;
     Matrix columns_;
 };
 
-Plane::Plane(const Matrix& loadings, const Results& results, bool normalize)
-    : padded_(round_up(loadings.rows(), vector_grain)),
+Plane::Plane(const Matrix& loadings, const Results& results, bool normalize, Group* slices)
+    : slices_(slices), padded_(round_up(loadings.rows(), vector_grain)),
       columns_(padded_ + round_up(loadings.columns(), vector_grain), loadings.columns(), 0.0) {
     const Index c = loadings.columns();
     for (Index i = 0; i < loadings.rows(); ++i) {
@@ -60,6 +62,7 @@ Plane::Plane(const Matrix& loadings, const Results& results, bool normalize)
         ++variables_;
     }
     for (Index j = 0; j < c; ++j) columns_(padded_ + j, j) = 1;
+    all_variables_ = place_in(slices, variables_).all;
 }
 
 // With w = u + i v = (x + i y)^2, the criterion varies as Re(exp(-4 i angle) sum (w - mean w)^2).
@@ -70,8 +73,9 @@ bool Plane::turn(Index a, Index b, double relaxation) {
     double sums[5] = {};
     for (Index first = 0; first < variables_; first += block)
         kernels.add_square_moments(x + first, y + first, std::min(block, variables_ - first), sums);
+    sum_over(slices_, sums);
     const auto [sum_u, sum_v, sum_uu, sum_vv, sum_uv] = sums;
-    const auto p = static_cast<double>(variables_);
+    const auto p = static_cast<double>(all_variables_);
     const double imaginary = 2 * (sum_uv - sum_u * sum_v / p),
                  real = sum_uu - sum_vv - (sum_u - sum_v) * (sum_u + sum_v) / p,
                  noise = tolerance * (sum_uu + sum_vv);
@@ -138,7 +142,7 @@ Buffer<Index> falling_order(const Buffer<double>& values, double tau) {
 
 } // namespace
 
-Varimax varimax(const Model& model, Index components, bool normalize, int threads) {
+Varimax varimax(const Model& model, Index components, bool normalize, int threads, Group* slices) {
     const Results& results = model.results();
     const Index p = results.columns(), c = components;
     const double* const deviations = model.maps().colouring.scale;
@@ -153,23 +157,27 @@ Varimax varimax(const Model& model, Index components, bool normalize, int thread
     }
     live.truncate(rank);
 
-    Plane plane(loadings, results, normalize);
-    threads = threads_for(static_cast<double>(32 * rank * plane.variables()), threads);
+    Plane plane(loadings, results, normalize, slices);
+    threads = slices ? 1 : threads_for(static_cast<double>(32 * rank * plane.variables()), threads);
     if (plane.variables() > 0) with_team(threads, [&] { settle(plane, live, threads); });
+
+    Matrix rotation(c, c);
+    for (Index j = 0; j < c; ++j) std::copy_n(plane.rotation(j), c, rotation.column(j));
+    if (slices) slices->broadcast(rotation); // ranks with different kernel sets round differently
 
     Buffer<double> variances(c, 0.0);
     for (Index j = 0; j < c; ++j)
         for (const Index i : live)
-            variances[j] += std::pow(plane.rotation(j)[i] * (deviations[i] * unit), 2);
+            variances[j] += std::pow(rotation(i, j) * (deviations[i] * unit), 2);
     const Buffer<Index> order = falling_order(variances, gram_error);
     Varimax result{Matrix(c, c), {}, Buffer<double>(c)};
     for (Index j = 0; j < c; ++j) {
-        std::copy_n(plane.rotation(order[j]), c, result.rotation.column(j));
+        std::copy_n(rotation.column(order[j]), c, result.rotation.column(j));
         result.variances[j] = variances[order[j]] / unit / unit;
         if (j > 0) result.variances[j] = std::min(result.variances[j], result.variances[j - 1]);
     }
     result.patterns = product(loadings.view(), result.rotation.view(), threads);
-    choose_signs(result.patterns, result.rotation, contract_for(results.type).tau, threads);
+    choose_signs(result.patterns, result.rotation, contract_for(results.type).tau, threads, slices);
     for (Index e = 0; e < p * c; ++e) result.patterns.data()[e] /= unit;
     return result;
 }

@@ -1,11 +1,10 @@
 #include "stream/stream.hpp"
 
-#include <bit>
-
 #include "fit/fit.hpp"
 #include "linalg/lapack_check.hpp"
 #include "source/dense_source.hpp"
 #include "source/split_source.hpp"
+#include "stream/batch.hpp"
 #include "stream/factor_source.hpp"
 
 namespace prinax {
@@ -18,54 +17,12 @@ constexpr Index matrices_in_use = 12;
 // cheaper to copy.
 Index least_direct_rows(Index p) { return std::max(p, (Index{1} << 15) / p); }
 
-// Negative if the value is out of range. As integers the magnitudes are in order, with NaN last.
-std::int64_t headroom(double value) {
-    return std::bit_cast<std::int64_t>(Stream::largest_value) -
-           (std::bit_cast<std::int64_t>(value) & INT64_MAX);
-}
-
-// Returns whether every value is in range.
-template <class T>
-bool copy_row(const T* from, Index step, Index count, double* __restrict to) {
-    std::int64_t signs = 0;
-    if (step == 1) {
-#pragma GCC unroll 4
-        for (Index j = 0; j < count; ++j) signs |= headroom(to[j] = from[j]);
-    } else {
-        for (Index j = 0; j < count; ++j) signs |= headroom(to[j] = from[j * step]);
-    }
-    return signs >= 0;
-}
-
 View first_rows(const PendingRows& pending, Index count, Index p) {
     return view_of(pending.values.data(), count, p, p, 1);
 }
 
 std::span<const double> first_weights(const PendingRows& pending, Index count) {
     return pending.weights.span().first(static_cast<std::size_t>(count));
-}
-
-void require_light(double weight) {
-    if (weight > most_total_weight)
-        fail(Fault::argument, "the stream's weights would sum to more than ", most_total_weight,
-             ": divide them by a constant");
-}
-
-void require_countable(Index rows, Index more) {
-    if (more > std::numeric_limits<Index>::max() - rows)
-        fail(Fault::argument, "the stream would have more than 2^63 rows");
-}
-
-[[noreturn]] void fail_out_of_range(Data& batch) {
-    batch.require_finite("the batch");
-    if (BlockSource* const blocks = batch.blocks())
-        if (const auto found = blocks->find_first(
-                [](double value) { return std::abs(value) > Stream::largest_value; }))
-            fail(Fault::data, Reason::overflow, Argument("x", "the batch"), " holds ", found->value,
-                 " at row ", at_row(found->row), ", column ", at_column(found->column),
-                 ", a magnitude above ", Stream::largest_value, ": divide the data by a constant");
-    fail(Fault::data, Reason::overflow, Argument("x", "the batch"), " holds a magnitude above ",
-         Stream::largest_value, ": divide the data by a constant");
 }
 
 } // namespace
@@ -80,20 +37,19 @@ void Stream::require_memory(Index columns) {
     const double needed = matrices_in_use * 8 * p * p;
     if (needed > usable_memory())
         fail(Fault::memory, "a stream of ", columns, " columns needs ", std::ceil(needed / 1e9),
-             " GB, and this process may use ", std::floor(usable_memory() / 1e9),
-             " GB: if the data can be read again, fit them through a block reader");
+             " GB, and this process may use ", std::floor(usable_memory() / 1e9), " GB: ",
+             Advice{"set max_rank to bound its rank, or if the data can be read again, fit them "
+                    "through a block reader"});
     require_room(matrices_in_use, columns);
 }
 
 Stream::Stream(StreamState state)
-    : state_(std::move(state)), masked_(std::ranges::count(state_.column_weights, 0.0)) {
+    : state_(std::move(state)), masked_(masked_columns(state_.column_weights.span())) {
     require_memory(state_.columns);
     require_usable_lapack();
     rows_to_absorb_ = rows_to_absorb(state_.columns);
     if (std::ranges::count(state_.column_weights, 1.0) == state_.columns)
         state_.column_weights = {};
-    for (Index j = 0, next = 0; next < masked_.size(); ++j)
-        if (state_.column_weights[j] == 0) masked_[next++] = j;
 }
 
 PendingRows Stream::room_for_pending(Index columns) {
@@ -105,17 +61,9 @@ PendingRows Stream::room_for_pending(Index columns) {
 // -1 if a value is out of range.
 Index Stream::copy_rows(const View& x, const double* weights, Index to) {
     PendingRows& pending = state_.pending;
-    const Index p = x.columns, step = x.column_stride;
     for (Index i = 0; i < x.rows; ++i) {
         if (weights && weights[i] < least_row_weight) continue;
-        double* const row = pending.values.column(to);
-        const bool in_range = with_type(x.type, [&]<class T>(T) {
-            return copy_row(reinterpret_cast<const T*>(x.data) + i * x.row_stride, step, p, row);
-        });
-        for (const Index j : masked_) row[j] = 0;
-        if (!in_range &&
-            std::any_of(row, row + p, [](double value) { return headroom(value) < 0; }))
-            return -1;
+        if (!copy_row(x, i, 0, masked_.span(), pending.values.column(to))) return -1;
         pending.weights[to++] = weights ? weights[i] : 1;
     }
     return to;
@@ -196,9 +144,6 @@ void Stream::push(Data& data, std::span<const double> weights) {
 
 void Stream::merge(const Stream& other, int threads) {
     const StreamState& more = other.state_;
-    if (more.columns != state_.columns)
-        fail(Fault::argument, "the other stream has ", more.columns, " columns, but this one has ",
-             state_.columns);
     if (!std::ranges::equal(more.column_weights, state_.column_weights))
         fail(Fault::argument, "the other stream has different column weights");
     if (more.rows == 0) return;

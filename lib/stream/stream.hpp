@@ -41,9 +41,6 @@ public:
     static Index rows_to_absorb(Index columns);
     static PendingRows room_for_pending(Index columns);
 
-    // The largest magnitude that a pending row may hold: later sums cannot then overflow.
-    static constexpr double largest_value = 1e250;
-
     const StreamState& state() const { return state_; }
 
     // The batch has the stream's columns. `weights` is empty, or one for each row.
@@ -52,6 +49,7 @@ public:
     // As push(), for one row of weight 1, if a copy is all that it needs. Else does nothing.
     bool try_push(const View& row);
 
+    // The other has the same columns.
     void merge(const Stream& other, int threads);
 
     // With a group, of all its ranks' streams. The options' vectors suit the columns.

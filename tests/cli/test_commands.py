@@ -109,6 +109,16 @@ def test_advice_names_the_flags():
     assert "use --scale" in refusal(table([[1e200 * x for x in row] for row in B]))
 
 
+def test_a_bounded_rank_is_exact_or_shows_its_bound():
+    assert_is_b(fit(table(), "--max-rank", "3"))
+    result = fit(table(), "--max-rank", "1")
+    assert result["variance"][0] < 588 <= result["variance"][0] + result["variance_bound"]
+    for flags in [], ["--report", "-"]:
+        text = output("fit", "-", "--max-rank", "2", *flags, input=table().encode())
+        assert "each variance may be too low by up to" in text
+    assert "unit variance" in refusal(table(), "--max-rank", "2", "--scale")
+
+
 def test_lapacks_eigensolver_gives_the_same_answer():
     assert_is_b(fit(table(), "--eigensolver", "lapack"))
 

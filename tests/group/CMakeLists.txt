@@ -1,7 +1,8 @@
 # The tests of a group, compiled once for threads (here) and for MPI's processes (tests/mpi/).
 
 add_library(prinax_group_tests OBJECT
-  parts.cpp slices.cpp contract_test.cpp failure_test.cpp slice_test.cpp stream_test.cpp)
+  parts.cpp slices.cpp contract_test.cpp failure_test.cpp slice_test.cpp stream_test.cpp
+  bounded_test.cpp)
 prinax_test_code(prinax_group_tests)
 target_link_libraries(prinax_group_tests PUBLIC prinax_test_api)
 

@@ -20,6 +20,17 @@ struct Rank {
                                 prinax_whitening, int)>
         transform;
     std::function<prinax_status(const prinax_stream*, const prinax_options*, prinax_model**)> solve;
+    std::function<prinax_status(prinax_split, Size, const prinax_options*, prinax_stream**)> open;
+    std::function<prinax_status(prinax_stream*, const prinax_view*, const double*, int)> push;
+    std::function<prinax_status(const prinax_model*, const prinax_view*, const prinax_view*, Size,
+                                int)>
+        project;
+    std::function<prinax_status(const prinax_model*, const prinax_view*, const prinax_view*,
+                                const prinax_view*, const prinax_view*, Size, int)>
+        diagnose;
+    std::function<prinax_status(const prinax_model*, int, const prinax_view*, const prinax_view*,
+                                double*, Size, int)>
+        varimax;
 };
 
 // What a rank has after a call.

@@ -116,7 +116,12 @@ Outcome work_as(Member member, int size, const Work& work) {
     Outcome outcome;
     EXPECT_NO_THROW(outcome = work({member.rank, std::bind_front(prinax_group_fit, &group),
                                     std::bind_front(prinax_group_transform, &group),
-                                    std::bind_front(prinax_group_stream_solve, &group)}));
+                                    std::bind_front(prinax_group_stream_solve, &group),
+                                    std::bind_front(prinax_group_stream_create, &group),
+                                    std::bind_front(prinax_group_stream_push, &group),
+                                    std::bind_front(prinax_group_project, &group),
+                                    std::bind_front(prinax_group_diagnose, &group),
+                                    std::bind_front(prinax_group_varimax, &group)}));
     member.meeting.leave();
     return outcome;
 }

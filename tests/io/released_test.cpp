@@ -85,6 +85,32 @@ TEST(Released, AModelAndAStreamOfVersion2OpenAndAreRight) {
     EXPECT_EQ(prinax_model_scaling(loaded), PRINAX_ADJUSTMENT_GIVEN);
 }
 
+// It has rank 3, so it has folded three of the rows, and holds the fourth back.
+TEST(Released, ABoundedStreamOpensAndIsRight) {
+    prinax_stream* open = nullptr;
+    require_ok(prinax_stream_load(PRINAX_RELEASED "/bounded-stream-2.prinax", &open));
+    const Model model = solve(Stream(open), version_2);
+    const Array scores(stream_scores(model.get()));
+    EXPECT_TRUE(
+        Oracle(released_rows(), Type::float64, version_2).accepts(model.get(), version_2, &scores));
+}
+
+// Its stream had rank 2, and dropped a third direction.
+TEST(Released, ABoundedModelOpensAndIsWithinItsBound) {
+    prinax_model* loaded = nullptr;
+    require_ok(prinax_model_load(PRINAX_RELEASED "/bounded-model-2.prinax", &loaded));
+    const Model model(loaded);
+    const reference::Pca exact = Oracle(released_rows(), Type::float64, version_2).exact();
+    const Real shortfall = exact.variances[1] - prinax_model_variances(loaded)[1];
+    EXPECT_GT(shortfall, 0);
+    EXPECT_LT(shortfall, prinax_model_variance_bound(loaded));
+    EXPECT_NEAR(prinax_model_total_variance(loaded) / exact.total_variance, 1, 1e-13);
+    Real squares = 0;
+    for (Size i = 0; i < 4; ++i)
+        squares += version_2.row_weights[i] * std::pow(stream_scores(loaded)(i, 1), 2);
+    EXPECT_NEAR(squares / exact.divisor / prinax_model_variances(loaded)[1], 1, 1e-10);
+}
+
 // The bytes that version 1 wrote for the same model.
 Bytes in_version_1(Bytes bytes) {
     bytes.erase(bytes.begin() + 168, bytes.begin() + 184);

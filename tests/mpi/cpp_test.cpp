@@ -74,6 +74,22 @@ TEST(Cpp, OptionsThatOneRankCannotBuildThrowOnAll) {
                  "rank 2: ddof");
 }
 
+TEST(Cpp, SlicesOfAStreamArePushedToAndApplied) {
+    const prinax::Matrix<> x = own_column();
+    prinax::Stream stream =
+        mpi::open_stream(MPI_COMM_WORLD, mpi::Split::columns, x.columns(), {.max_rank = 3});
+    mpi::push(MPI_COMM_WORLD, stream, x);
+    const prinax::Model slice = mpi::solve(MPI_COMM_WORLD, stream);
+    expect_values_of_b(slice);
+
+    prinax::Matrix<> projection(4, x.columns()), q(4, 1);
+    mpi::project_into(MPI_COMM_WORLD, slice, x, projection);
+    EXPECT_TRUE(near(values_of(projection), values_of(x), 1e-12));
+    mpi::diagnose_into(MPI_COMM_WORLD, slice, x, {.q = q}, {.components = 2});
+    EXPECT_TRUE(near(values_of(q), Matrix(4, 1, 49), 1e-11));
+    EXPECT_NEAR(mpi::varimax(MPI_COMM_WORLD, slice, {.components = 1}).variances[0], 588, 1e-10);
+}
+
 TEST(Cpp, ScoresThatOneRankCannotHoldThrowOnAll) {
     const prinax::Model slice = mpi::fit(MPI_COMM_WORLD, mpi::Split::columns, own_column());
     const double zero = 0;

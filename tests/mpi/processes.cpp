@@ -72,9 +72,15 @@ int world_rank() {
 }
 
 Rank rank_in(MPI_Comm comm, int number) {
-    return {number, std::bind_front(prinax_mpi_fit, comm),
+    return {number,
+            std::bind_front(prinax_mpi_fit, comm),
             std::bind_front(prinax_mpi_transform, comm),
-            std::bind_front(prinax_mpi_stream_solve, comm)};
+            std::bind_front(prinax_mpi_stream_solve, comm),
+            std::bind_front(prinax_mpi_stream_create, comm),
+            std::bind_front(prinax_mpi_stream_push, comm),
+            std::bind_front(prinax_mpi_project, comm),
+            std::bind_front(prinax_mpi_diagnose, comm),
+            std::bind_front(prinax_mpi_varimax, comm)};
 }
 
 Outcomes on_ranks(int size, const Work& work) {

@@ -12,6 +12,29 @@ Stream make_stream(Size columns, const Settings& settings) {
     return Stream(stream);
 }
 
+Options bounded_options(Size max_rank, Settings settings, bool keep_scores) {
+    settings.row_weights.clear();
+    Options options = make_options(settings);
+    require_ok(prinax_options_set_max_rank(options.get(), max_rank));
+    require_ok(prinax_options_set_keep_scores(options.get(), keep_scores));
+    return options;
+}
+
+Stream make_bounded_stream(Size columns, Size max_rank, const Settings& settings,
+                           bool keep_scores) {
+    prinax_stream* stream = nullptr;
+    require_ok(prinax_stream_create(columns, bounded_options(max_rank, settings, keep_scores).get(),
+                                    &stream));
+    return Stream(stream);
+}
+
+Matrix stream_scores(const prinax_model* model) {
+    const Size k = prinax_model_components(model);
+    const double* const scores = prinax_model_stream_scores(model);
+    return tabulate(scores ? prinax_model_rows(model) : 0, k,
+                    [&](Size i, Size j) { return scores[i * k + j]; });
+}
+
 void push(const Stream& stream, const prinax_view* x, const double* weights, int threads) {
     require_ok(prinax_stream_push(stream.get(), x, weights, threads));
 }

@@ -8,6 +8,14 @@ namespace tests {
 // Of the settings, it takes the column weights.
 Stream make_stream(Size columns, const Settings& settings = {});
 
+// The options that open a stream of bounded rank, without the settings' row weights.
+Options bounded_options(Size max_rank, Settings settings = {}, bool keep_scores = false);
+Stream make_bounded_stream(Size columns, Size max_rank, const Settings& settings = {},
+                           bool keep_scores = false);
+
+// The n x k scores that a model has from its stream.
+Matrix stream_scores(const prinax_model* model);
+
 void push(const Stream& stream, const prinax_view* x, const double* weights = nullptr,
           int threads = 0);
 

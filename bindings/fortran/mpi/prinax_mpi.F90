@@ -9,15 +9,47 @@ module prinax_mpi
     use prinax_mpi_generics
     use prinax_mpi_outcomes, only: prinax_mpi_agree
     implicit none
-    private :: solve
+    private :: create, solve
 
+    interface prinax_mpi_stream_create
+        module procedure create
+    end interface
     interface prinax_mpi_stream_solve
         module procedure solve
     end interface
 
 contains
 
-    ! Sets the model to that of the observations in all ranks' streams, which stay open.
+    ! Opens each rank's stream. Split columns need a max_rank, and `columns` is this rank's count.
+    subroutine create(comm, split, stream, columns, column_weights, max_rank, keep_scores, &
+                      scale_vector, stat, errmsg)
+        use, intrinsic :: iso_c_binding
+        use mpi_f08, only: MPI_Comm
+        use prinax_c, only: prinax_options_free
+        use prinax_interop, only: outcome
+        use prinax_mpi_c, only: prinax_mpi_stream_create_f
+        use prinax_mpi_outcomes, only: share_failure
+        use prinax_streams, only: prinax_stream, stream_options, adopt_stream
+        type(MPI_Comm), intent(in) :: comm
+        integer, intent(in) :: split, columns
+        type(prinax_stream), intent(inout) :: stream
+        integer, intent(in), optional :: max_rank
+        logical, intent(in), optional :: keep_scores
+        real(c_double), intent(in), optional :: column_weights(..), scale_vector(..)
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(c_ptr) :: options, handle
+        options = stream_options(steps, column_weights, max_rank, keep_scores, scale_vector)
+        call share_failure(comm, steps)
+        if (steps%ok()) call steps%check(prinax_mpi_stream_create_f( &
+            comm%MPI_VAL, split, int(columns, c_int64_t), options, handle))
+        if (steps%ok()) call adopt_stream(stream, handle)
+        call prinax_options_free(options)
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! Sets the model to that of all ranks' streams, which stay open. Slices give slices.
     subroutine solve(comm, stream, model, components, fraction, center, center_vector, scale, &
                      scale_vector, ddof, whiten, threads, route, column_names, rule, seed, &
                      column_weights, progress, stat, errmsg, eigensolver)

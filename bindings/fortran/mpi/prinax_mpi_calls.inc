@@ -1,5 +1,6 @@
 ! The collective procedures that read a part declared as INPUT, and write scores of the real kind
-! `wp`. SECOND_KIND says that another module takes the same input without scores.
+! `wp`. SECOND_KIND says that another module takes the same input without scores, REALS that
+! results may be declared as INPUT too, and MATRIX that this is of rank 2.
     use, intrinsic :: iso_c_binding
     use mpi_f08, only: MPI_Comm
     use prinax_c, only: prinax_view, prinax_options_free
@@ -8,8 +9,9 @@
     use prinax_interop
     use prinax_models, only: prinax_model, handle_of, adopt
     use prinax_mpi_c
-    use prinax_mpi_outcomes, only: share_failure
+    use prinax_mpi_outcomes, only: share_failure, push_part
     use prinax_options
+    use prinax_streams, only: prinax_stream
     implicit none
     private
     public :: prinax_mpi_fit, prinax_mpi_transform
@@ -20,6 +22,31 @@
     interface prinax_mpi_transform
         module procedure transform
     end interface
+#ifndef SECOND_KIND
+    public :: prinax_mpi_stream_push
+    interface prinax_mpi_stream_push
+        module procedure push
+    end interface
+#endif
+#ifdef MATRIX
+    interface prinax_mpi_stream_push
+        module procedure push_row
+    end interface
+#endif
+#ifdef REALS
+    public :: prinax_mpi_project
+    interface prinax_mpi_project
+        module procedure project
+    end interface
+    public :: prinax_mpi_diagnose
+    interface prinax_mpi_diagnose
+        module procedure diagnose
+    end interface
+    public :: prinax_mpi_varimax
+    interface prinax_mpi_varimax
+        module procedure varimax
+    end interface
+#endif
 
 contains
 
@@ -85,5 +112,129 @@ contains
         call release(handle, workspace)
         call steps%report(stat, errmsg)
     end subroutine
+
+#ifndef SECOND_KIND
+    ! Adds observations, of which x has the columns of this rank's slice.
+    subroutine push(comm, stream, x, weights, threads, dim, type, stat, errmsg)
+        type(MPI_Comm), intent(in) :: comm
+        type(prinax_stream), intent(inout) :: stream
+        INPUT, intent(in), target :: x
+        real(c_double), intent(in), optional :: weights(:)
+        integer, intent(in), optional :: threads, dim, type
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome), target :: steps
+        type(prinax_view) :: input
+        input = input_view(x, dim, type, steps)
+        if (present(weights)) &
+            call check_length(size(weights, kind=c_int64_t), input%rows, "weights", steps)
+        call push_part(comm, stream, input, weights, threads, steps)
+        call steps%report(stat, errmsg)
+    end subroutine
+#endif
+
+#ifdef MATRIX
+    subroutine push_row(comm, stream, x, weight, threads, stat, errmsg)
+        type(MPI_Comm), intent(in) :: comm
+        type(prinax_stream), intent(inout) :: stream
+        real(wp), intent(in), target :: x(:)
+        real(c_double), intent(in), optional :: weight
+        integer, intent(in), optional :: threads
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome) :: steps
+        type(prinax_view) :: input
+        real(c_double), allocatable :: weights(:)
+        input = row_view(x, steps)
+        if (present(weight)) weights = [weight]
+        call push_part(comm, stream, input, weights, threads, steps)
+        call steps%report(stat, errmsg)
+    end subroutine
+#endif
+
+#ifdef REALS
+    ! Writes this rank's columns of the observations' projection.
+    subroutine project(comm, model, x, projection, components, threads, dim, workspace, stat, errmsg)
+        type(MPI_Comm), intent(in) :: comm
+        type(prinax_model), intent(in) :: model
+        INPUT, intent(in), target :: x
+        INPUT, intent(inout), target :: projection
+        integer, intent(in), optional :: components, threads, dim
+        type(prinax_workspace), intent(inout), optional :: workspace
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome), target :: steps
+        type(prinax_view) :: input, output
+        type(c_ptr) :: handle
+        input = input_view(x, dim, steps=steps)
+        output = output_view(projection, dim, steps)
+        handle = handle_of(model, workspace, steps)
+        call share_failure(comm, steps)
+        if (steps%ok()) call steps%check(prinax_mpi_project_f( &
+            comm%MPI_VAL, handle, input, output, count_of(components), limit_of(threads)))
+        call release(handle, workspace)
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! Gives every rank any of each observation's T-squared, Q and scores.
+    subroutine diagnose(comm, model, x, t2, q, scores, components, threads, dim, workspace, stat, &
+                        errmsg)
+        type(MPI_Comm), intent(in) :: comm
+        type(prinax_model), intent(in) :: model
+        INPUT, intent(in), target :: x
+        real(wp), intent(inout), optional, target :: t2(:), q(:), scores(:, :)
+        integer, intent(in), optional :: components, threads, dim
+        type(prinax_workspace), intent(inout), optional :: workspace
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome), target :: steps
+        type(prinax_view) :: input
+        type(prinax_view), allocatable :: all_scores, all_t2, all_q
+        type(c_ptr) :: handle
+        input = input_view(x, dim, steps=steps)
+        call column_if_present(t2, steps, all_t2)
+        call column_if_present(q, steps, all_q)
+        call view_if_present(scores, dim, steps, all_scores)
+        handle = handle_of(model, workspace, steps)
+        call share_failure(comm, steps)
+        if (steps%ok()) call steps%check(prinax_mpi_diagnose_f(comm%MPI_VAL, handle, input, &
+            all_scores, all_t2, all_q, count_of(components), limit_of(threads)))
+        call release(handle, workspace)
+        call steps%report(stat, errmsg)
+    end subroutine
+
+    ! Rotates as many leading components as `rotation` has rows. The patterns are this rank's part.
+    subroutine varimax(comm, model, rotation, patterns, variances, normalize, dim, workspace, stat, &
+                       errmsg)
+        type(MPI_Comm), intent(in) :: comm
+        type(prinax_model), intent(in) :: model
+        real(wp), intent(inout), target :: rotation(:, :)
+        INPUT, intent(inout), target :: patterns
+        real(c_double), intent(inout), optional :: variances(:)
+        logical, intent(in), optional :: normalize
+        integer, intent(in), optional :: dim
+        type(prinax_workspace), intent(inout), optional :: workspace
+        integer, intent(out), optional :: stat
+        character(*), intent(inout), optional :: errmsg
+        type(outcome), target :: steps
+        type(prinax_view) :: turn, output
+        type(c_ptr) :: handle
+        integer(c_int32_t) :: kaiser
+        kaiser = 1
+        if (present(normalize)) kaiser = flag(normalize)
+        output = output_view(patterns, dim, steps)
+        turn = output_view(rotation, 1, steps)
+        if (present(variances)) &
+            call check_length(size(variances, kind=c_int64_t), turn%rows, "variances", steps)
+        handle = handle_of(model, workspace, steps)
+        call share_failure(comm, steps)
+        if (steps%ok()) call steps%check(prinax_mpi_varimax_f( &
+            comm%MPI_VAL, handle, kaiser, turn, output, variances, turn%rows, 1_c_int32_t))
+        call release(handle, workspace)
+        call steps%report(stat, errmsg)
+    end subroutine
+#endif
 #undef INPUT
+#undef MATRIX
+#undef REALS
 #undef SECOND_KIND

@@ -1,38 +1,46 @@
-! The collective fit and transform, for each kind and rank that a part may have.
+! The collective procedures that take an array, for each kind and rank that a part may have.
 
 module prinax_mpi_real32_matrices
     use prinax_real32_outputs
 #define INPUT real(wp), dimension(:, :)
+#define MATRIX
+#define REALS
 #include "prinax_mpi_calls.inc"
 end module
 
 module prinax_mpi_real32_surfaces
     use prinax_real32_outputs
 #define INPUT real(wp), dimension(:, :, :)
+#define REALS
 #include "prinax_mpi_calls.inc"
 end module
 
 module prinax_mpi_real32_volumes
     use prinax_real32_outputs
 #define INPUT real(wp), dimension(:, :, :, :)
+#define REALS
 #include "prinax_mpi_calls.inc"
 end module
 
 module prinax_mpi_real64_matrices
     use prinax_real64_outputs
 #define INPUT real(wp), dimension(:, :)
+#define MATRIX
+#define REALS
 #include "prinax_mpi_calls.inc"
 end module
 
 module prinax_mpi_real64_surfaces
     use prinax_real64_outputs
 #define INPUT real(wp), dimension(:, :, :)
+#define REALS
 #include "prinax_mpi_calls.inc"
 end module
 
 module prinax_mpi_real64_volumes
     use prinax_real64_outputs
 #define INPUT real(wp), dimension(:, :, :, :)
+#define REALS
 #include "prinax_mpi_calls.inc"
 end module
 

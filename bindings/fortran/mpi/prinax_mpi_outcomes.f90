@@ -2,11 +2,13 @@
 module prinax_mpi_outcomes
     use, intrinsic :: iso_c_binding
     use mpi_f08, only: MPI_Comm
+    use prinax_c, only: prinax_view
     use prinax_interop
     use prinax_mpi_c
+    use prinax_streams, only: prinax_stream, stream_handle, note_push
     implicit none
     private
-    public :: prinax_mpi_agree, share_failure
+    public :: prinax_mpi_agree, share_failure, push_part
 
     interface prinax_mpi_agree
         module procedure agree
@@ -36,5 +38,21 @@ contains
         call steps%publish()
         call shared%check(prinax_mpi_agree_f(comm%MPI_VAL, steps%status, c_string(steps%sentence)))
         steps = shared
+    end subroutine
+
+    ! Every rank's push succeeds, or none does. `weights` has one value for each row of x.
+    subroutine push_part(comm, stream, x, weights, threads, steps)
+        type(MPI_Comm), intent(in) :: comm
+        type(prinax_stream), intent(inout) :: stream
+        type(prinax_view), intent(in) :: x
+        real(c_double), intent(in), optional :: weights(:)
+        integer, intent(in), optional :: threads
+        type(outcome), intent(inout) :: steps
+        type(c_ptr) :: handle
+        handle = stream_handle(stream, steps)
+        call share_failure(comm, steps)
+        if (steps%ok()) call steps%check( &
+            prinax_mpi_stream_push_f(comm%MPI_VAL, handle, x, weights, limit_of(threads)))
+        if (steps%ok()) call note_push(stream)
     end subroutine
 end module

@@ -25,6 +25,7 @@ program test
     call split_columns()
     call surfaces()
     call volumes()
+    call streams_of_columns()
     call streams()
     call failures()
     call MPI_Finalize()
@@ -102,6 +103,25 @@ contains
                             components=3, scores=scores)
         call expect(near(model%variances, b_variances, 1e-4) .and. &
                     near(real(scores, real64), b_scores, 1e-4), "volumes may be split, or empty")
+    end subroutine
+
+    subroutine streams_of_columns()
+        type(prinax_stream) :: stream
+        real(real64) :: projection(4, own:last), q(4), rotation(1, 1), patterns(1, own:last)
+        call prinax_mpi_stream_create(world, prinax_split_columns, stream, last - own + 1, &
+                                      max_rank=3, keep_scores=.true.)
+        call prinax_mpi_stream_push(world, stream, b(1, own:last))
+        call prinax_mpi_stream_push(world, stream, b(2:, own:last))
+        call prinax_mpi_stream_solve(world, stream, model)
+        call expect(near(model%axes, b_axes(own:last, :)), "slices are pushed to together")
+        call expect(near(model%stream_scores, b_scores), "every rank gets the stream's scores")
+
+        call prinax_mpi_project(world, model, b(:, own:last), projection)
+        call expect(near(projection, b(:, own:last)), "slices project")
+        call prinax_mpi_diagnose(world, model, b(:, own:last), q=q, components=2)
+        call expect(near(q, b_scores(:, 3)**2), "slices give Q")
+        call prinax_mpi_varimax(world, model, rotation, patterns)
+        call expect(near(patterns(1, :), sqrt(b_variances(1))*b_axes(own:last, 1)), "slices rotate")
     end subroutine
 
     subroutine streams()

@@ -13,6 +13,7 @@ program streams
     call other_copies_are_not_open()
     call the_right_side_may_be_a_temporary_copy()
     call bad_batches_change_nothing()
+    call bounded_streams_keep_scores_and_are_cut_and_joined()
 
 contains
 
@@ -29,6 +30,25 @@ contains
         type(prinax_model) :: model
         call prinax_stream_solve(stream, model)
         call expect_b(model, behaviour)
+    end subroutine
+
+    subroutine bounded_streams_keep_scores_and_are_cut_and_joined()
+        type(prinax_stream) :: stream, slices(2), joined
+        type(prinax_model) :: model, parts(2), whole
+        call prinax_stream_create(stream, 3, max_rank=3, keep_scores=.true.)
+        call prinax_stream_push(stream, b)
+        call prinax_slice(stream, 1, 1, slices(1))
+        call prinax_slice(stream, 2, 2, slices(2))
+        call expect(prinax_stream_first_column(slices(2)) == 2, "a slice knows where it starts")
+        call expect(prinax_stream_whole_columns(slices(2)) == 3, "a slice knows the whole")
+        call expect(prinax_stream_max_rank(slices(2)) == 3, "a slice knows its rank")
+        call prinax_join(slices, joined)
+        call prinax_stream_solve(joined, model)
+        call expect(near(model%stream_scores, b_scores), "a stream keeps its scores")
+        call prinax_slice(model, 1, 2, parts(1))
+        call prinax_slice(model, 3, 1, parts(2))
+        call prinax_join(parts, whole)
+        call expect_b(whole, "slices join into the whole")
     end subroutine
 
     subroutine rows_one_at_a_time_give_the_batch_result()

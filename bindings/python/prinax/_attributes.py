@@ -69,6 +69,21 @@ class FittedAttributes(Fitted):
         return float(lib.prinax_model_noise_variance(self._solved.handle))
 
     @property
+    def variance_bound_(self) -> float:
+        """How far each variance can be too low; 0 unless the stream had a `max_rank`."""
+        return float(lib.prinax_model_variance_bound(self._solved.handle))
+
+    @property
+    def stream_scores_(self) -> Floats:
+        """The n x k scores of the rows pushed, without those of weight 0. Needs `keep_scores`."""
+        model = self._solved
+        if not lib.prinax_model_stream_scores(model.handle):
+            raise AttributeError(
+                "stream_scores_ is not set: it needs partial_fit with max_rank and keep_scores=True"
+            )
+        return model.arrays.copy_of(lib.prinax_model_stream_scores, model.rows, model.components)
+
+    @property
     def components_(self) -> Floats:
         """The k x p axes. Each has unit length, and its entry of largest magnitude is positive."""
         return self._solved.arrays.copy_of(

@@ -91,6 +91,12 @@ class Options(c_void_p):
         if code := arguments.choice("eigensolver", eigensolver, _EIGENSOLVERS):
             lib.prinax_options_set_eigensolver(self, code)
 
+    def set_stream(self, max_rank: object, keep_scores: object) -> None:
+        if rank := arguments.limit("max_rank", max_rank, 64):
+            lib.prinax_options_set_max_rank(self, rank)
+        if arguments.flag("keep_scores", keep_scores):
+            lib.prinax_options_set_keep_scores(self, True)
+
     def set_threads(self, n_threads: object) -> None:
         if n_threads is not None:
             lib.prinax_options_set_threads(self, arguments.threads(n_threads))

@@ -32,7 +32,10 @@ model_parameters = attrgetter(
 class Parameters(BaseEstimator):
     """`PCA` describes each."""
 
-    eigensolver = "auto"  # for an estimator that was pickled before it had this parameter
+    # For an estimator that was pickled before it had these parameters.
+    eigensolver = "auto"
+    max_rank: int | None = None
+    keep_scores = False
 
     def __init__(
         self,
@@ -48,6 +51,8 @@ class Parameters(BaseEstimator):
         iterations: int = 1000,
         svd_solver: str = "auto",
         eigensolver: str = "auto",
+        max_rank: int | None = None,
+        keep_scores: bool = False,
         n_threads: int | None = None,
         progress: Progress | None = None,
         copy: bool = True,
@@ -68,6 +73,8 @@ class Parameters(BaseEstimator):
         self.iterations = iterations
         self.svd_solver = svd_solver
         self.eigensolver = eigensolver
+        self.max_rank = max_rank
+        self.keep_scores = keep_scores
         self.n_threads = n_threads
         self.progress = progress
         self.copy = copy
@@ -88,6 +95,7 @@ class Parameters(BaseEstimator):
         options.set_whiten(self.whiten)
         options.set_route(self.svd_solver)
         options.set_eigensolver(self.eigensolver)
+        options.set_stream(self.max_rank, self.keep_scores)
         options.set_threads(self.n_threads)
         options.set_column_weights(self.feature_weight, shape[1])
         options.set_gaps(self.missing, self.fill_value, self.iterations)

@@ -93,6 +93,15 @@ class PCA(
         What finds the eigenvectors of the covariance or Gram matrix: prinax's own solver, or
         LAPACK's dsyevr. Both are equally accurate.
 
+    max_rank : int or None, default=None
+        Makes `partial_fit` keep only this many directions, in about 3 * max_rank * p numbers, so
+        that it takes rows of any width. `variance_bound_` then tells how far each variance can be
+        too low. The first batch fixes this, `keep_scores`, `feature_weight` and `scale`, which
+        cannot be True. `fit` is exact whatever it is.
+
+    keep_scores : bool, default=False
+        With `max_rank`, whether `stream_scores_` gives the scores of the rows pushed.
+
     n_threads : int or None, default=None
         The most threads that prinax's kernels use. None takes OpenMP's default.
 

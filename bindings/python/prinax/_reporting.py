@@ -29,6 +29,7 @@ class Reporting(Labelling):
             cumulative=borrow(lib.prinax_model_cumulative_ratios, count),
             loadings=borrow(lib.prinax_model_axes, count, model.columns).T,
             feature_names=self._feature_names(),
+            variance_bound=lib.prinax_model_variance_bound(model.handle),
         )
 
     def loadings(self, n_components: int | None = None, *, kind: str = "axes") -> Floats:

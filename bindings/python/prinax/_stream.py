@@ -25,6 +25,7 @@ class Stream:
     def __init__(self, source: StreamHandle | bytes, column_names: Names | None) -> None:
         handle = StreamHandle.from_bytes(source) if isinstance(source, bytes) else source
         self.columns: int = lib.prinax_stream_columns(handle)
+        self.max_rank: int | None = lib.prinax_stream_max_rank(handle) or None
         self.column_names = column_names
         self._handle = handle
         self._lock = RLock()

@@ -60,6 +60,7 @@ class Streaming(Fitted):
         """Add a batch of any number of rows; y is ignored. A rejected batch changes nothing.
 
         The result is that of `fit` on all the batches so far. It cannot follow `fit` or `load`.
+        With `max_rank` it is so to within `variance_bound_`.
         """
         stream = _open_stream(self)
         x = self._rows(X) if stream else as_matrix(X)
@@ -100,11 +101,12 @@ class Streaming(Fitted):
         cls, path: arguments.Path, *, feature_names: Iterable[str] | None = None, **parameters: Any
     ) -> Self:
         """Return an estimator with these parameters, which resumes from `save_stream`'s file."""
-        estimator = cls(**parameters)
         names = None if feature_names is None else as_names(feature_names)
         stream = Stream(StreamHandle.load(path), names)
         if names is not None and len(names) != stream.columns:
             raise ValueError(f"feature_names has {len(names)} names for {stream.columns} columns")
+        parameters.setdefault("max_rank", stream.max_rank)
+        estimator = cls(**parameters)
         estimator._state = stream
         return estimator
 

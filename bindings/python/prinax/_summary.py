@@ -22,7 +22,7 @@ class Summary:
     """What `PCA.summary` returns. It prints as R's summary of prcomp does, and then the loadings.
 
     `standard_deviation`, `proportion` and `cumulative` have c values. `loadings` is p x c, with a
-    row for each of `feature_names`.
+    row for each of `feature_names`. `variance_bound` is shown unless it is 0.
     """
 
     standard_deviation: Floats
@@ -30,6 +30,7 @@ class Summary:
     cumulative: Floats
     loadings: Floats
     feature_names: Names
+    variance_bound: float = 0.0
 
     def __repr__(self) -> str:
         return "\n\n".join(f"{title}:\n{_as_text(table)}" for title, table in self._tables())
@@ -54,7 +55,10 @@ class Summary:
         title = "Loadings"
         if len(shown) < len(leading):
             title += f" of the {len(shown)} columns, out of {len(leading)}, that weigh most"
-        return [("Importance of components", importance), (title, loadings)]
+        heading = "Importance of components"
+        if self.variance_bound:
+            heading += f" (each variance may be too low by up to {self.variance_bound:.4g})"
+        return [(heading, importance), (title, loadings)]
 
 
 def largest_rows(matrix: Floats, count: int) -> list[int]:

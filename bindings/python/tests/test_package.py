@@ -87,3 +87,7 @@ def test_the_normals_of_a_sphere_point_along_its_radii(tmp_path):
 def test_patches_denoise_an_image(tmp_path):
     before, after = map(float, re.findall(r"\d+\.\d+", run_example("denoise.py", tmp_path)))
     assert after < before / 2.5
+
+
+def test_the_in_situ_example_keeps_its_scores(tmp_path: Path) -> None:
+    assert run_example("in_situ.py", tmp_path).rstrip().endswith("(200, 4)")

@@ -11,6 +11,7 @@ from prinax import PCA
 
 NAMES = ["länge", "幅", "", "a b", "e"]
 FITTED = [name for name in dir(PCA) if name.endswith("_") and not name.startswith("_")]
+FITTED.remove("stream_scores_")  # only a stream has them
 
 
 @pytest.fixture(params=["file", "pickle", "deepcopy"])

@@ -128,6 +128,18 @@ impl Model {
         self.read(sys::prinax_model_noise_variance)
     }
 
+    /// How far each variance can be too low; 0 unless the model is from a stream of bounded rank.
+    pub fn variance_bound(&self) -> f64 {
+        self.read(sys::prinax_model_variance_bound)
+    }
+
+    /// The n x k scores of a stream's rows, in row-major order, if the stream kept them.
+    pub fn stream_scores(&self) -> Option<&[f64]> {
+        let kept = !self.read(sys::prinax_model_stream_scores).is_null();
+        let length = self.read(sys::prinax_model_rows) as usize * self.components();
+        kept.then(|| self.array(sys::prinax_model_stream_scores, length))
+    }
+
     /// k x p, in row-major order. Each has unit length, and its largest entry is positive.
     pub fn axes(&self) -> &[f64] {
         self.array(sys::prinax_model_axes, self.components() * self.columns())

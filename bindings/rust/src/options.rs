@@ -128,6 +128,8 @@ pub struct Options {
     threads: usize,
     route: Route,
     eigensolver: Eigensolver,
+    max_rank: usize,
+    keep_scores: bool,
     column_names: Vec<String>,
     progress: Option<Arc<Progress>>,
 }
@@ -149,6 +151,8 @@ impl Default for Options {
             threads: 0,
             route: Route::Auto,
             eigensolver: Eigensolver::Auto,
+            max_rank: 0,
+            keep_scores: false,
             column_names: Vec::new(),
             progress: None,
         }
@@ -253,6 +257,17 @@ impl Options {
         Self { eigensolver, ..self }
     }
 
+    /// Bounds the rank of a [`Stream`](crate::Stream) that is opened with these options, so that it
+    /// takes rows of any width. 0, the default, opens an exact stream.
+    pub fn max_rank(self, max_rank: usize) -> Self {
+        Self { max_rank, ..self }
+    }
+
+    /// Whether a stream of bounded rank keeps what its models need to give its rows' scores.
+    pub fn keep_scores(self, keep_scores: bool) -> Self {
+        Self { keep_scores, ..self }
+    }
+
     /// A name for each column, for the model to keep and save.
     pub fn column_names(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { column_names: names.into_iter().map(Into::into).collect(), ..self }
@@ -316,6 +331,8 @@ impl Options {
             check(sys::prinax_options_set_route(c, self.route as sys::prinax_route))?;
             let eigensolver = self.eigensolver as sys::prinax_eigensolver;
             check(sys::prinax_options_set_eigensolver(c, eigensolver))?;
+            check(sys::prinax_options_set_max_rank(c, c_integer(self.max_rank, "max_rank")?))?;
+            check(sys::prinax_options_set_keep_scores(c, self.keep_scores.into()))?;
             check(sys::prinax_options_set_column_names(c, names.as_ptr(), names.len() as i64))?;
             if let Some(progress) = &handle.progress {
                 let context = Arc::as_ptr(progress) as *mut c_void;

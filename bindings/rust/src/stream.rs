@@ -32,7 +32,8 @@ saved_handle!(
 );
 
 impl Stream {
-    /// An empty stream, which keeps the options' column weights.
+    /// An empty stream, which keeps the options' column weights; and with a
+    /// [`max_rank`](Options::max_rank), their scales.
     pub fn new(columns: usize, options: &Options) -> Result<Self> {
         let (columns, options) = (c_integer(columns, "columns")?, options.to_c()?);
         // SAFETY: the call gives us a new stream.
@@ -49,6 +50,12 @@ impl Stream {
     pub fn columns(&self) -> usize {
         // SAFETY: the stream is live.
         unsafe { sys::prinax_stream_columns(self.raw) as usize }
+    }
+
+    /// The bound on its rank; 0 for an exact stream.
+    pub fn max_rank(&self) -> usize {
+        // SAFETY: the stream is live.
+        unsafe { sys::prinax_stream_max_rank(self.raw) as usize }
     }
 
     /// Adds the rows of `x`.

@@ -190,6 +190,8 @@ extern "C" {
     pub fn prinax_options_set_threads(options: *mut prinax_options, threads: i32) -> prinax_status;
     pub fn prinax_options_set_route(options: *mut prinax_options, route: prinax_route) -> prinax_status;
     pub fn prinax_options_set_eigensolver(options: *mut prinax_options, eigensolver: prinax_eigensolver) -> prinax_status;
+    pub fn prinax_options_set_max_rank(options: *mut prinax_options, rank: i64) -> prinax_status;
+    pub fn prinax_options_set_keep_scores(options: *mut prinax_options, enabled: i32) -> prinax_status;
     pub fn prinax_options_set_column_names(options: *mut prinax_options, names: *const *const c_char, count: i64) -> prinax_status;
     pub fn prinax_options_set_progress(options: *mut prinax_options, report: prinax_progress, context: *mut c_void) -> prinax_status;
     pub fn prinax_fit(x: *const prinax_view, options: *const prinax_options, model: *mut *mut prinax_model, scores: *const prinax_view) -> prinax_status;
@@ -211,6 +213,7 @@ extern "C" {
     pub fn prinax_stream_solve(stream: *const prinax_stream, options: *const prinax_options, model: *mut *mut prinax_model) -> prinax_status;
     pub fn prinax_stream_rows(stream: *const prinax_stream) -> i64;
     pub fn prinax_stream_columns(stream: *const prinax_stream) -> i64;
+    pub fn prinax_stream_max_rank(stream: *const prinax_stream) -> i64;
     pub fn prinax_model_rows(model: *const prinax_model) -> i64;
     pub fn prinax_model_columns(model: *const prinax_model) -> i64;
     pub fn prinax_model_components(model: *const prinax_model) -> i64;
@@ -228,6 +231,8 @@ extern "C" {
     pub fn prinax_model_scaling(model: *const prinax_model) -> prinax_adjustment;
     pub fn prinax_model_total_variance(model: *const prinax_model) -> f64;
     pub fn prinax_model_noise_variance(model: *const prinax_model) -> f64;
+    pub fn prinax_model_variance_bound(model: *const prinax_model) -> f64;
+    pub fn prinax_model_stream_scores(model: *const prinax_model) -> *const f64;
     pub fn prinax_model_axes(model: *const prinax_model) -> *const f64;
     pub fn prinax_model_variances(model: *const prinax_model) -> *const f64;
     pub fn prinax_model_singular_values(model: *const prinax_model) -> *const f64;
@@ -275,4 +280,10 @@ extern "C" {
     pub fn prinax_stream_load_buffer(buffer: *const c_void, size: i64, stream: *mut *mut prinax_stream) -> prinax_status;
     pub fn prinax_model_whole_columns(model: *const prinax_model) -> i64;
     pub fn prinax_model_first_column(model: *const prinax_model) -> i64;
+    pub fn prinax_stream_whole_columns(stream: *const prinax_stream) -> i64;
+    pub fn prinax_stream_first_column(stream: *const prinax_stream) -> i64;
+    pub fn prinax_model_slice(model: *const prinax_model, first: i64, count: i64, slice: *mut *mut prinax_model) -> prinax_status;
+    pub fn prinax_stream_slice(stream: *const prinax_stream, first: i64, count: i64, slice: *mut *mut prinax_stream) -> prinax_status;
+    pub fn prinax_model_join(slices: *const *const prinax_model, count: i64, model: *mut *mut prinax_model) -> prinax_status;
+    pub fn prinax_stream_join(slices: *const *const prinax_stream, count: i64, stream: *mut *mut prinax_stream) -> prinax_status;
 }

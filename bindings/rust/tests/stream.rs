@@ -62,3 +62,25 @@ fn a_rejected_row_changes_nothing() -> Result<()> {
     assert_b(&stream.solve(&Options::new())?);
     Ok(())
 }
+
+#[test]
+fn a_bounded_stream_is_exact_within_its_rank() -> Result<()> {
+    let mut stream = Stream::new(3, &Options::new().max_rank(3).keep_scores(true))?;
+    stream.push(b())?;
+    let model = stream.clone().solve(&Options::new())?;
+    assert_b(&model);
+    assert_near(model.stream_scores().unwrap(), &B_SCORES);
+    assert_eq!(stream.max_rank(), 3);
+    Ok(())
+}
+
+#[test]
+fn a_bounded_stream_says_what_it_lost() -> Result<()> {
+    let mut stream = Stream::new(3, &Options::new().max_rank(1))?;
+    stream.push(b())?;
+    let model = stream.solve(&Options::new())?;
+    let (found, exact) = (model.variances()[0], 42. * 42. / 3.);
+    assert!(found < exact && exact <= found + model.variance_bound());
+    assert!(model.stream_scores().is_none());
+    Ok(())
+}

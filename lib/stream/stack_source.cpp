@@ -1,0 +1,175 @@
+#include "stream/stack_source.hpp"
+
+#include <atomic>
+
+#include "base/progress.hpp"
+
+namespace prinax {
+namespace {
+
+// A block of this many elements stays in the second-level cache while it is multiplied.
+constexpr Index elements_per_block = 49152;
+
+// Whole blocks of the Gram kernel, and whole panels of every kernel set.
+constexpr Index block_grain = 96;
+
+// A row's run is too short for the CPU to see the next coming, so that is fetched in such pieces.
+constexpr Index columns_per_prefetch = 96;
+
+// Forming an element takes as long as this many multiply-adds.
+constexpr double element_cost = 16;
+
+void add_to(std::span<const double> terms, double* sums) {
+    for (const double term : terms) *sums++ += term;
+}
+
+} // namespace
+
+StackSource::StackSource(const Layer& earlier, const Layer& later, bool off_mean,
+                         const Census& census, int threads)
+    : Source(height(earlier, later, off_mean), earlier.rows.columns, census, threads, {}),
+      earlier_(earlier), later_(later), off_mean_(off_mean), weight_(earlier.weight + later.weight),
+      root_between_(std::sqrt(earlier.weight / weight_) * std::sqrt(later.weight)),
+      schedule_(schedule_for(gram_workload(columns(), rows()), threads)) {}
+
+Costs StackSource::costs() const {
+    const auto order = static_cast<double>(rows()),
+               elements = order * static_cast<double>(columns());
+    return {.from_columns = {},
+            .from_rows = {.gram = gram_cost(elements, order),
+                          .round_trip = packed_round_trip_cost * elements},
+            .describe_first = true};
+}
+
+Columns StackSource::describe() {
+    return merged(earlier_.columns, earlier_.weight, later_.columns, later_.weight);
+}
+
+void StackSource::fill(const Affine<double>& frame, Range columns, Index row,
+                       double* __restrict to) const {
+    const Index later_row = row - earlier_.rows.rows;
+    const auto start_of = [&](Index i) {
+        const Index later = i - earlier_.rows.rows;
+        return reinterpret_cast<const double*>(later < 0 ? earlier_.rows.address(i, 0)
+                                               : later < later_.rows.rows
+                                                   ? later_.rows.address(later, 0)
+                                                   : nullptr);
+    };
+    const double *const x = start_of(row), *const next = start_of(row + 1);
+    const auto write = [&](const auto& value) {
+        const double* const scale = frame.scale;
+        for (Index first = columns.first; first < columns.end(); first += columns_per_prefetch) {
+            const Index end = std::min(columns.end(), first + columns_per_prefetch);
+            for (Index j = first; next && j < end; j += vector_grain) __builtin_prefetch(next + j);
+            if (scale)
+                for (Index j = first; j < end; ++j) *to++ = value(j) * scale[j];
+            else
+                for (Index j = first; j < end; ++j) *to++ = value(j);
+        }
+    };
+    const Columns &a = earlier_.columns, &b = later_.columns;
+    const auto between = [&](Index j) { return b.distance(j, a.origin[j], a.offset[j]); };
+    if (later_row == later_.rows.rows)
+        return write([&](Index j) { return root_between_ * between(j); });
+    if (later_row > later_.rows.rows) { // from the heavier mean, as merged() measures
+        const bool from_earlier = earlier_.weight >= later_.weight;
+        const double root = std::sqrt(weight_),
+                     share = (from_earlier ? later_.weight : -earlier_.weight) / weight_;
+        return write([&](Index j) {
+            return root * ((from_earlier ? a : b).distance(j, frame.origin[j], frame.offset[j]) +
+                           share * between(j));
+        });
+    }
+    if (later_row < 0 || !later_.roots) return write([x](Index j) { return x[j]; });
+    write([x, origin = b.origin.data(), offset = b.offset.data(), root = later_.roots[later_row]](
+              Index j) { return ((x[j] - origin[j]) - offset[j]) * root; });
+}
+
+void StackSource::for_each_block(const Affine<double>& frame, Visitor visit) {
+    count_pass();
+    const Index width =
+        round_up(std::max<Index>(1, schedule_.members * elements_per_block / rows()), block_grain);
+    schedule_.for_each_share(columns(), [&](int team, Range mine) {
+        // An odd number of cache lines keeps the rows out of each other's way in the cache.
+        Matrix block(round_up(std::min(width, mine.count), vector_grain) | vector_grain, rows());
+        for (Index first = mine.first; first < mine.end(); first += width) {
+            Progress::poll();
+            const Range some{first, std::min(width, mine.end() - first)};
+            parallel_ranges(rows(), element_cost * static_cast<double>(some.count),
+                            schedule_.members, [&](Range own) {
+                                for (Index i = own.first; i < own.end(); ++i)
+                                    fill(frame, some, i, block.column(i));
+                            });
+            visit(team, block.view().row_range(0, some.count), some);
+        }
+    });
+}
+
+Gram StackSource::gram(const Affine<double>& frame, Side, Precision) {
+    PerThread<GramSum<double>> sums(schedule_.teams);
+    for_each_block(frame, [&](int team, const View& block, Range) {
+        if (!sums[team]) sums[team].emplace(Operand<double>{block}, schedule_.members);
+        sums[team]->add({block});
+    });
+    return collect(sums.span(), rows(), threads());
+}
+
+Projection StackSource::project(const Affine<double>& frame, Side, const Matrix& v,
+                                bool with_cross) {
+    PerThread<ProjectionPass> passes(schedule_.teams);
+    for_each_block(frame, [&](int team, const View& block, Range) {
+        if (!passes[team])
+            passes[team].emplace(Operand<double>{block}, v, with_cross, schedule_.members);
+        passes[team]->add({block});
+    });
+    Projection total = passes[0]->finish();
+    for (int team = 1; team < schedule_.teams; ++team) {
+        const auto [gram, cross] = passes[team]->finish();
+        for (Index j = 0; j < v.columns(); ++j)
+            add_to({gram.products.column(j), gram.products.column(j) + j + 1},
+                   total.gram.products.column(j));
+        add_to(gram.sums.span(), total.gram.sums.data());
+        add_to(cross.span(), total.cross.data());
+    }
+    return total;
+}
+
+bool StackSource::multiply(const Affine<double>& frame, const double*, Side, const View& b,
+                           const Destination<double>& out, Precision) {
+    PerThread<Multiplier<double>> multipliers(schedule_.teams);
+    std::atomic<bool> finite = true;
+    for_each_block(frame, [&](int team, const View& block, Range some) {
+        auto& multiplier = multipliers[team];
+        if (!multiplier) multiplier.emplace(block, b.columns, schedule_.members, Cached::yes);
+        if (!(*multiplier)({block}, b, out.row_range(some.first, some.count))) finite = false;
+    });
+    return finite;
+}
+
+Matrix StackSource::scores(const Affine<double>& frame, const Matrix& axes) {
+    const Index k = axes.columns();
+    Matrix sums(rows(), k * schedule_.teams, 0.0);
+    for_each_block(frame, [&](int team, const View& block, Range some) {
+        prinax::multiply<double>(
+            {block.transposed()}, axes.view().row_range(some.first, some.count),
+            {.view = sums.view().column_range(k * team, k), .add = true}, schedule_.members);
+    });
+    for (int team = 1; team < schedule_.teams; ++team)
+        add_to({sums.column(k * team), sums.column(k * (team + 1))}, sums.data());
+    sums.keep_columns(k);
+    return sums;
+}
+
+Buffer<double> StackSource::shift(double share_of_distance) const {
+    Buffer<double> combination(rows(), 0.0);
+    const Index between = earlier_.rows.rows + later_.rows.rows;
+    if (root_between_ > 0) combination[between] = share_of_distance / root_between_;
+    if (off_mean_) combination[between + 1] = 1 / std::sqrt(weight_);
+    return combination;
+}
+
+Buffer<double> StackSource::shift_of_earlier() const { return shift(-later_.weight / weight_); }
+
+Buffer<double> StackSource::shift_of_later() const { return shift(earlier_.weight / weight_); }
+
+} // namespace prinax
