@@ -368,8 +368,8 @@ PRINAX_API prinax_status prinax_workspace_create(prinax_workspace** workspace);
 PRINAX_API void prinax_workspace_free(prinax_workspace* workspace);
 
 /* prinax_fit with threads = 1, in the workspace's memory. The workspace grows to suit the fits that
- * it sees, up to 6 MiB each, after which such a dense fit allocates nothing. For m <= 144 it also
- * takes no lock and starts no thread, unless a refinement calls LAPACK. *model belongs to the
+ * it sees, up to 6 MiB each, after which such a dense fit allocates nothing. It also takes no
+ * lock and starts no thread, unless the options ask for LAPACK. *model belongs to the
  * workspace and is valid until the next successful fit in it. */
 PRINAX_API prinax_status prinax_workspace_fit(prinax_workspace* workspace, const prinax_view* x,
                                               const prinax_options* options,

@@ -53,6 +53,6 @@ private:
 };
 
 // The time that leading(count) takes, in the multiply-adds of a float64 matrix product.
-double eigen_cost(Index order, Index count, Precision precision = Precision::float64);
+double eigen_cost(Index order, Index count, Precision allowed = Precision::float64);
 
 } // namespace prinax

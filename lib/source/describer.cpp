@@ -123,7 +123,8 @@ void describe_columns(const WeightedRows& rows, Columns& result, Index first, in
         const Range own = share(n, part, threads);
         const WeightedRows some = rows.row_range(own.first, own.count);
         Columns& columns = parts[part].emplace(Columns::zeros(p));
-        if ((weights[part] = some.weight()) > 0) describe_slabs(some, width, columns, 0, 1);
+        weights[part] = some.weight();
+        if (weights[part] > 0) describe_slabs(some, width, columns, 0, 1);
     });
     Columns all = std::move(*parts[0]);
     for (int part = 1; part < threads; ++part) {
