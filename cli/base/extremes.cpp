@@ -1,57 +1,80 @@
 #include "base/extremes.hpp"
 
+#include <cmath>
+#include <functional>
+
+#include "base/library.hpp"
+
 namespace cli {
 namespace {
 
-// `outward` is -1 for the low end, and 1 for the high one.
-void update(Extremes::End& end, double outward, double x, Index row) {
-    if (x == end.value) {
-        if (!end.repeats()) end.rows[1] = row;
-    } else if (!(outward * x < outward * end.value)) {
-        end = {x, end.value, {row, -1, end.rows[0]}};
-    } else if (!(outward * x <= outward * end.next)) {
-        end.next = x;
-        end.rows[2] = row;
-    }
+// A tile's ends stay in the L1 cache, and its values are many beside the cost of merging them.
+constexpr Index tile_columns = 512, tile_values = 1 << 16;
+
+// Moves one end out to x. NaN fails every comparison and so changes nothing, which also serves to
+// keep a repeat of `value` from becoming `next`. Each choice is one vector minimum or maximum.
+template <class T, class Beyond>
+void extend(T& value, T& next, T x, Beyond beyond) {
+    const T old_value = value, old_next = next;
+    const T distinct = x + (x == old_value ? T{NAN} : T{0});
+    const T inner = beyond(distinct, old_value) ? old_value : distinct;
+    next = beyond(inner, old_next) ? inner : old_next;
+    value = beyond(x, old_value) ? x : old_value;
 }
 
 } // namespace
 
-Extremes::Extremes(std::size_t columns)
-    : ends_(columns), bounds_{std::vector(columns, HUGE_VAL), std::vector(columns, -HUGE_VAL)},
-      settled_{std::vector<double>(columns, NAN), std::vector<double>(columns, NAN)} {}
+Extremes::Extremes(std::size_t columns, int threads)
+    : ends_(columns, {End{HUGE_VAL, HUGE_VAL}, End{-HUGE_VAL, -HUGE_VAL}}),
+      threads_(threads > 0 ? threads : prinax_default_threads()) {}
 
-bool Extremes::is_changed_by(const double* row) const {
-    const double *const low = bounds_[0].data(), *const high = bounds_[1].data();
-    const double *const lowest = settled_[0].data(), *const highest = settled_[1].data();
-    const std::size_t p = ends_.size();
-    double changes = 0;
-#pragma omp simd reduction(+ : changes)
-    for (std::size_t j = 0; j < p; ++j) {
-        const double x = row[j];
-        const bool changed =
-            ((x < low[j]) & (x != lowest[j])) | ((x > high[j]) & (x != highest[j]));
-        changes += changed ? 1.0 : 0.0;
+template <class T>
+void Extremes::add_tile(const prinax_view& x, std::span<const double> weights, Index first_row,
+                        Index rows, Index first_column) {
+    const Index width = std::min(tile_columns, x.columns - first_column);
+    alignas(64) T low[2][tile_columns], high[2][tile_columns], gathered[tile_columns];
+    for (const int rank : {0, 1}) {
+        std::fill_n(low[rank], width, INFINITY);
+        std::fill_n(high[rank], width, -INFINITY);
     }
-    return changes > 0;
+    for (Index i = first_row; i < first_row + rows; ++i) {
+        if (!weights.empty() && weights[i] == 0) continue;
+        const T* row =
+            static_cast<const T*>(x.data) + i * x.row_stride + first_column * x.column_stride;
+        if (x.column_stride != 1) {
+            for (Index j = 0; j < width; ++j) gathered[j] = row[j * x.column_stride];
+            row = gathered;
+        }
+#pragma omp simd
+        for (Index j = 0; j < width; ++j) {
+            const T value = row[j];
+            extend(low[0][j], low[1][j], value, std::less());
+            extend(high[0][j], high[1][j], value, std::greater());
+        }
+    }
+    // Adding 0 turns -0 into 0, so that the order of the tiles does not show.
+#pragma omp critical(extremes)
+    for (Index j = 0; j < width; ++j)
+        for (const int rank : {0, 1}) {
+            auto& [lower, upper] = ends_[first_column + j];
+            extend(lower.value, lower.next, low[rank][j] + 0.0, std::less());
+            extend(upper.value, upper.next, high[rank][j] + 0.0, std::greater());
+        }
+}
+
+void Extremes::add(const prinax_view& x, std::span<const double> weights) {
+    const auto add_one =
+        x.type == PRINAX_FLOAT32 ? &Extremes::add_tile<float> : &Extremes::add_tile<double>;
+    const Index height = tile_values / std::min(tile_columns, x.columns);
+    const bool is_large = x.rows * x.columns > tile_values;
+#pragma omp parallel for collapse(2) num_threads(threads_) if (is_large)
+    for (Index i = 0; i < x.rows; i += height)
+        for (Index j = 0; j < x.columns; j += tile_columns)
+            (this->*add_one)(x, weights, i, std::min(height, x.rows - i), j);
 }
 
 void Extremes::add(const Batch& batch) {
-    const std::size_t p = ends_.size();
-    for (Index i = 0; i < batch.rows; ++i) {
-        const double* const row = batch.values.data() + i * p;
-        if (batch.weight(i) == 0 || !is_changed_by(row)) continue;
-        for (const int side : {0, 1}) {
-            const double outward = side == 0 ? -1 : 1;
-            for (std::size_t j = 0; j < p; ++j) {
-                if (!(outward * row[j] > outward * bounds_[side][j])) continue;
-                End& end = ends_[j][side];
-                update(end, outward, row[j], batch.first + i);
-                if (!std::isnan(end.next)) bounds_[side][j] = end.next;
-                settled_[side][j] = end.repeats() ? end.value : NAN;
-            }
-        }
-    }
+    add(input_view(batch.values.data(), batch.rows, std::ssize(ends_)), batch.weights);
 }
 
 } // namespace cli

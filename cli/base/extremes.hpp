@@ -1,37 +1,38 @@
-// The lowest and the highest values of each column, and the rows that hold them.
+// The two lowest and the two highest distinct values of each column.
 #pragma once
 
 #include <array>
-#include <cmath>
 
 #include "base/batch.hpp"
 
 namespace cli {
 
+// Sides are numbered 0 for the low end of a column and 1 for the high end.
+constexpr double outward(int side) { return side == 0 ? -1 : 1; }
+
 class Extremes {
 public:
-    // One end of a column's values.
+    // A value that the column lacks is infinite, and on the other side.
     struct End {
-        double value = NAN, next = NAN;        // the outermost, and the nearest that differs
-        std::array<Index, 3> rows{-1, -1, -1}; // the first two with `value`, and one with `next`
-
-        bool repeats() const { return rows[1] >= 0; }
+        double value, next; // the outermost, and the nearest that differs
     };
 
-    explicit Extremes(std::size_t columns);
+    Extremes(std::size_t columns, int threads);
 
-    void add(const Batch& batch); // a dense one; gaps and rows of weight 0 do not count
+    // Gaps and rows of weight 0 do not count. The view is dense, and of float32 or float64.
+    void add(const prinax_view& x, std::span<const double> weights = {});
+    void add(const Batch& batch);
 
-    const std::vector<std::array<End, 2>>& ends() const { return ends_; } // the low, then the high
+    std::size_t columns() const { return ends_.size(); }
+    End end(std::size_t column, int side) const { return ends_[column][side]; }
 
 private:
-    bool is_changed_by(const double* row) const;
+    template <class T>
+    void add_tile(const prinax_view& x, std::span<const double> weights, Index first_row,
+                  Index rows, Index first_column);
 
     std::vector<std::array<End, 2>> ends_;
-
-    // For each end, the columns' `next`, and their `value` once it repeats. A row within the first
-    // or equal to the second changes nothing, and arrays let that be tested many columns at a time.
-    std::array<std::vector<double>, 2> bounds_, settled_;
+    int threads_;
 };
 
 } // namespace cli

@@ -87,8 +87,10 @@ std::vector<std::size_t> Loadings::leading(Index component, std::size_t count) c
     const auto loadings = of(component);
     std::vector<std::size_t> order(loadings.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t j) { return -std::abs(loadings[j]); });
-    order.resize(std::min(count, order.size()));
+    count = std::min(count, order.size());
+    std::ranges::partial_sort(order, order.begin() + static_cast<Index>(count), {},
+                              [&](std::size_t j) { return std::pair(-std::abs(loadings[j]), j); });
+    order.resize(count);
     return order;
 }
 

@@ -81,6 +81,14 @@ public:
         }
     }
 
+    std::optional<prinax_view> in_place() const override {
+        const auto view = direct_view();
+        const bool is_plain = columns_.labels.empty() && !columns_.weight && !gaps_.fill_value;
+        return is_plain && view && (view->type == PRINAX_FLOAT32 || view->type == PRINAX_FLOAT64)
+                   ? view
+                   : std::nullopt;
+    }
+
     const Columns& columns() const override { return columns_; }
     Names notes() const override { return array_.notes; }
 
@@ -99,26 +107,31 @@ private:
         }
     }
 
-    // In place if the library reads the type and the variables are neighbours.
-    prinax_view view() {
+    // There is one if the library reads the type and the variables are neighbours.
+    std::optional<prinax_view> direct_view() const {
         const std::vector<std::size_t>& chosen = columns_.variables;
-        const Index p = std::ssize(chosen);
         const Element& element = array_.element;
         const auto type = element.library_type();
-        if (type && parts_.size() == 1 && chosen.back() - chosen.front() + 1 == chosen.size() &&
-            reinterpret_cast<std::uintptr_t>(array_.data) % element.bytes == 0) {
-            prinax_view view;
-            prinax_view_dense(&view, array_.data + chosen[0] * array_.column_stride * element.bytes,
-                              *type, array_.rows, p, array_.row_stride, array_.column_stride);
-            return view;
-        }
+        if (!type || parts_.size() > 1 || chosen.back() - chosen.front() + 1 != chosen.size() ||
+            reinterpret_cast<std::uintptr_t>(array_.data) % element.bytes != 0)
+            return {};
+        prinax_view view;
+        prinax_view_dense(&view, array_.data + chosen[0] * array_.column_stride * element.bytes,
+                          *type, array_.rows, std::ssize(chosen), array_.row_stride,
+                          array_.column_stride);
+        return view;
+    }
+
+    prinax_view view() {
+        if (const auto direct = direct_view()) return *direct;
         reader_.copy = [this](Index row, Index rows, Index column, Index columns, double* out) {
             copy(row, rows, std::span(columns_.variables).subspan(column, columns), out);
         };
         const bool narrow = std::ranges::all_of(parts_, [](const Array& part) {
             return part.element.kind == 'f' && part.element.bytes <= 4;
         });
-        return reader_.view(narrow ? PRINAX_FLOAT32 : PRINAX_FLOAT64, rows_, p);
+        return reader_.view(narrow ? PRINAX_FLOAT32 : PRINAX_FLOAT64, rows_,
+                            std::ssize(columns_.variables));
     }
 
     void read_weights() {

@@ -25,6 +25,10 @@ public:
     // that are extreme in some column.
     virtual void visit(bool dense, const Visitor& visitor) = 0;
 
+    // After a fit, the whole table where it lies, if it is float32 or float64 and has no labels,
+    // weights or fill value. That spares a pass the copying of visit().
+    virtual std::optional<prinax_view> in_place() const { return {}; }
+
     virtual bool is_sparse() const { return false; }
     virtual const Columns& columns() const = 0;
     virtual Names notes() const = 0; // how it was read, for the user

@@ -69,7 +69,7 @@ private:
     }
 
     void start_digest() {
-        digest_.emplace(stored_.size());
+        digest_.emplace(stored_.size(), threads_);
         visit_kept_rows([&](const Batch& batch) { digest_->add(batch); });
     }
 

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import random
+import re
 import struct
 from pathlib import Path
 
@@ -172,3 +174,44 @@ REFUSED = {
 def test_a_fault_is_named(fault):
     contents, message = REFUSED[fault]
     assert message in refusal(contents)
+
+
+def noise(rows, columns):
+    draw = random.Random(0)
+    return [[draw.random() for _ in range(columns)] for _ in range(rows)]
+
+
+def stored(rows, code, fortran):
+    lines = zip(*rows, strict=True) if fortran else rows
+    return npy([x for line in lines for x in line], (len(rows), len(rows[0])), code, fortran)
+
+
+# Each shape is scanned in several tiles. The last storage is not read in place.
+SHAPES = [(2000, 70), (140, 600)]
+STORAGES = [("<f4", False), ("<f8", True), (">f4", False)]
+
+
+@pytest.mark.parametrize("storage", STORAGES)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_fill_value_is_found_in_the_far_corners_of_an_array(shape, storage):
+    rows = noise(*shape)
+    rows[-1][-1] = -999
+    assert fit(stored(rows, *storage), "-k", "1")["rows"] == shape[0]
+    rows[1][-1] = -999
+    message = refusal(stored(rows, *storage), "-k", "1")
+    assert f"row 2, column {shape[1]}: -999 comes more than once" in message
+    low, high = (f([row[-1] for row in rows if row[-1] >= 0]) for f in (min, max))
+    found = re.search(r"other values, (\S+) to (\S+)\. ", message).groups()
+    assert [float(x) for x in found] == approx([low, high], rel=1e-6)
+
+
+@pytest.mark.parametrize("storage", STORAGES)
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_a_row_that_barely_holds_a_component_of_an_array_is_named(shape, storage, sign):
+    # Three rows lie along one line through the mean, and the first has 9 / (9 + 4 + 1) of it.
+    rows = noise(*shape)
+    for i, step in ((-1, 3e3), (5, -2e3), (9, -1e3)):
+        rows[i] = [sign * step * (-1) ** j for j in range(shape[1])]
+    notes = fit(stored(rows, *storage), "-k", "1", "--fill-value", "none")["notes"]
+    assert notes == [f"row {shape[0]} alone holds 64% of PC1; check its values"]
