@@ -7,6 +7,7 @@
 #include "base/words.hpp"
 #include "text/contents.hpp"
 #include "text/delimiter.hpp"
+#include "text/watched_columns.hpp"
 
 namespace cli {
 namespace {
@@ -28,7 +29,8 @@ Names notes_on(const Format& format, const Layout& layout) {
 Table::Table(InputFile file, const ReadSettings& settings)
     : settings_(settings),
       threads_(std::min(settings.threads > 0 ? settings.threads : prinax_default_threads(),
-                        most_threads)) {
+                        most_threads)),
+      exclusions_(settings.selection.exclude_rows) {
     format_.na = settings.text.na;
     format_.gaps = settings.gaps;
     start_file(std::move(file));
@@ -37,7 +39,7 @@ Table::Table(InputFile file, const ReadSettings& settings)
 Names Table::notes() const {
     Names notes = notes_;
     if (comments_ > 0) notes.push_back(counted(comments_, "comment line") + " skipped");
-    if (excluded_ > 0) notes.push_back(counted(excluded_, "row") + " excluded");
+    if (exclusions_.count() > 0) notes.push_back(counted(exclusions_.count(), "row") + " excluded");
     return notes;
 }
 
@@ -86,14 +88,7 @@ void Table::choose_columns(const Layout& layout, Rows body) {
     Columns& columns = format_.columns = describe_columns(layout, body);
     assign_roles(columns, settings_.selection);
     ask_about_suspects(columns, settings_.selection);
-    if (settings_.selection.model_columns > 0) return;
-
-    for (std::size_t j = 0; j < columns.all.size(); ++j) {
-        const Column& column = columns.all[j];
-        if (column.role == Role::undecided || column.reason == "text") format_.watched.push_back(j);
-        if (column.role == Role::undecided && format_.gaps.allowed) columns.variables.push_back(j);
-    }
-    std::ranges::sort(columns.variables);
+    if (settings_.selection.model_columns == 0) watch_columns(format_);
     tallies_.resize(format_.watched.size());
 }
 
@@ -114,26 +109,12 @@ void Table::pass_comment(const Row& comment) {
     comments_ += comment.line > first_line_ || file_ > 0;
 }
 
-bool Table::is_excluded(std::string_view record) {
-    const Names& unwanted = settings_.selection.exclude_rows;
-    if (unwanted.empty()) return false;
-    Splitter splitter(format_.delimiter);
-    const auto cells = splitter.split(record);
-    for (const std::size_t j : columns().labels)
-        if (j < cells.size() && std::ranges::count(unwanted, trimmed(cells[j])) > 0) {
-            excluded_labels_.emplace(trimmed(cells[j]));
-            ++excluded_;
-            return true;
-        }
-    return false;
-}
-
 bool Table::gather_records() {
     text_.clear();
     entries_.clear();
     const auto add = [&](Index line, std::string_view text) {
         ++taken_;
-        if (is_excluded(text)) return;
+        if (exclusions_.removes(text, format_)) return;
         text_ += text;
         entries_.push_back({line, taken_ - 1, text_.size()});
     };
@@ -227,27 +208,6 @@ bool Table::read_from_file(Batch& batch) {
     return true;
 }
 
-void Table::settle_watched_columns() {
-    for (std::size_t w = 0; w < tallies_.size(); ++w) {
-        const Tally& tally = tallies_[w];
-        const std::size_t j = format_.watched[w];
-        Column& column = format_.columns.all[j];
-        if (tally.words > tally.numbers) {
-            column.reason = "text";
-        } else if (tally.words > 0) {
-            blaming(tally.first_word_file,
-                    [&] { format_.reject_word(tally.first_word_line, j, tally.first_word); });
-        } else if (tally.numbers > 0) {
-            if (!format_.gaps.allowed)
-                blaming(shown_name(settings_.paths[0]),
-                        [&] { format_.reject_gap(first_line_, j, ""); });
-            column.role = Role::variable;
-        }
-    }
-    std::erase_if(format_.columns.variables,
-                  [&](std::size_t j) { return format_.columns.all[j].role != Role::variable; });
-}
-
 bool Table::read(Batch& batch) {
     while (!blaming(file_name(), [&] { return read_from_file(batch); })) {
         if (file_ + 1 < settings_.paths.size()) {
@@ -255,11 +215,9 @@ bool Table::read(Batch& batch) {
             blaming(file_name(), [&] { start_file(open_part(path, Container::text)); });
             continue;
         }
-        for (const std::string& label : settings_.selection.exclude_rows)
-            if (!excluded_labels_.contains(label))
-                reject("--exclude-row asks for {}, but no row has that label", cited(label));
+        exclusions_.check_all_were_met();
         if (rows_ == 0) reject("--exclude-row leaves no row");
-        settle_watched_columns();
+        settle_watched_columns(format_, tallies_, shown_name(settings_.paths[0]), first_line_);
         return false;
     }
     return true;

@@ -1,9 +1,8 @@
 // A table in delimited text, in one file or several, read once from top to bottom.
 #pragma once
 
-#include <set>
-
 #include "text/doubts.hpp"
+#include "text/exclusions.hpp"
 #include "text/layout.hpp"
 
 namespace cli {
@@ -38,20 +37,18 @@ private:
     void choose_columns(const Layout& layout, Rows body);
     void match_columns(const Layout& layout) const;
     void pass_comment(const Row& comment);
-    bool is_excluded(std::string_view record);
     bool gather_records();
     void parse_records(Batch& batch);
     [[noreturn]] void reject_record(std::size_t entry, const BadInput& fault);
     bool read_from_file(Batch& batch);
-    void settle_watched_columns();
 
     ReadSettings settings_;
     int threads_;
     Format format_;
     Names header_, notes_; // of the first file
     std::vector<Tally> tallies_;
-    Index first_line_ = 0, rows_ = 0, comments_ = 0, excluded_ = 0;
-    std::set<std::string> excluded_labels_; // those that were met
+    Index first_line_ = 0, rows_ = 0, comments_ = 0;
+    Exclusions exclusions_;
 
     // The file in hand.
     std::size_t file_ = 0;
