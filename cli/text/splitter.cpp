@@ -1,6 +1,7 @@
 #include "text/splitter.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/columns.hpp"
 
@@ -8,6 +9,21 @@ namespace cli {
 namespace {
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+constexpr std::size_t block_bytes = 64;
+
+// Bit i is set if block[i] is the delimiter.
+std::uint64_t find_in_block(const char* block, char delimiter) {
+    std::uint8_t found[block_bytes];
+    for (std::size_t i = 0; i < block_bytes; ++i) found[i] = block[i] == delimiter;
+    std::uint64_t bits = 0;
+    for (std::size_t i = 0; i < block_bytes; i += 8) {
+        std::uint64_t word = 0;
+        for (std::size_t j = 0; j < 8; ++j) word |= std::uint64_t{found[i + j]} << 8 * j;
+        bits |= (word * 0x0102040810204080 >> 56) << i; // moves bit 8 j of the word to bit j
+    }
+    return bits;
+}
 
 } // namespace
 
@@ -87,11 +103,18 @@ void Splitter::split_plain(std::string_view text) {
         }
         return;
     }
-    for (std::size_t end = 0; (end = text.find(delimiter_)) != std::string_view::npos;) {
-        cells_.emplace_back(text.data(), end);
-        text.remove_prefix(end + 1);
-    }
-    cells_.push_back(text);
+    // Cells are short, so a search for each costs more than one for all those in a block.
+    const char *start = text.data(), *block = start, *const last = start + text.size();
+    const auto cut_at = [&](const char* end) {
+        cells_.emplace_back(start, end);
+        start = end + 1;
+    };
+    for (; last - block >= std::ptrdiff_t{block_bytes}; block += block_bytes)
+        for (auto bits = find_in_block(block, delimiter_); bits != 0; bits &= bits - 1)
+            cut_at(block + std::countr_zero(bits));
+    for (; block != last; ++block)
+        if (*block == delimiter_) cut_at(block);
+    cells_.emplace_back(start, last);
 }
 
 } // namespace cli
