@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <limits>
 
 #include "base/library.hpp"
 
@@ -28,26 +29,28 @@ Extremes::Extremes(std::size_t columns, int threads)
     : ends_(columns, {End{HUGE_VAL, HUGE_VAL}, End{-HUGE_VAL, -HUGE_VAL}}),
       threads_(threads > 0 ? threads : prinax_default_threads()) {}
 
-template <class T>
+template <class Stored>
 void Extremes::add_tile(const prinax_view& x, std::span<const double> weights, Index first_row,
                         Index rows, Index first_column) {
+    using T = std::conditional_t<std::numeric_limits<Stored>::digits <= 24, float, double>;
     const Index width = std::min(tile_columns, x.columns - first_column);
-    alignas(64) T low[2][tile_columns], high[2][tile_columns], gathered[tile_columns];
+    alignas(64) T low[2][tile_columns], high[2][tile_columns];
+    Stored gathered[tile_columns];
     for (const int rank : {0, 1}) {
         std::fill_n(low[rank], width, INFINITY);
         std::fill_n(high[rank], width, -INFINITY);
     }
     for (Index i = first_row; i < first_row + rows; ++i) {
         if (!weights.empty() && weights[i] == 0) continue;
-        const T* row =
-            static_cast<const T*>(x.data) + i * x.row_stride + first_column * x.column_stride;
+        const Stored* row =
+            static_cast<const Stored*>(x.data) + i * x.row_stride + first_column * x.column_stride;
         if (x.column_stride != 1) {
             for (Index j = 0; j < width; ++j) gathered[j] = row[j * x.column_stride];
             row = gathered;
         }
 #pragma omp simd
         for (Index j = 0; j < width; ++j) {
-            const T value = row[j];
+            const auto value = static_cast<T>(row[j]);
             extend(low[0][j], low[1][j], value, std::less());
             extend(high[0][j], high[1][j], value, std::greater());
         }
@@ -63,8 +66,18 @@ void Extremes::add_tile(const prinax_view& x, std::span<const double> weights, I
 }
 
 void Extremes::add(const prinax_view& x, std::span<const double> weights) {
-    const auto add_one =
-        x.type == PRINAX_FLOAT32 ? &Extremes::add_tile<float> : &Extremes::add_tile<double>;
+    const auto add_one = [&] {
+        switch (x.type) {
+        case PRINAX_FLOAT32: return &Extremes::add_tile<float>;
+        case PRINAX_INT8: return &Extremes::add_tile<std::int8_t>;
+        case PRINAX_UINT8: return &Extremes::add_tile<std::uint8_t>;
+        case PRINAX_INT16: return &Extremes::add_tile<std::int16_t>;
+        case PRINAX_UINT16: return &Extremes::add_tile<std::uint16_t>;
+        case PRINAX_INT32: return &Extremes::add_tile<std::int32_t>;
+        case PRINAX_INT64: return &Extremes::add_tile<std::int64_t>;
+        default: return &Extremes::add_tile<double>;
+        }
+    }();
     const Index height = tile_values / std::min(tile_columns, x.columns);
     const bool is_large = x.rows * x.columns > tile_values;
 #pragma omp parallel for collapse(2) num_threads(threads_) if (is_large)

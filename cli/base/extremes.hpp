@@ -19,7 +19,7 @@ public:
 
     Extremes(std::size_t columns, int threads);
 
-    // Gaps and rows of weight 0 do not count. The view is dense, and of float32 or float64.
+    // Gaps and rows of weight 0 do not count. The view is dense, and not of float16.
     void add(const prinax_view& x, std::span<const double> weights = {});
     void add(const Batch& batch);
 
@@ -27,7 +27,7 @@ public:
     End end(std::size_t column, int side) const { return ends_[column][side]; }
 
 private:
-    template <class T>
+    template <class Stored>
     void add_tile(const prinax_view& x, std::span<const double> weights, Index first_row,
                   Index rows, Index first_column);
 

@@ -84,9 +84,7 @@ public:
     std::optional<prinax_view> in_place() const override {
         const auto view = direct_view();
         const bool is_plain = columns_.labels.empty() && !columns_.weight && !gaps_.fill_value;
-        return is_plain && view && (view->type == PRINAX_FLOAT32 || view->type == PRINAX_FLOAT64)
-                   ? view
-                   : std::nullopt;
+        return is_plain && view && view->type != PRINAX_FLOAT16 ? view : std::nullopt;
     }
 
     const Columns& columns() const override { return columns_; }

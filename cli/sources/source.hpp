@@ -25,8 +25,8 @@ public:
     // that are extreme in some column.
     virtual void visit(bool dense, const Visitor& visitor) = 0;
 
-    // After a fit, the whole table where it lies, if it is float32 or float64 and has no labels,
-    // weights or fill value. That spares a pass the copying of visit().
+    // After a fit, the whole table where it lies, which spares a pass the copying of visit(). There
+    // is none for float16, or with labels, weights or a fill value.
     virtual std::optional<prinax_view> in_place() const { return {}; }
 
     virtual bool is_sparse() const { return false; }

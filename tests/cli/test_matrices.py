@@ -215,3 +215,10 @@ def test_a_row_that_barely_holds_a_component_of_an_array_is_named(shape, storage
         rows[i] = [sign * step * (-1) ** j for j in range(shape[1])]
     notes = fit(stored(rows, *storage), "-k", "1", "--fill-value", "none")["notes"]
     assert notes == [f"row {shape[0]} alone holds 64% of PC1; check its values"]
+
+
+@pytest.mark.parametrize("code", [code for code in PACKING if code[0] in "fiu"])
+def test_a_fill_value_is_found_in_every_real_type(code):
+    far = 250 if code[0] == "u" else -120
+    rows = [[x % 7 for x in row] for row in B * 2] + [[1, far, 1]] * 2
+    assert f"row 9, column 2: {far} comes more" in refusal(stored(rows, "<" + code, False))
