@@ -11,6 +11,7 @@ namespace tests {
 namespace {
 
 constexpr Size n = 4500, p = 20, k = 3, diagonal_order = 700;
+constexpr Size square_rows = 170, square_columns = 150, max_rank = 8;
 
 Matrix decaying(Size rows, Size columns) {
     Random random(rows);
@@ -59,8 +60,8 @@ constexpr prinax_group alone{0,
 CallInputs::CallInputs()
     : tall(with_collinear_column(decaying(n, p), 7)), wide(transposed(tall.values())),
       single(decaying(n, p), Type::float32, Layout::fortran),
-      pixels(filling(Type::uint8, decaying(n, p)), Type::uint8), square(decaying(170, 150)),
-      tiny(b_stacked()),
+      pixels(filling(Type::uint8, decaying(n, p)), Type::uint8),
+      square(decaying(square_rows, square_columns)), tiny(b_stacked()),
       holed(with_gaps(with_means(times(leading_columns(b_stacked(10), 5), 0.1), 1))),
       row_weights(n, 1.5), column_weights(p, 2), names(p, "a name that needs the heap"),
       counts(sparse_counts(n, p, 0.2), Type::float64, {.order = Order::duplicated}),
@@ -70,12 +71,31 @@ CallInputs::CallInputs()
       gappy_model(fit(input(holed), {.components = 2, .missing = PRINAX_MISSING_DROP})),
       scores(transform(model.get(), tall)), covariance(p, p),
       axes(transposed(axes_of(model.get()))), rotation(reference::identity(k)),
-      stream(make_stream(p)), saved_model(saved(model.get())) {
+      stream(make_stream(p)), saved_model(saved(model.get())),
+      bounded_settings(bounded_options(max_rank, {}, true)),
+      bounded(make_bounded_stream(square_columns, max_rank, {}, true)) {
     // It has folded in rows, summed some more, and holds others back.
     for (const Size rows : {n, n, n, Size{100}}) push_rows(stream, tall, 0, rows);
     saved_stream = saved(stream);
     row_weights[5] = column_weights[3] = 0;
     require_ok(prinax_covariance(input(tall), nullptr, output(covariance)));
+
+    push_rows(bounded, square, 0, 2 * max_rank + 3);
+    saved_bounded = saved(bounded);
+    prinax_model* made_model = nullptr;
+    prinax_stream* made_stream = nullptr;
+    require_ok(prinax_group_stream_create(&alone, PRINAX_SPLIT_COLUMNS, square_columns,
+                                          bounded_settings.get(), &made_stream));
+    saved_stream_slice = saved(Stream(made_stream));
+    require_ok(prinax_group_fit(&alone, PRINAX_SPLIT_COLUMNS, input(square),
+                                make_options({.components = k}).get(), &made_model, nullptr));
+    model_slice.reset(made_model);
+    for (Size half = 0, width = square_columns / 2; half < 2; ++half) {
+        require_ok(prinax_model_slice(model_slice.get(), half * width, width, &made_model));
+        model_halves[half].reset(made_model);
+        require_ok(prinax_stream_slice(bounded.get(), half * width, width, &made_stream));
+        stream_halves[half].reset(made_stream);
+    }
 }
 
 Calls::Calls(const CallInputs& inputs, int threads)
@@ -89,6 +109,7 @@ Calls::Calls(const CallInputs& inputs, int threads)
     add_applications();
     add_files();
     add_groups();
+    add_slices();
 }
 
 Calls::~Calls() {
@@ -123,6 +144,8 @@ void Calls::add_options() {
     ADD(options_set_missing, options_.get(), PRINAX_MISSING_DROP);
     ADD(options_set_fill_value, options_.get(), -99);
     ADD(options_set_iterations, options_.get(), 5);
+    ADD(options_set_max_rank, options_.get(), 2);
+    ADD(options_set_keep_scores, options_.get(), 1);
     ADD(options_set_ddof, options_.get(), 0);
     ADD(options_set_whiten, options_.get(), 1);
     ADD(options_set_threads, options_.get(), 2);
@@ -211,6 +234,16 @@ void Calls::add_streams() {
     ADD(stream_merge, stream_.get(), in_.stream.get(), threads_);
     ADD(stream_merge, stream_.get(), stream_.get(), threads_);
     ADD(stream_solve, in_.stream.get(), options_.get(), &made_model_);
+
+    const std::size_t exact_calls = all_.size();
+    View past_two_folds = input(in_.square);
+    past_two_folds.rows = 2 * max_rank;
+    ADD(stream_create, square_columns, in_.bounded_settings.get(), &made_stream_);
+    ADD(stream_push, stream_.get(), past_two_folds, nullptr, threads_);
+    ADD(stream_merge, stream_.get(), in_.bounded.get(), threads_);
+    ADD(stream_solve, in_.bounded.get(), options_.get(), &made_model_);
+    ADD(stream_load_buffer, in_.saved_bounded.data(), std::ssize(in_.saved_bounded), &made_stream_);
+    for (std::size_t i = exact_calls; i < all_.size(); ++i) all_[i].name += " of bounded rank";
 }
 
 void Calls::add_applications() {
@@ -264,6 +297,28 @@ void Calls::add_groups() {
     ADD(group_stream_solve, &alone, in_.stream.get(), options_.get(), &made_model_);
 }
 
+void Calls::add_slices() {
+    const prinax_model* const m = in_.model_slice.get();
+    const View x = input(in_.square);
+    View past_a_fold = x;
+    past_a_fold.rows = max_rank + 1;
+    ADD(group_project, &alone, m, x, out(square_rows, square_columns), 0, threads_);
+    ADD(group_diagnose, &alone, m, x, nullptr, nullptr, out(square_rows, 1), 0, threads_);
+    ADD(group_varimax, &alone, m, 1, nullptr, out(k, square_columns), nullptr, 0, threads_);
+    ADD(group_stream_create, &alone, PRINAX_SPLIT_COLUMNS, square_columns,
+        in_.bounded_settings.get(), &made_stream_);
+    ADD(group_stream_push, &alone, stream_.get(), past_a_fold, nullptr, threads_);
+
+    const std::array<const prinax_model*, 2> models{in_.model_halves[0].get(),
+                                                    in_.model_halves[1].get()};
+    const std::array<const prinax_stream*, 2> streams{in_.stream_halves[0].get(),
+                                                      in_.stream_halves[1].get()};
+    ADD(model_slice, m, 10, 50, &made_model_);
+    ADD(stream_slice, in_.bounded.get(), 10, 50, &made_stream_);
+    ADD(model_join, models.data(), 2, &made_model_);
+    ADD(stream_join, streams.data(), 2, &made_stream_);
+}
+
 #undef ADD
 
 void Calls::prepare(const Call& call) {
@@ -276,7 +331,10 @@ void Calls::prepare(const Call& call) {
         require_ok(
             prinax_workspace_fit(workspace_.get(), input(in_.tiny), nullptr, &borrowed_, nullptr));
     }
-    if (call.name.starts_with("stream_")) stream_ = resumed(in_.saved_stream);
+    if (call.name.starts_with("stream_"))
+        stream_ =
+            resumed(call.name.ends_with("bounded rank") ? in_.saved_bounded : in_.saved_stream);
+    if (call.name == "group_stream_push") stream_ = resumed(in_.saved_stream_slice);
     std::memset(outputs_.data(), 0, outputs_.size() * sizeof(double));
 }
 

@@ -22,6 +22,14 @@ struct CallInputs {
     Array scores, covariance, axes, rotation;
     Stream stream;
     Bytes saved_model, saved_stream;
+
+    // Of `square`. A slice has all the columns, as in a group of one; the halves have half each.
+    Options bounded_settings;
+    Stream bounded;
+    Bytes saved_bounded, saved_stream_slice;
+    Model model_slice;
+    std::array<Model, 2> model_halves;
+    std::array<Stream, 2> stream_halves;
 };
 
 // The calls, with all that they write to. Only the library does floating-point arithmetic in them,
@@ -59,6 +67,7 @@ private:
     void add_applications();
     void add_files();
     void add_groups();
+    void add_slices();
     View out(Size rows, Size columns);
 
     const CallInputs& in_;
