@@ -8,9 +8,12 @@
 namespace prinax {
 namespace {
 
-// The multiply-adds that take as long as making one column's factors, or narrowing one loading.
+// The multiply-adds that take as long as making one column's factors.
 constexpr double column_cost = 64;
-constexpr double loading_cost = 16;
+
+// Rounding more loadings than this would be a large part of a wide fit, which may never need them.
+// Their memory is set aside at once, so that scoring allocates nothing, but stays untouched.
+constexpr Index most_rounded_at_once = Index{1} << 20;
 
 } // namespace
 
@@ -25,12 +28,20 @@ Model::Model(Results results, int threads)
         cumulative_ratios_[j] = std::min(1.0, sum += results_.ratios[j]);
     if (!suits_float32()) return;
 
-    Buffer<float> axes(std::ssize(results_.axes.span()));
-    parallel_ranges(axes.size(), loading_cost, threads, [&](Range some) {
-        std::copy_n(results_.axes.data() + some.first, some.count, axes.data() + some.first);
-    });
-    float_copy_ = {narrowed(stored_frame(), results_.columns(), threads), std::move(axes),
-                   make_factors<float>(threads)};
+    float_copy_ = {narrowed(stored_frame(), results_.columns(), threads),
+                   Buffer<float>(std::ssize(results_.axes.span())), make_factors<float>(threads)};
+    if (float_copy_->axes.size() <= most_rounded_at_once) round_axes_once();
+}
+
+void Model::round_axes_once() const {
+    using State = FloatCopy::State;
+    const std::atomic_ref<State> state(float_copy_->state);
+    if (state.load() == State::filled) return;
+    if (State expected = State::blank; !state.compare_exchange_strong(expected, State::filling))
+        return state.wait(State::filling);
+    std::copy_n(results_.axes.data(), float_copy_->axes.size(), float_copy_->axes.data());
+    state.store(State::filled);
+    state.notify_all();
 }
 
 Model Model::with_stream_scores(const View& scores) && {
@@ -87,6 +98,7 @@ Maps<double> Model::maps() const {
 
 std::optional<Maps<float>> Model::float_maps() const {
     if (!float_copy_) return {};
+    round_axes_once();
     return make_maps(float_copy_->axes.data(), float_copy_->frame.map(), float_copy_->factors);
 }
 

@@ -96,7 +96,7 @@ public:
     Maps<double> maps() const;
 
     // Empty unless the data were float32 or narrower floats, of a magnitude that is safe in float32
-    // arithmetic.
+    // arithmetic. A large model's first call rounds its axes. Any thread may call this.
     std::optional<Maps<float>> float_maps() const;
 
     // The score that a row of zeros has, or NaN if it is too large to be cancelled accurately. The
@@ -114,6 +114,7 @@ private:
         BasicFrame<float> frame; // for its shift
         Buffer<float> axes;
         Factors<float> factors;
+        enum class State : int { blank, filling, filled } state = State::blank; // of the axes
     };
 
     template <class T>
@@ -121,6 +122,7 @@ private:
     template <class T>
     Maps<T> make_maps(const T* axes, const Affine<T>& shift, const Factors<T>& factors) const;
     bool suits_float32() const;
+    void round_axes_once() const;
     Affine<double> stored_frame() const {
         return {results_.center.data(), results_.center_offset.data(), results_.scales.data()};
     }
@@ -130,7 +132,7 @@ private:
     Index rank_;
     Index masked_columns_;
     Factors<double> factors_;
-    std::optional<FloatCopy> float_copy_;
+    mutable std::optional<FloatCopy> float_copy_;
     mutable Buffer<DoubleDouble> scores_of_zeros_; // infinite until they are asked for
 };
 

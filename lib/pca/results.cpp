@@ -25,6 +25,37 @@ double largest_magnitude(const double* values, Index count) {
     return largest;
 }
 
+// The largest magnitudes in the runs of an axis, so that a search need read only one run again.
+class Peaks {
+public:
+    Peaks(const double* axis, Index length)
+        : axis_(axis), length_(length), run_(std::max(shortest_run, ceil_div(length, most_runs))) {
+        for (Index first = 0; first < length; first += run_) {
+            peaks_[first / run_] = largest_magnitude(axis + first, std::min(run_, length - first));
+            largest_ = std::max(largest_, peaks_[first / run_]);
+        }
+    }
+
+    double largest() const { return largest_; }
+
+    // The first entry of at least this magnitude, or null.
+    const double* first_reaching(double magnitude) const {
+        for (Index first = 0; first < length_; first += run_)
+            if (peaks_[first / run_] >= magnitude)
+                return std::find_if(axis_ + first, axis_ + length_,
+                                    [&](double entry) { return std::abs(entry) >= magnitude; });
+        return nullptr;
+    }
+
+private:
+    static constexpr Index shortest_run = 128, most_runs = 64;
+    const double* axis_;
+    Index length_;
+    Index run_;
+    double largest_ = 0;
+    double peaks_[most_runs];
+};
+
 Buffer<std::uint8_t> find_nulls(const Decomposition& found, const Standardisation& standard,
                                 const Census& census) {
     Group* const slices = census.place.over(Split::columns);
@@ -53,11 +84,9 @@ void choose_signs(Matrix& axes, Matrix& left, double tau, int threads, Group* sl
     const Index p = axes.rows(), k = axes.columns();
     // An odd vote is for a change of sign, and an earlier rank's vote is larger.
     const double own_vote = slices ? 2 * (slices->size() - slices->rank()) : 0;
-    const auto vote = [&](Index j, double largest) {
-        const double* const axis = axes.column(j);
-        const double* const first = std::find_if(
-            axis, axis + p, [&](double v) { return std::abs(v) >= (1 - 10 * tau) * largest; });
-        return first == axis + p ? 0 : own_vote + (*first < 0);
+    const auto vote = [&](const Peaks& peaks, double largest) {
+        const double* const first = peaks.first_reaching((1 - 10 * tau) * largest);
+        return first ? own_vote + (*first < 0) : 0;
     };
     const auto obey = [&](Index j, double winner) {
         if (static_cast<Index>(winner) % 2 == 0) return;
@@ -69,13 +98,15 @@ void choose_signs(Matrix& axes, Matrix& left, double tau, int threads, Group* sl
         parallel_for(k, threads, [&](Index j, int) { step(j); });
     };
     if (!slices) // each axis is finished while it is in the cache
-        return for_each_axis(
-            [&](Index j) { obey(j, vote(j, largest_magnitude(axes.column(j), p))); });
+        return for_each_axis([&](Index j) {
+            const Peaks peaks(axes.column(j), p);
+            obey(j, vote(peaks, peaks.largest()));
+        });
 
     Buffer<double> values(k);
     for_each_axis([&](Index j) { values[j] = largest_magnitude(axes.column(j), p); });
     slices->maximum(values);
-    for_each_axis([&](Index j) { values[j] = vote(j, values[j]); });
+    for_each_axis([&](Index j) { values[j] = vote(Peaks(axes.column(j), p), values[j]); });
     slices->maximum(values);
     for_each_axis([&](Index j) { obey(j, values[j]); });
 }

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <thread>
 
 #include "support/contract.hpp"
 #include "support/data.hpp"
@@ -136,6 +137,21 @@ TEST(Project, OntoEveryAxisGivesBackDataWithAHugeMeanExactly) {
         require_ok(prinax_project(fit(input(x)).get(), input(x), output(projection), 0, 0));
         EXPECT_TRUE(projection == x);
     }
+}
+
+// Past a million loadings, the first float32 transform rounds the axes, and others may wait for it.
+TEST(Transform, ThreadsMayShareALargeFloat32ModelFromItsFirstUse) {
+    Random random(4);
+    const Array x(random.normal(4, 360000), Type::float32);
+    const Model model = fit(input(x), {.components = 3});
+    const Matrix centred = tabulate(x.rows(), x.columns(), [&](Size i, Size j) {
+        return x(i, j) - prinax_model_means(model.get())[j];
+    });
+    const Matrix expected = centred * axes_of(model.get());
+    std::vector<std::jthread> threads(3);
+    for (std::jthread& thread : threads)
+        thread = std::jthread(
+            [&] { EXPECT_TRUE(near(transform(model.get(), x, 1).values(), expected, 0.1)); });
 }
 
 } // namespace
