@@ -81,7 +81,7 @@ Forecast forecast(Source& source, const Options& options, Side side) {
 Precision choose_arithmetic(Source& source, const Options& options, Side side) {
     if (options.route == Route::svd || std::isinf(source.costs().from(side).float32_gram))
         return Precision::float64;
-    if (float32_repays_measuring(source, side)) return Precision::float32;
+    if (float32_repays_measuring(source, side, options)) return Precision::float32;
     const auto own = static_cast<double>(forecast(source, options, side));
     return maximum_over(source.census().place.group, own) == static_cast<double>(Forecast::trusted)
                ? Precision::float32

@@ -56,9 +56,17 @@ double krylov_budget(const Source& source, Side side, Index components) {
     return krylov_share * direct_cost(source, side, components) - source.costs().describe;
 }
 
-bool float32_repays_measuring(const Source& source, Side side) {
+// From the side of the rows, k axes take 2 k / n times the Gram matrix's arithmetic, and measuring
+// them is a round trip over k / n of the data.
+bool float32_repays_measuring(const Source& source, Side side, const Options& options) {
     const Costs::Passes passes = source.costs().from(side);
-    return passes.gram - passes.float32_gram > least_return * measuring_cost(source, side);
+    const Index order = source.order(side);
+    const Index axes = side == Side::columns || options.fraction > 0 ? 0
+                       : options.components > 0                      ? options.components
+                                                                     : order;
+    const double share = static_cast<double>(axes) / static_cast<double>(order);
+    return (passes.gram - passes.float32_gram) * (1 + 2 * share) >
+           least_return * measuring_cost(source, side) + share * passes.round_trip;
 }
 
 // Refining takes two products with the data for each pair. A round trip has vector_grain of those,

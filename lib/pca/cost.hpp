@@ -1,6 +1,7 @@
 // What the routes cost, in the unit of source/costs.hpp.
 #pragma once
 
+#include "model/options.hpp"
 #include "source/source.hpp"
 
 namespace prinax {
@@ -21,14 +22,15 @@ double expected_krylov_cost(const Source& source, Side side, Index components);
 // times the direct route.
 double krylov_budget(const Source& source, Side side, Index components);
 
-// The random vectors that measure a Gram matrix's errors. More give sharper estimates, and at a
-// large order they cost little beside the matrix itself.
+// The random vectors that measure the errors in a matrix of this order. More give sharper
+// estimates, and at a large order they cost little beside the matrix itself.
 constexpr Index probes_for(Index order) {
     return vector_grain * std::clamp<Index>(order / 500, 1, 4);
 }
 
-// Whether a Gram matrix in float32, with a pass to measure its errors, costs less than in float64.
-bool float32_repays_measuring(const Source& source, Side side);
+// Whether a direct route in float32, with the passes that measure its errors, costs less than in
+// float64.
+bool float32_repays_measuring(const Source& source, Side side, const Options& options);
 
 // Whether that pass is cheap beside refining this many more pairs.
 bool repays_measuring(const Source& source, Side side, Index pairs);

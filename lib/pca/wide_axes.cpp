@@ -7,12 +7,13 @@
 #include <cmath>
 
 #include "linalg/lanczos.hpp"
+#include "pca/cost.hpp"
 #include "pca/gram_errors.hpp"
 
 namespace prinax {
 namespace {
 
-constexpr Index largest = vector_grain, probes = vector_grain;
+constexpr Index largest = vector_grain;
 
 // Up to this many axes, Cholesky QR costs no more than measuring.
 constexpr Index most_for_qr = 64;
@@ -43,7 +44,7 @@ struct Bounds {
 // D times the unit vectors of the largest axes, and times weighted probes of the others.
 Matrix measure(const View& axes, const Bounds& bounds, const Source& source) {
     const Index count = axes.columns;
-    Matrix z(count, largest + probes, 0.0);
+    Matrix z(count, largest + probes_for(count), 0.0);
     std::mt19937_64 random; // its default seed, so that a fit repeats
     for (Index c = 0; c < largest; ++c) z(c, c) = 1;
     for (Index c = largest; c < z.columns(); ++c) {
@@ -72,6 +73,7 @@ struct Verdict {
 
 // The leanings, which are known exactly, may take half of each bound.
 Verdict judge(const Matrix& d, const Bounds& bounds) {
+    const Index probes = d.columns() - largest;
     Verdict verdict{d.rows(), d.rows()};
     for (Index j = d.rows() - 1; j >= 0; --j) {
         double leaning = 0, residual = 0; // both squared
