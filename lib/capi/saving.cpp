@@ -9,8 +9,14 @@ using namespace prinax::capi;
 
 namespace {
 
+Index saved_size(const prinax_model& handle) { return saved_size(handle.model.results()); }
+
 Index saved_size(const prinax_stream& handle) {
     return std::visit([](const auto& open) { return saved_size(open.state()); }, handle.stream);
+}
+
+void save(const prinax_model& handle, ByteSink sink) {
+    save(handle.model.results(), std::move(sink));
 }
 
 void save(const prinax_stream& handle, ByteSink sink) {
@@ -24,7 +30,6 @@ struct Stored;
 template <>
 struct Stored<prinax_model> {
     static constexpr const char* name = "model";
-    static const Results& fields(const prinax_model& handle) { return handle.model.results(); }
     static prinax_model* load(const ByteSource& source) {
         return new prinax_model(Model(load_results(source)));
     }
@@ -33,23 +38,22 @@ struct Stored<prinax_model> {
 template <>
 struct Stored<prinax_stream> {
     static constexpr const char* name = "stream";
-    static const prinax_stream& fields(const prinax_stream& handle) { return handle; }
     static prinax_stream* load(const ByteSource& source) {
         return new prinax_stream(load_stream(source));
     }
 };
 
 template <class Handle>
-const auto& fields_of(const Handle* handle) {
-    return Stored<Handle>::fields(required(handle, Stored<Handle>::name));
+const Handle& checked(const Handle* handle) {
+    return required(handle, Stored<Handle>::name);
 }
 
 template <class Handle>
 prinax_status save_file(const Handle* handle, const char* path) {
     return guarded([&] {
-        const auto& fields = fields_of(handle);
+        const Handle& stored = checked(handle);
         replace_file(&required(path, "path"),
-                     [&](ByteSink sink) { save(fields, std::move(sink)); });
+                     [&](ByteSink sink) { save(stored, std::move(sink)); });
     });
 }
 
@@ -64,12 +68,12 @@ prinax_status load_file(const char* path, Handle** handle) {
 template <class Handle>
 prinax_status save_buffer(const Handle* handle, void* buffer, Index size) {
     return guarded([&] {
-        const auto& fields = fields_of(handle);
+        const Handle& stored = checked(handle);
         std::uint8_t* next = &required(static_cast<std::uint8_t*>(buffer), "buffer");
-        if (size < saved_size(fields))
+        if (size < saved_size(stored))
             fail(Fault::argument, Reason::out_of_range, Argument("size"), " is ", size,
-                 ", but the ", Stored<Handle>::name, " takes ", saved_size(fields), " bytes");
-        save(fields, [&](std::span<const std::uint8_t> bytes) {
+                 ", but the ", Stored<Handle>::name, " takes ", saved_size(stored), " bytes");
+        save(stored, [&](std::span<const std::uint8_t> bytes) {
             next = std::ranges::copy(bytes, next).out;
         });
     });
@@ -102,7 +106,7 @@ prinax_status prinax_model_load(const char* path, prinax_model** model) {
 }
 
 int64_t prinax_model_saved_size(const prinax_model* model) {
-    return model ? saved_size(fields_of(model)) : 0;
+    return model ? saved_size(checked(model)) : 0;
 }
 
 prinax_status prinax_model_save_buffer(const prinax_model* model, void* buffer, int64_t size) {
@@ -122,7 +126,7 @@ prinax_status prinax_stream_load(const char* path, prinax_stream** stream) {
 }
 
 int64_t prinax_stream_saved_size(const prinax_stream* stream) {
-    return stream ? saved_size(fields_of(stream)) : 0;
+    return stream ? saved_size(checked(stream)) : 0;
 }
 
 prinax_status prinax_stream_save_buffer(const prinax_stream* stream, void* buffer, int64_t size) {
