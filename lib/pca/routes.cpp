@@ -64,8 +64,10 @@ Components find_components(Solution solution, const Options& options) {
     Decomposition found{std::move(axes), std::move(spectrum.values),
                         left_gives_scores ? std::move(spectrum.vectors) : Matrix(), spectrum.tail,
                         spectrum.route};
-    Results results = make_results(found, std::move(problem.standard), source.census(),
-                                   source.passes(), options, source.threads());
+    // A stream of constant columns needs no pass over its factor, but has read its rows once.
+    const int passes = std::max(1, source.passes());
+    Results results = make_results(found, std::move(problem.standard), source.census(), passes,
+                                   options, source.threads());
     return {std::move(results), std::move(found.left)};
 }
 

@@ -2,6 +2,7 @@
 // cannot.
 #include "support/contract.hpp"
 #include "support/data.hpp"
+#include "support/stream.hpp"
 
 namespace tests {
 namespace {
@@ -34,6 +35,14 @@ TEST(Routes, WideDataTakeTwoPassesScaledOrNot) {
     for (const bool scale : {false, true})
         expect_passes(Oracle(ordinary_data(12, 400), Type::float64, {.scale = scale}),
                       {.scale = scale}, PRINAX_ROUTE_GRAM, 2);
+}
+
+TEST(Routes, AStreamOfConstantColumnsReportsOnePass) {
+    const Array x(tabulate(elements_held_back, 2, [](Size, Size j) { return Real(j); }));
+    const Model model =
+        solve(streamed(x, x.rows()), {.components = 1, .route = PRINAX_ROUTE_KRYLOV});
+    EXPECT_EQ(prinax_model_rank(model.get()), 0);
+    EXPECT_EQ(prinax_model_passes(model.get()), 1);
 }
 
 TEST(Routes, ASumOfSharesIsAConstantColumnUnderScaling) {
