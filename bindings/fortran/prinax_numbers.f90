@@ -60,36 +60,12 @@ contains
 
     subroutine flatten_real32(values, name, steps, flat)
         real(c_float), intent(in) :: values(..)
-        character(*), intent(in) :: name
-        type(outcome), intent(inout) :: steps
-        real(c_double), allocatable, intent(out) :: flat(:)
-        select rank (values)
-        rank (1)
-            flat = values
-        rank (2)
-            flat = reshape(values, [size(values, kind=c_int64_t)])
-        rank (3)
-            flat = reshape(values, [size(values, kind=c_int64_t)])
-        rank default
-            call flatten_other(rank(values), name, steps, flat)
-        end select
+        include 'prinax_flatten.inc'
     end subroutine
 
     subroutine flatten_real64(values, name, steps, flat)
         real(c_double), intent(in) :: values(..)
-        character(*), intent(in) :: name
-        type(outcome), intent(inout) :: steps
-        real(c_double), allocatable, intent(out) :: flat(:)
-        select rank (values)
-        rank (1)
-            flat = values
-        rank (2)
-            flat = reshape(values, [size(values, kind=c_int64_t)])
-        rank (3)
-            flat = reshape(values, [size(values, kind=c_int64_t)])
-        rank default
-            call flatten_other(rank(values), name, steps, flat)
-        end select
+        include 'prinax_flatten.inc'
     end subroutine
 
     ! gfortran's `select rank` also comes here with an empty expression, such as the weights of a
