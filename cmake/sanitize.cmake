@@ -11,5 +11,10 @@ function(prinax_sanitize_the_product)
         -O1 -g1 -UNDEBUG -w -fsanitize=address,undefined -fno-sanitize-recover=all)
     endif()
   endforeach()
+  # Watching scopes would keep every tile's registers in memory, which is slow to compile and to
+  # run. The stage sanitize_everything does watch them.
+  file(GLOB sets ${PROJECT_SOURCE_DIR}/lib/kernels/sets/*.cpp)
+  set_property(SOURCE ${sets} TARGET_DIRECTORY prinax_objects
+    APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
 endfunction()
 cmake_language(DEFER CALL prinax_sanitize_the_product)

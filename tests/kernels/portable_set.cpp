@@ -17,7 +17,10 @@ struct Portable : simd::Avx512Tiles {
 
     template <class From>
     [[gnu::noinline]] static Vector load(const From* p) {
-        return load_first(p, lanes);
+        if constexpr (!std::is_same_v<From, T>) return load_first(p, lanes);
+        Vector v;
+        __builtin_memcpy(&v, p, sizeof v);
+        return v;
     }
 
     template <class From>
