@@ -17,6 +17,7 @@ from prinax._header import Missing
 from prinax._inputs import Matrix
 from prinax._library import lib
 from prinax._options import Options
+from prinax._rows import RowScorer
 from prinax._types import Floats, result_type
 from prinax._views import input_view, output_view
 
@@ -53,6 +54,10 @@ class Model:
     @property
     def rows(self) -> int:
         return int(lib.prinax_model_rows(self.handle))
+
+    @cached_property
+    def score_row(self) -> RowScorer:
+        return RowScorer(self.handle, self.components)
 
     @cached_property
     def fills_gaps(self) -> bool:

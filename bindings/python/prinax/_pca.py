@@ -280,6 +280,8 @@ class PCA(
         out: Floats | None = None,
     ) -> Floats:
         choices = self._choices(n_components, whiten, n_threads)
+        if n_components is None and out is None and type(x) is np.ndarray and len(x) == 1:
+            return model.score_row(x, *choices[1:])
         scores = as_output(out, (x.shape[0], model.leading(n_components)), x)
         with self._while_filling(x, model.fills_gaps):
             lib.prinax_transform(model.handle, input_view(x), output_view(scores), *choices)

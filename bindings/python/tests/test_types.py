@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -78,6 +79,23 @@ def test_no_call_copies_the_data(dtype, container, tmp_path):
 def test_a_data_frame_keeps_its_type(dtype):
     frame = pd.DataFrame(sample(20_000, 40, dtype))
     assert peak_bytes(lambda: PCA().fit(frame)) < frame.size / 2
+
+
+@each_type
+def test_single_rows_get_scores_of_their_own_on_any_thread(dtype):
+    x = sample(400, 6, dtype)
+    pca = PCA(3).fit(x)
+    exact = (x.astype(np.float64) - x.astype(np.float64).mean(axis=0)) @ pca.components_.T
+    tolerance = 1e-4 * abs(exact).max()
+    for rows in (x, np.asfortranarray(x, np.float64)):
+        with ThreadPoolExecutor(4) as pool:
+            scores = np.vstack(list(pool.map(pca.transform, rows[:, np.newaxis])))
+        assert scores.dtype == pca.transform(rows).dtype
+        np.testing.assert_allclose(scores, exact, atol=tolerance)
+    with pytest.raises(ValueError, match="NaN at row 0, column 0"):
+        pca.transform(np.full((1, 6), np.nan))
+    whitened = pca.transform_array(x[:1], whiten=True) * np.sqrt(pca.explained_variance_)
+    np.testing.assert_allclose(whitened, exact[:1], atol=tolerance)
 
 
 @each_type
