@@ -20,6 +20,16 @@ constexpr double least_return = 1.25;
 // A round trip in float32, as a share of one in float64.
 constexpr double float32_round_trip = 0.6;
 
+// float32 sums are not tried for a smaller eigenvalue, as a share of the largest.
+constexpr double least_expected_value = 1e-7;
+
+// Eigenvalue k as a share of the largest, if the variances fall as 1 / j. Sampling shrinks the last
+// values of a nearly square matrix, down to the edge of Marchenko and Pastur's law.
+double expected_value(Index k, Index lines) {
+    const auto count = static_cast<double>(k);
+    return std::pow(1 - std::sqrt(count / static_cast<double>(lines)), 2) / count;
+}
+
 double measuring_cost(const Source& source, Side side, double share_of_round_trip = 1) {
     constexpr double thin_products = 4, element_cost = 16;
     const auto order = static_cast<double>(source.order(side));
@@ -65,10 +75,15 @@ double krylov_budget(const Source& source, Side side, Index components) {
 Float32Gain float32_gain(const Source& source, Side side, const Options& options) {
     const Costs::Passes passes = source.costs().from(side);
     const Index order = source.order(side);
-    const Index axes = side == Side::columns || options.fraction > 0 ? 0
-                       : options.components > 0                      ? options.components
-                                                                     : order;
-    const double share = static_cast<double>(axes) / static_cast<double>(order);
+    const Index wanted = options.fraction > 0     ? 0
+                         : options.components > 0 ? options.components
+                                                  : order;
+    const Placement& place = source.census().place;
+    const Index lines = side == Side::columns ? place.whole_rows : place.whole_columns;
+    if (wanted > 0 && expected_value(wanted, lines) < least_expected_value)
+        return Float32Gain::none;
+    const double share =
+        side == Side::rows ? static_cast<double>(wanted) / static_cast<double>(order) : 0;
     const double gain =
         (passes.gram - passes.float32_gram) * (1 + 2 * share) - share * passes.round_trip;
     if (gain > least_return * measuring_cost(source, side, float32_round_trip))
