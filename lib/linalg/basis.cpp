@@ -1,6 +1,7 @@
 #include "linalg/basis.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "base/error.hpp"
 #include "base/progress.hpp"
@@ -124,6 +125,16 @@ Distance distance_from_identity(const Matrix& h) {
         squares += (column[j] - 1) * (column[j] - 1);
     }
     return {std::isnan(squares) ? squares : largest, std::sqrt(squares)};
+}
+
+double sum_of_squares(std::span<const double> values) {
+    return std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
+}
+
+void turn(const MutableView& v, const MutableView& w, Matrix angles, int threads) {
+    multiply<double>({v}, angles.view(), {.view = w, .add = true}, threads);
+    for (Index i = 0; i < v.columns * w.columns; ++i) angles.data()[i] *= -1;
+    multiply<double>({w}, angles.view().transposed(), {.view = v, .add = true}, threads);
 }
 
 Matrix remove_span(const View& q, Matrix& w, int threads) {

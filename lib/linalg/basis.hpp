@@ -23,6 +23,11 @@ Distance distance_from_identity(const Matrix& h);
 // V = V L'^-1, for a lower triangular L.
 void divide_by_factor(const MutableView& v, Matrix l, int threads);
 
+double sum_of_squares(std::span<const double> values);
+
+// Turns [V W] by small angles N: W += V N, and then V -= W N'.
+void turn(const MutableView& v, const MutableView& w, Matrix angles, int threads);
+
 // W -= Q Q'W, for orthonormal Q. Returns -Q'W.
 Matrix remove_span(const View& q, Matrix& w, int threads);
 

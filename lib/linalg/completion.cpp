@@ -1,10 +1,10 @@
 #include "linalg/completion.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "kernels/kernel_set.hpp"
 #include "kernels/long_sum.hpp"
+#include "linalg/basis.hpp"
 #include "linalg/qr.hpp"
 
 namespace prinax {
@@ -65,9 +65,6 @@ bool complete_by_projection(const Matrix& v, Index known, double* missing, const
     constexpr double slight = 0x1p-20; // a round that removes less leaves only rounding error
     const Kernels<double>& kernels = active_kernels<double>();
     const Index p = v.rows();
-    const auto squares = [](const Buffer<double>& x) {
-        return std::inner_product(x.begin(), x.end(), x.begin(), 0.0);
-    };
     Buffer<double> w(round_up(p, vector_grain), 0.0);
     live.for_first(live.count(), [&](Index i, Index number) {
         w[i] = std::sin(static_cast<double>(number * number + 1)); // as good as random
@@ -83,10 +80,10 @@ bool complete_by_projection(const Matrix& v, Index known, double* missing, const
             kernels.subtract_columns(v.data() + some.first, p, some.count, known, along.data(),
                                      w.data() + some.first);
         });
-        const double left = std::sqrt(sum_over(group, squares(w)));
+        const double left = std::sqrt(sum_over(group, sum_of_squares(w.span())));
         if (!(left > slight)) break;
         for (double& entry : w) entry /= left;
-        if (std::sqrt(squares(along)) > slight * left) continue;
+        if (std::sqrt(sum_of_squares(along.span())) > slight * left) continue;
         std::copy_n(w.data(), p, missing);
         return true;
     }

@@ -32,12 +32,9 @@ void remove_leak(const MutableView& y, const MutableView& u, std::span<const dou
         product(y.column_range(0, band).transposed(), y.column_range(band, rest), threads);
     for (Index j = 0; j < rest; ++j)
         for (Index i = 0; i < band; ++i) angles(i, j) /= -squares[static_cast<std::size_t>(i)];
-    for (const MutableView& x : {y, u})
-        multiply<double>({x.column_range(0, band)}, angles.view(),
-                         {.view = x.column_range(band, rest), .add = true}, threads);
-    for (Index i = 0; i < band * rest; ++i) angles.data()[i] = -angles.data()[i];
-    multiply<double>({u.column_range(band, rest)}, angles.view().transposed(),
-                     {.view = u.column_range(0, band), .add = true}, threads);
+    multiply<double>({y.column_range(0, band)}, angles.view(),
+                     {.view = y.column_range(band, rest), .add = true}, threads);
+    turn(u.column_range(0, band), u.column_range(band, rest), std::move(angles), threads);
 }
 
 // Y = A'U throughout.

@@ -12,12 +12,6 @@ namespace {
 // Errors between pairs whose values differ by more than this many tau act only at second order.
 constexpr double cluster_width = 10;
 
-double squares_in(const Matrix& a) {
-    double sum = 0;
-    for (const double value : a.span()) sum += value * value;
-    return sum;
-}
-
 // Chooses the arithmetic of A'(A W). float32 adds errors of its own, but they can only raise the
 // estimates, and are small, since no term is a large component's square. However, it may round A
 // just as the Gram matrix's pass did, and so be blind to that rounding. So it is used only if u
@@ -76,7 +70,7 @@ GramErrors measure_errors(const Problem& problem, SymmetricEigen& eigen, const E
 
     along = remove_span(v, error, threads);
     GramErrors errors{Buffer<double>(count),
-                      std::sqrt(squares_in(error) / static_cast<double>(probes) / floor),
+                      std::sqrt(sum_of_squares(error.span()) / static_cast<double>(probes) / floor),
                       probe_margin(probes)};
     for (Index j = 0; j < count; ++j)
         errors.rows[j] = estimate_row_norm(along, j, 0, probes) / root(j);

@@ -59,17 +59,14 @@ LeftSvd refine_window(const Problem& problem, Eigenpairs pairs, Index accurate,
 
     const Matrix coupling =
         product(leading.transposed(), std::exchange(y.cross, {}).view(), threads);
-    Matrix angles(accurate, width); // -T at first, and T for the last product
+    Matrix angles(accurate, width); // -T
     for (Index j = 0; j < width; ++j) {
         std::fill(y.products.column(j) + j + 1, y.products.column(j + 1), 0.0);
         for (Index i = 0; i < accurate; ++i) angles(i, j) = -coupling(i, j) / pairs.values[i];
     }
     multiply<double>({coupling.view().transposed()}, angles.view(),
                      {.view = y.products.view(), .add = true}, threads);
-    multiply<double>({leading}, angles.view(), {.view = window.view(), .add = true}, threads);
-    for (Index i = 0; i < accurate * width; ++i) angles.data()[i] = -angles.data()[i];
-    multiply<double>({window.view()}, angles.view().transposed(), {.view = leading, .add = true},
-                     threads);
+    turn(leading, window.view(), std::move(angles), threads);
 
     const LeftSvd svd =
         left_svd(semidefinite_factor(std::move(y.products), y.norms, threads), threads, solver);
