@@ -29,13 +29,12 @@ bool copy(const Operand<double>& a, const Destination<double>& out) {
     return copy(a, out, active_kernels<double>());
 }
 
-Buffer<float> rounded(const View& a, int threads) {
-    Buffer<float> floats(a.rows * a.columns);
-    const MutableView out = view_of(floats.data(), a.rows, a.columns, 1, a.rows);
+Rounded::Rounded(const View& a, int threads)
+    : values_(a.rows * a.columns), view_(view_of(values_.data(), a.rows, a.columns, 1, a.rows)) {
     parallel_ranges(a.columns, 16 * static_cast<double>(a.rows), threads, [&](Range some) {
-        copy({a.column_range(some.first, some.count)}, {out.column_range(some.first, some.count)});
+        copy({a.column_range(some.first, some.count)},
+             {view_.column_range(some.first, some.count)});
     });
-    return floats;
 }
 
 } // namespace prinax

@@ -13,7 +13,16 @@ bool copy(const Operand<double>& a, const Destination<double>& out);
 template <class T>
 bool copy(const Operand<T>& a, const Destination<T>& out, const Kernels<T>& kernels);
 
-// In float32, column-major with no gaps.
-Buffer<float> rounded(const View& a, int threads);
+// A float32 copy of a matrix.
+class Rounded {
+public:
+    Rounded(const View& a, int threads);
+
+    View view() const { return view_; }
+
+private:
+    Buffer<float> values_;
+    MutableView view_;
+};
 
 } // namespace prinax

@@ -37,6 +37,7 @@ struct Operand {
 
     Index rows() const { return view.rows; }
     Index columns() const { return view.columns; }
+    const double* row_weights() const { return map_by_row ? nullptr : weights; }
     Operand transposed() const { return {view.transposed(), map, !map_by_row, weights}; }
 
     Operand row_range(Index first, Index count) const {

@@ -18,8 +18,9 @@ Workload projection_workload(Index rows, Index p, Index q, bool with_cross);
 template <class T>
 class ProjectionPass {
 public:
-    // Blocks are laid out and weighted as `like` is, and have no more rows.
-    ProjectionPass(const Operand<T>& like, const Matrix& v, bool with_cross, int threads);
+    // Blocks are laid out and weighted as `like` is, and have no more rows. V has type T, and is
+    // read in place.
+    ProjectionPass(const Operand<T>& like, const View& v, bool with_cross, int threads);
 
     void add(const Operand<T>& a);
     Projection finish();
@@ -31,19 +32,11 @@ private:
         std::optional<Multiplier<T>> forward, backward;
     };
 
-    void add_packed(const Operand<T>& a, Index team);
-    void add_round_trips(const Operand<double>& a, Index team);
+    void add_share(const Operand<T>& a, Index team);
 
-    Buffer<float> rounded_; // V, if T is float
     View v_;
     bool with_cross_;
-    bool round_trips_;
     Schedule schedule_;
-    // For the round-trip kernel alone.
-    const double* column_factors_ = nullptr; // scales or weights; null if there are none
-    bool masked_ = false;                    // whether one of them is 0
-    Matrix padded_;                          // V, as it takes it
-
     PerThread<Scratch> scratch_;
     PerThread<GramSum<T>> sums_;
     PerThread<LongSum> crosses_;
@@ -51,9 +44,10 @@ private:
 
 // The whole pass over one block.
 template <class T>
-Projection project(const Operand<T>& a, const Matrix& v, bool with_cross, int threads);
+Projection project(const Operand<T>& a, const View& v, bool with_cross, int threads);
 
-// Whether a pass with at most vector_grain columns and the cross product takes the fastest kernel.
-bool suits_round_trips(const View& a);
+// The total of the teams' p x q cross products, whose columns are `stride` apart.
+Matrix collect_crosses(std::span<const std::optional<LongSum>> crosses, Index p, Index q,
+                       Index stride, int threads);
 
 } // namespace prinax

@@ -7,6 +7,7 @@
 
 #include <cmath>
 
+#include "kernels/copy.hpp"
 #include "linalg/basis.hpp"
 #include "linalg/lanczos.hpp"
 #include "pca/cost.hpp"
@@ -59,10 +60,11 @@ Matrix measure(const View& axes, const Bounds& bounds, const Source& source) {
         fill_random(z.column(c) + leading_axes, count - leading_axes, random);
         for (Index i = leading_axes; i < count; ++i) z(i, c) *= bounds.weight(i);
     }
-    Matrix d = axes.rows == 0 ? Matrix(count, z.columns(), 0.0)
-               : is_short_float(source.type())
-                   ? project<float>({axes}, z, true, source.threads()).cross
-                   : project<double>({axes}, z, true, source.threads()).cross;
+    Matrix d =
+        axes.rows == 0 ? Matrix(count, z.columns(), 0.0)
+        : is_short_float(source.type())
+            ? project<float>({axes}, Rounded(z.view(), 1).view(), true, source.threads()).cross
+            : project<double>({axes}, z.view(), true, source.threads()).cross;
     sum_over(source.census().place.group, {d.data(), d.span().size()});
     for (Index i = 0; i < count * z.columns(); ++i) d.data()[i] -= z.data()[i];
     return d;

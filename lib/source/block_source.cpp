@@ -4,6 +4,7 @@
 
 #include "base/progress.hpp"
 #include "kernels/copy.hpp"
+#include "kernels/round_trips.hpp"
 #include "source/describer.hpp"
 #include "source/dominant.hpp"
 #include "source/live_columns.hpp"
@@ -13,6 +14,9 @@ namespace {
 
 // The cost of fetching a byte. Data that are not in memory are taken to come at about 1 GB/s.
 constexpr double fetch_cost = 50;
+
+// A vector holds twice as many float32 values.
+constexpr double float32_rate = 2;
 
 // Rows in each of the three samples that guess the centre. A guess that misses costs a second pass.
 constexpr Index rows_per_sample = 32;
@@ -52,10 +56,11 @@ Costs BlockSource::costs() const {
         resident() ? 0 : fetch_cost * elements * static_cast<double>(bytes_in(x.type));
     const auto passes = [&](const View& a) {
         const auto order = static_cast<double>(a.columns);
-        return Costs::Passes{
-            fetch + gram_cost(elements, order),
-            suits_float32() ? gram_cost(elements, order, 2) : HUGE_VAL,
-            fetch + elements * (suits_round_trips(a) ? round_trip_cost : packed_round_trip_cost)};
+        return Costs::Passes{fetch + gram_cost(elements, order),
+                             suits_float32() ? gram_cost(elements, order, float32_rate) : HUGE_VAL,
+                             fetch + elements * (RoundTripPass::suits(a, vector_grain)
+                                                     ? round_trip_cost
+                                                     : packed_round_trip_cost)};
     };
     return {passes(x), passes(x.transposed()), fetch + elements * describe_cost};
 }
@@ -206,13 +211,13 @@ std::optional<RowProducts> BlockSource::describe_with_gram(const ColumnFactor* f
                                        : describe_with_gram_in<float>(factor, directions);
 }
 
-template <class T>
-Projection BlockSource::project_in(const Affine<T>& frame, Side side, const Matrix& v,
-                                   bool with_cross) {
-    std::optional<ProjectionPass<T>> pass;
+template <class Pass, class T, class... Arguments>
+Projection BlockSource::project_by(const Affine<T>& frame, Side side,
+                                   const Arguments&... arguments) {
+    std::optional<Pass> pass;
     for_each_block(side, [&](const View& x, Range lines) {
         const Operand<T> a = operand(x, lines, frame, side);
-        if (!pass) pass.emplace(a, v, with_cross, threads());
+        if (!pass) pass.emplace(a, arguments..., threads());
         pass->add(a);
     });
     return pass->finish();
@@ -220,9 +225,14 @@ Projection BlockSource::project_in(const Affine<T>& frame, Side side, const Matr
 
 Projection BlockSource::project(const Affine<double>& frame, Side side, const Matrix& v,
                                 Products wanted) {
-    return wanted == Products::both_in_float32
-               ? project_in(narrowed(frame, columns(), threads()).map(), side, v, true)
-               : project_in(frame, side, v, wanted == Products::both);
+    if (wanted == Products::both_in_float32)
+        return project_by<ProjectionPass<float>>(narrowed(frame, columns(), threads()).map(), side,
+                                                 Rounded(v.view(), threads()).view(), true);
+    const bool with_cross = wanted == Products::both;
+    if (with_cross &&
+        RoundTripPass::suits(side == Side::columns ? layout() : layout().transposed(), v.columns()))
+        return project_by<RoundTripPass>(frame, side, v);
+    return project_by<ProjectionPass<double>>(frame, side, v.view(), with_cross);
 }
 
 template <class T>
@@ -249,10 +259,9 @@ bool BlockSource::multiply(const Affine<double>& frame, const double*, Side side
         return copy({sum.view()}, out);
     }
     if (arithmetic == Precision::float64) return multiply_in(frame, side, b, out);
-    const Buffer<float> floats = rounded(b, threads());
+    const Rounded floats(b, threads());
     const BasicFrame<float> back = narrowed(out.map, out.map.origin ? b.columns : 0, 1);
-    return multiply_in<float>(narrowed(frame, columns(), threads()).map(), side,
-                              view_of(floats.data(), b.rows, b.columns, 1, b.rows),
+    return multiply_in<float>(narrowed(frame, columns(), threads()).map(), side, floats.view(),
                               {out.view, back.map(), out.add});
 }
 

@@ -63,8 +63,8 @@ private:
     Gram gram_in(const Affine<T>& frame, Side side, const Matrix& directions);
     template <class T>
     RowProducts describe_with_gram_in(const ColumnFactor* factor, const Matrix& directions);
-    template <class T>
-    Projection project_in(const Affine<T>& frame, Side side, const Matrix& v, bool with_cross);
+    template <class Pass, class T, class... Arguments>
+    Projection project_by(const Affine<T>& frame, Side side, const Arguments&... arguments);
     template <class T>
     bool multiply_in(const Affine<T>& frame, Side side, const View& b, const Destination<T>& out);
 };

@@ -195,7 +195,7 @@ void BoundedStream::fold(Draft& draft, const Layer& later, const Matrix& later_r
     StackSource stack(earlier, later, false,
                       census(StackSource::height(earlier, later, false), weight, draft.group),
                       draft.threads);
-    auto [columns, u, loss] = truncate(stack, state_.rank(), with_own_units({}));
+    auto [columns, u, loss] = truncate(stack, state_.rank(), before.loss, with_own_units({}));
     stack.multiply({}, nullptr, Side::rows, u.view(),
                    {spare_rows_.view().column_range(0, u.columns())});
     if (state_.keeps_scores)

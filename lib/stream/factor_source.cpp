@@ -63,8 +63,8 @@ Projection FactorSource::project(const Affine<double>& frame, Side, const Matrix
                                  Products wanted) {
     const bool with_cross = wanted != Products::gram;
     count_pass();
-    Projection result = prinax::project<double>({factor_.rows.view(), rescaling(frame).map()}, v,
-                                                with_cross, threads());
+    Projection result = prinax::project<double>({factor_.rows.view(), rescaling(frame).map()},
+                                                v.view(), with_cross, threads());
     const Matrix mean = mean_in(frame);
     add_mean(result.gram, product(mean.view(), v.view(), 1));
     for (Index j = 0; j < result.cross.columns(); ++j)

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "base/progress.hpp"
+#include "source/dense_source.hpp"
 
 namespace prinax {
 namespace {
@@ -115,13 +116,44 @@ void StackSource::for_each_block(const Affine<double>& frame, Visitor visit) {
     });
 }
 
-Gram StackSource::gram(const Affine<double>& frame, Side, Summing) {
+Gram StackSource::sum_blocks(const Affine<double>& frame, const Matrix* n) {
+    PerThread<Multiplier<double>> multipliers(schedule_.teams);
     PerThread<GramSum<double>> sums(schedule_.teams);
-    for_each_block(frame, [&](int team, const View& block, Range, Lookahead& next) {
+    for_each_block(frame, [&](int team, const MutableView& block, Range, Lookahead& next) {
+        if (n) {
+            const View b = block.column_range(0, n->rows());
+            auto& multiplier = multipliers[team];
+            if (!multiplier) multiplier.emplace(b, n->columns(), schedule_.members, Cached::yes);
+            (*multiplier)({b}, n->view(),
+                          {.view = block.column_range(n->rows(), n->columns()), .add = true});
+        }
         if (!sums[team]) sums[team].emplace(Operand<double>{block}, schedule_.members);
         sums[team]->add({block}, nullptr, &next);
     });
     return collect(sums.span(), rows(), threads());
+}
+
+Gram StackSource::gram(const Affine<double>& frame, Side, Summing) {
+    return sum_blocks(frame, nullptr);
+}
+
+Matrix StackSource::gram_of_residuals(const Affine<double>& frame, const Matrix& n) {
+    return sum_blocks(frame, &n).products;
+}
+
+Matrix StackSource::gram_of_sample(const double* scale, Index count) const {
+    const LineSample some = *DenseSource(earlier_.rows, 1).sample(Side::rows, count, 0.5);
+    count = some.x.columns;
+    const auto pick = [&](const Columns& all) {
+        return Columns{
+            some.pick(all.origin.data(), count), some.pick(all.offset.data(), count), {}};
+    };
+    const Columns a = pick(earlier_.columns), b = pick(later_.columns);
+    const View later =
+        later_.rows.transposed().row_range(some.first, count, some.step).transposed();
+    StackSource sample({earlier_.weight, a, some.x}, {later_.weight, b, later, later_.roots}, false,
+                       census(), threads());
+    return sample.sum_blocks({.scale = some.pick(scale, count).data()}, nullptr).products;
 }
 
 Projection StackSource::project(const Affine<double>& frame, Side, const Matrix& v,
@@ -130,7 +162,7 @@ Projection StackSource::project(const Affine<double>& frame, Side, const Matrix&
     PerThread<ProjectionPass<double>> passes(schedule_.teams);
     for_each_block(frame, [&](int team, const View& block, Range, Lookahead&) {
         if (!passes[team])
-            passes[team].emplace(Operand<double>{block}, v, with_cross, schedule_.members);
+            passes[team].emplace(Operand<double>{block}, v.view(), with_cross, schedule_.members);
         passes[team]->add({block});
     });
     Projection total = passes[0]->finish();
@@ -180,7 +212,7 @@ Buffer<double> StackSource::shift(double share_of_distance) const {
     return combination;
 }
 
-Buffer<double> StackSource::shift_of_earlier() const { return shift(-later_.weight / weight_); }
+Buffer<double> StackSource::shift_of_earlier() const { return shift(-later_share()); }
 
 Buffer<double> StackSource::shift_of_later() const { return shift(earlier_.weight / weight_); }
 

@@ -17,7 +17,7 @@ namespace prinax {
 struct Layer {
     double weight;
     const Columns& columns;
-    View rows;                     // of float64, each contiguous
+    View rows;                     // of float64
     const double* roots = nullptr; // sqrt(w) for each row; null for a factor
 };
 
@@ -43,6 +43,14 @@ public:
     bool multiply(const Affine<double>& frame, const double*, Side, const View& b,
                   const Destination<double>& out, Precision = Precision::float64) override;
 
+    // These two give upper triangles. The first is the Gram matrix of about `count` evenly spread
+    // columns. The second is that of the stack, once N'B is added to the rows after B.
+    Matrix gram_of_sample(const double* scale, Index count) const;
+    Matrix gram_of_residuals(const Affine<double>& frame, const Matrix& n);
+
+    Index earlier_rows() const { return earlier_.rows.rows; }
+    double later_share() const { return later_.weight / weight_; }
+
     // The stack times these p x k axes.
     Matrix scores(const Affine<double>& frame, const Matrix& axes);
 
@@ -53,8 +61,9 @@ public:
 private:
     // `next` lists lines that the next block will read.
     using Visitor =
-        FunctionRef<void(int team, const View& transposed, Range columns, Lookahead& next)>;
+        FunctionRef<void(int team, const MutableView& transposed, Range columns, Lookahead& next)>;
 
+    Gram sum_blocks(const Affine<double>& frame, const Matrix* n);
     void for_each_block(const Affine<double>& frame, Visitor visit);
     void fill(const Affine<double>& frame, const Affine<double>& neutral, Range columns, Index row,
               double* to) const;

@@ -6,6 +6,7 @@
 #include "pca/route_svd.hpp"
 #include "pca/routes.hpp"
 #include "source/split_source.hpp"
+#include "stream/regression.hpp"
 
 namespace prinax {
 namespace {
@@ -17,7 +18,7 @@ constexpr double least_unrefined = 1e-12;
 // The work on one column costs about this many multiply-adds.
 constexpr double column_cost = 64;
 
-// The scales of standardise(), without the other arrays that only a model needs.
+// The scales and the total of standardise(), without the other arrays that only a model needs.
 Standardisation scale_columns(const Columns& columns, const Source& source,
                               const Options& options) {
     const Index p = columns.size();
@@ -31,7 +32,13 @@ Standardisation scale_columns(const Columns& columns, const Source& source,
 #pragma omp simd reduction(max : largest)
     for (Index j = 0; j < p; ++j) largest = std::max(largest, scale[j] * columns.spread[j]);
     standard.unit = normaliser(maximum_over(source.census().place.group, largest));
-    for (double& factor : scale) factor *= standard.unit;
+    double squares = 0;
+#pragma omp simd reduction(+ : squares)
+    for (Index j = 0; j < p; ++j) {
+        const double size = (scale[j] *= standard.unit) * columns.spread[j];
+        squares += size * size;
+    }
+    standard.total = source.census().weight * sum_over(source.census().place.group, squares);
     return standard;
 }
 
@@ -86,7 +93,7 @@ Tail with_loss(const Tail& tail, double bound, double trace) {
 
 } // namespace
 
-Truncation truncate(StackSource& stack, Index rank, const Options& options) {
+Truncation truncate(StackSource& stack, Index rank, const Loss& earlier, const Options& options) {
     Columns columns = stack.describe();
     const Index order = stack.rows();
     if (order <= rank) return {std::move(columns), first_unit_vectors(order, order), {}};
@@ -96,14 +103,23 @@ Truncation truncate(StackSource& stack, Index rank, const Options& options) {
         stack.census().place.group ? static_cast<Source&>(split.emplace(stack)) : stack;
     Problem problem{source, scale_columns(columns, source, options), Side::rows, false};
     const double unit = problem.standard.unit;
-    Matrix gram = source.gram(problem.standard.frame.map(), Side::rows, Summing::float64).products;
-    if (trace_of(gram) == 0) return {std::move(columns), first_unit_vectors(order, rank), {}};
 
-    const auto find = [&] { return std::optional(split_at(rank, problem, std::move(gram))); };
-    Spectrum spectrum = std::move(solve_on_leader(problem, find)->spectrum);
-    const auto dropped = spectrum.values.span().subspan(static_cast<std::size_t>(rank));
+    // If the earlier folds dropped almost nothing, a Gram matrix will probably not do for this one.
+    const double total = problem.standard.total,
+                 usual = std::pow(earlier.bound * unit, 2) * stack.later_share();
+    std::optional<Spectrum> found;
+    if (stack.earlier_rows() > 0 && std::isfinite(total) && usual < least_unrefined * total)
+        found = split_by_regression(stack, problem, rank);
+    if (!found) {
+        Matrix gram =
+            source.gram(problem.standard.frame.map(), Side::rows, Summing::float64).products;
+        if (trace_of(gram) == 0) return {std::move(columns), first_unit_vectors(order, rank), {}};
+        const auto find = [&] { return std::optional(split_at(rank, problem, std::move(gram))); };
+        found = std::move(solve_on_leader(problem, find)->spectrum);
+    }
+    const auto dropped = found->values.span().subspan(static_cast<std::size_t>(rank));
     return {std::move(columns),
-            std::move(spectrum.vectors),
+            std::move(found->vectors),
             {dropped[0] / unit, std::sqrt(tail_of(dropped, 2).sum) / unit}};
 }
 

@@ -31,8 +31,9 @@ struct Truncation {
 
 // Both are collective if the stack has been placed in a group.
 
-// Chooses at most `rank` rows to keep. Of the options, it reads the scale and the column weights.
-Truncation truncate(StackSource& stack, Index rank, const Options& options);
+// Chooses at most `rank` rows to keep, after an earlier loss. Of the options, it reads the scale
+// and the column weights.
+Truncation truncate(StackSource& stack, Index rank, const Loss& earlier, const Options& options);
 
 // The results of the rows that the stack stands for, after this loss.
 Results results_of_stack(StackSource& stack, Index rank, const Loss& loss, Options options);

@@ -80,11 +80,24 @@ Model joined_model(const Outcomes& outcomes) {
     return joined<Model>(outcomes, prinax_model_load_buffer, prinax_model_join);
 }
 
-Matrix within_rank(Real condition) {
+Matrix within_rank(Real condition, Size columns = p) {
     Random random(1);
     Vector values = geometric(max_rank, condition);
-    values.resize(p, 0);
-    return with_spectrum(n, p, values, random);
+    values.resize(std::min(n, columns), 0);
+    return with_spectrum(n, columns, values, random);
+}
+
+// Rows this wide are regressed over a sample of the columns, to which every rank gives its share.
+TEST(SplitStreams, MeetTheContractWhereTheySampleTheColumns) {
+    constexpr Size width = 900;
+    const Matrix x = within_rank(1e9, width);
+    const Model model =
+        joined_model(on_strips({0, 1, 1, 600, width}, [&](const Rank& rank, const Strip& strip) {
+            const Stream stream = open_slice(rank, strip);
+            push_strip(rank, stream, strip.of(x), 0, n);
+            return solved(rank, stream);
+        }));
+    EXPECT_TRUE(Oracle(x, Type::float64).accepts(model.get(), {.components = k}));
 }
 
 TEST(SplitStreams, MeetTheContractWithinTheirRank) {

@@ -1,4 +1,5 @@
-#include "kernels/projection.hpp"
+#include "kernels/copy.hpp"
+#include "kernels/round_trips.hpp"
 
 #include <cmath>
 
@@ -12,6 +13,16 @@ prinax::Matrix rounded(const Matrix& v) {
     for (Size j = 0; j < v.columns(); ++j)
         for (Size i = 0; i < v.rows(); ++i) result(i, j) = static_cast<double>(v(i, j));
     return result;
+}
+
+// By round trips, if they suit.
+prinax::Projection project(const prinax::Operand<double>& a, const prinax::Matrix& v,
+                           bool with_cross, int threads) {
+    if (!with_cross || !a.map.origin || !prinax::RoundTripPass::suits(a.view, v.columns()))
+        return prinax::project(a, v.view(), with_cross, threads);
+    prinax::RoundTripPass pass(a, v, threads);
+    pass.add(a);
+    return pass.finish();
 }
 
 void expect_projection(Size rows, Size columns, Size width, Size variant,
@@ -31,13 +42,15 @@ void expect_projection(Size rows, Size columns, Size width, Size variant,
     for (const int threads : thread_counts)
         for (const bool with_cross : {false, true}) {
             const prinax::Projection found =
-                prinax::project(map.operand<double>(a), vectors, with_cross, threads);
+                project(map.operand<double>(a), vectors, with_cross, threads);
             ASSERT_TRUE(products.met_by(found.gram.products.view(), Type::float64, 16, true));
             ASSERT_TRUE(sums.met_by(prinax::view_of(found.gram.sums.data(), width, 1, 1, 1),
                                     Type::float64, 16));
             if (with_cross && a.type() == Type::float32) {
                 const prinax::Matrix rough =
-                    prinax::project(map.operand<float>(a), vectors, true, threads).cross;
+                    prinax::project(map.operand<float>(a),
+                                    prinax::Rounded(vectors.view(), 1).view(), true, threads)
+                        .cross;
                 ASSERT_TRUE(cross.met_by(rough.view(), Type::float32, 16));
             }
             if (with_cross) {
@@ -87,7 +100,7 @@ void expect_weighted_projection(Size n, Size p, Size width, bool transposing, La
         tabulate(a.rows(), 1, [&](Size i, Size) { return transposing ? 1 : weights[i]; });
     const Matrix y = a * v, y_sizes = norm_products(transposed(a), v);
     const prinax::Projection found =
-        prinax::project(transposing ? operand.transposed() : operand, rounded(v), true, 1);
+        project(transposing ? operand.transposed() : operand, rounded(v), true, 1);
     EXPECT_TRUE(Expected(inner_products(y, y), norm_products(y_sizes, y_sizes))
                     .met_by(found.gram.products.view(), Type::float64, 16, true));
     EXPECT_TRUE(

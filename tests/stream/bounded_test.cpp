@@ -72,6 +72,41 @@ TEST(BoundedStream, SharesWideRowsAmongThreads) {
     expect_exact(of_rank(rank, 1e7, 20, 9000), {.threads = 3});
 }
 
+// Rows this wide are regressed on the kept ones, over a sample of the columns.
+constexpr Size sampled_width = 64 * (2 * rank + 1);
+
+// The first rows have one component, and each further `every` rows bring another, far smaller.
+// Those from number `local` on lie in one column each, which a sample is likely to miss.
+Matrix emerging(Size every, Size local) {
+    Random random(every);
+    const Matrix sizes = tabulate(n, rank - 1, [&](Size i, Size c) -> Real {
+        return i < c * every ? 0 : random.uniform(-1, 1) * std::pow(0.03L, c);
+    });
+    return sizes * tabulate(rank - 1, sampled_width, [&](Size c, Size j) -> Real {
+               return c < local ? random.uniform(-1, 1) : j == 101 * c ? 30 : 0;
+           });
+}
+
+TEST(BoundedStream, MeetsTheContractWhereItSamplesTheColumns) {
+    for (const Real condition : {3.0, 1e13})
+        expect_exact(of_rank(rank, condition, 35, sampled_width));
+    expect_exact(of_rank(2, 10, 35, sampled_width));
+    for (const Size every : {0, 6})
+        for (const Size local : {Size{1}, rank}) expect_exact(emerging(every, local));
+}
+
+// No fold drops more than the first value past the rank, so small losses are not rounded up.
+TEST(BoundedStream, BoundFollowsASteepSpectrum) {
+    for (const Size columns : {p, sampled_width})
+        for (const Real condition : {1e8, 1e13}) {
+            const Matrix x = of_rank(rank + 3, condition, n, columns);
+            const Real dropped = Oracle(x, Type::float64).exact().variances[rank];
+            const Real bound = prinax_model_variance_bound(solve(bounded(Array(x), 5)).get());
+            EXPECT_GT(bound, dropped / 10);
+            EXPECT_LT(bound, dropped * (n / Real{rank}));
+        }
+}
+
 // Rows in random batches go to random streams, which are then merged.
 Stream scattered(const Array& x, Size max_rank, const Settings& settings, Random& random) {
     std::vector<Stream> streams(random.integer(1, 4));
@@ -88,11 +123,13 @@ Stream scattered(const Array& x, Size max_rank, const Settings& settings, Random
 
 TEST(BoundedStream, KeepsItsBoundInASeededSearch) {
     int lossy = 0;
-    for (Size seed = 0; seed < 400; ++seed) {
+    for (Size seed = 0; seed < 480; ++seed) {
         SCOPED_TRACE(seed);
         Random random(seed);
-        const Size rows = random.integer(3, 60), columns = random.integer(2, 40),
-                   max_rank = random.integer(1, 12);
+        const bool wide = seed >= 400; // enough to be sampled
+        const Size rows = random.integer(3, wide ? 30 : 60),
+                   columns = wide ? random.integer(600, 700) : random.integer(2, 40),
+                   max_rank = random.integer(1, wide ? 4 : 12);
         const auto spectra = catalogue_of_spectra(std::min(rows, columns));
         Matrix x = with_spectrum(rows, columns, spectra[seed % spectra.size()].values, random);
         if (random.chance(0.3)) x = sorted_by_first_column(x);

@@ -74,7 +74,7 @@ def main() -> int:
         f"| single rows' time (target {SINGLE_ROW_TARGET}) | error | bound |\n{'|---' * 7}|"
     )
     j = np.arange(1, 201)
-    held = race("as 2^-j, whose folds are refined", snapshots(0.5 ** (j / 2)))
+    held = race("as 2^-j, whose rows are regressed", snapshots(0.5 ** (j / 2)))
     x = snapshots(j ** (-11 / 18))
     held &= race("as j^(-11/9)", x)
     watch_memory(x)
