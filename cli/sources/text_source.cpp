@@ -13,6 +13,10 @@ namespace {
 
 constexpr std::size_t held_bytes = 32 << 20;
 
+// Parts of several rows are read together, unless a call for each is cheaper than the bytes
+// between.
+constexpr std::size_t bytes_per_read = 256 << 10, most_skipped_bytes = 4096;
+
 // A table is held in memory while it is small, or smaller than a stream's 5 p^2 doubles.
 std::size_t bytes_to_hold(std::size_t p) {
     return std::max(held_bytes, 5 * p * p * sizeof(double));
@@ -135,11 +139,18 @@ private:
         std::vector<std::size_t> places;
         for (const std::size_t j : std::span(columns().variables).subspan(column, count))
             places.push_back(std::ranges::lower_bound(stored_, j) - stored_.begin());
-        std::vector<double> part(places.back() - places.front() + 1);
-        for (Index i = row; i < row + rows; ++i) {
-            values_.read((i * width + places.front()) * sizeof(double), part.data(),
+        const std::size_t span = places.back() - places.front() + 1;
+        const Index at_once = (width - span) * sizeof(double) > most_skipped_bytes
+                                  ? 1
+                                  : static_cast<Index>(1 + bytes_per_read / row_bytes);
+        std::vector<double> part;
+        for (Index first = row; first < row + rows; first += at_once) {
+            part.resize((std::min(at_once, row + rows - first) - 1) * width + span);
+            values_.read((first * width + places.front()) * sizeof(double), part.data(),
                          part.size() * sizeof(double));
-            for (const std::size_t place : places) *out++ = part[place - places.front()];
+            for (std::size_t start = 0; start < part.size(); start += width)
+                for (const std::size_t place : places)
+                    *out++ = part[start + place - places.front()];
         }
     }
 
