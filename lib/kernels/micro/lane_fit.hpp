@@ -45,13 +45,13 @@ struct LaneSvd {
     double* values(Index j) const { return data.values + j * data.column_step * width; }
     Column column(Index j) const { return {values(j), data.row_step}; }
 
-    // Sums over the rows, where add(i, sum) returns the sum with row i's term. Meanwhile the next
+    // Sums over n rows, where add(i, sum) returns the sum with row i's term. Meanwhile the next
     // panel is fetched, at a pace that memory can keep, and the rotations fetch the rest.
     template <class Add>
-    PRINAX_INLINE Number sum_rows(const Add& add) {
+    PRINAX_INLINE Number sum_rows(Index n, const Add& add) {
         Number total = 0;
         Lookahead lines = ahead;
-        for (Index first = 0, n = data.rows; first < n; first += run) {
+        for (Index first = 0; first < n; first += run) {
             Number sum = 0;
             const Index end = simd::least(n, first + run);
             Index i = first;
@@ -77,45 +77,50 @@ struct LaneSvd {
             return y;
         };
         if (j != pivot)
-            return sum_rows(
-                [=](Index i, const Number& sum) { return fused(changed(i), other[i], sum); });
-        return sum_rows([=](Index i, const Number& sum) {
+            return sum_rows(data.rows, [=](Index i, const Number& sum) {
+                return fused(changed(i), other[i], sum);
+            });
+        return sum_rows(data.rows, [=](Index i, const Number& sum) {
             const Number y = changed(i);
             return fused(y, y, sum);
         });
     }
 
-    // Finds each column's origin, and the offset that is left of its mean. Summing the distances
-    // from the first row gives a constant column its exact mean. Until `standardise`, fit.scale
-    // holds the largest such distance.
+    // Finds each column's origin, and the offset that is left of its mean, and subtracts them while
+    // it is in the cache. A sum of distances loses digits if they are measured from an outlier, so
+    // the point is the mean of the first eighth of the rows, which is within three standard
+    // deviations of the mean of all. For a constant column it is exact. Until `standardise`,
+    // fit.scale holds the largest distance from it.
     template <class Present>
     void centre(const Number& n, const Present present) {
+        const Number eighth = n * 0.125;
+        Number count = 0;
+        const Index early_rows = (data.rows + 7) / 8;
+        for (Index i = 0; i < early_rows; ++i)
+            count = if_less(static_cast<double>(i), eighth, count + 1, count);
+        const Number per_count = 1 / count, per_row = 1 / n;
         for (Index j = 0; j < p; ++j) {
             const Column x = column(j);
-            Number reach = 0;
             const Number first = x[0];
+            const auto add_early = [&](Index i, const Number& sum) {
+                return if_less(static_cast<double>(i), eighth, sum + (x[i] - first), sum);
+            };
+            const Number point = first + sum_rows(early_rows, add_early) * per_count;
+            Number reach = 0;
             const auto add = [&](Index i, const Number& sum) {
-                const Number distance = present(i, x[i] - first);
+                const Number distance = present(i, x[i] - point);
                 reach = max_abs(reach, distance);
                 return sum + distance;
             };
-            const Number mean = first + sum_rows(add) / n;
+            const Number shift = sum_rows(data.rows, add) * per_row, mean = point + shift;
+            const Number origin = fit.center ? fit.center[j] : mean,
+                         offset = fit.center ? 0 : (point - mean) + shift;
             reach.store(fit.scale, j);
             mean.store(fit.means, j);
-            (fit.center ? fit.center[j] : mean).store(fit.origin, j);
-        }
-        for (Index j = 0; j < p; ++j) {
-            const Column x = column(j);
-            const Number origin = at(fit.origin, j);
-            const auto add = [&](Index i, const Number& sum) {
-                return sum + present(i, x[i] - origin);
-            };
-            (fit.center ? 0 : sum_rows(add) / n).store(fit.offset, j);
-        }
-        for (Index j = 0; j < p; ++j) {
-            const Number origin = at(fit.origin, j), offset = at(fit.offset, j);
-            sweep(j, 0, [=](Index i, const Number& x) {
-                return present(i, x - origin - offset);
+            origin.store(fit.origin, j);
+            offset.store(fit.offset, j);
+            sweep(j, 0, [=](Index i, const Number& value) {
+                return present(i, value - origin - offset);
             }).store(dots, j);
         }
     }
