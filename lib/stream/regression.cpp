@@ -100,8 +100,8 @@ std::optional<Spectrum> split_by_regression(StackSource& stack, Problem& problem
                                     ceil_div(sampled * stack.columns(), place.whole_columns));
     };
     Matrix n = regress(over_all_ranks(of_sample), stack.earlier_rows(), stack.threads());
-    if (place.group)
-        place.group->broadcast(n); // ranks with different kernel sets round differently
+    // Ranks with different kernel sets round differently.
+    if (place.group) place.group->broadcast(n);
     Matrix gram = over_all_ranks([&] { return stack.gram_of_residuals(frame, n); });
     std::optional<Solution> found = solve_on_leader(
         problem, [&] { return split(problem, std::move(gram), std::move(n), rank); });

@@ -1,4 +1,4 @@
-// Splits a stack whose singular values fall steeply, at a third of the cost of a refinement.
+// Splits a stack whose singular values fall steeply, usually with no refinement.
 //
 // The kept rows B are nearly orthogonal, so their products are accurate however small they are.
 // What spoils the Gram matrix is that the later rows X lie almost within their span. Regressing X
