@@ -110,6 +110,11 @@ Eigenpairs SymmetricEigen::leading(Index count) {
     return pairs ? std::move(*pairs) : lapack_eigenpairs(a_, count, threads_);
 }
 
+void SymmetricEigen::allow_float32_vectors() {
+    vector_precision_ = precision_for(order(), Precision::float32);
+    if (reduced_ && vector_precision_ == Precision::float32) reduced_->narrow_vectors();
+}
+
 PowerSums SymmetricEigen::tail_sums(Index count) {
     const bool iterated = count < iterated_.values.size();
     PowerSums sums = iterated ? estimate_sums_beside(a_, iterated_.vectors, threads_) : PowerSums{};

@@ -29,6 +29,9 @@ public:
 
     Eigenpairs leading(Index count);
 
+    // Allows float32 arithmetic for later vectors, while the values keep their precision.
+    void allow_float32_vectors();
+
     // Of the values after the first `count`. If an iteration found those, the sums are estimates,
     // good to a few percent.
     PowerSums tail_sums(Index count);

@@ -116,6 +116,11 @@ Matrix ReducedEigen::leading_vectors(Index count) const {
     return vectors_from(*tree_, std::get<Reflectors<double>>(q_), count, threads_);
 }
 
+void ReducedEigen::narrow_vectors() {
+    if (auto* const q = std::get_if<Reflectors<double>>(&q_))
+        q_ = finish_in_float32({{}, std::move(*q)}, 0, threads_).q;
+}
+
 // The reduction slows when its triangle no longer fits in the last cache. In float32 it still
 // starts in float64, and its result is checked. The last term is the leaves' QR iterations.
 double reduction_cost(Index order, Index count, Precision precision) {

@@ -22,6 +22,9 @@ public:
 
     Matrix leading_vectors(Index count) const;
 
+    // Forms later vectors in float32.
+    void narrow_vectors();
+
     // A bound on the norm of the part of the matrix that was reduced in float32.
     double float32_norm() const { return float32_norm_; }
 

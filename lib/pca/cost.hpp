@@ -24,15 +24,16 @@ double krylov_budget(const Source& source, Side side, Index components);
 
 // The random vectors that measure the errors in a matrix of this order. More give sharper
 // estimates, and at a large order they cost little beside the matrix itself.
+constexpr Index most_probes = 32;
 constexpr Index probes_for(Index order) {
-    return vector_grain * std::clamp<Index>(order / 500, 1, 4);
+    return std::clamp(order / 500 * vector_grain, vector_grain, most_probes);
 }
 
 // When a direct route costs less in float32 than in float64.
 enum class Float32Gain { none, if_trusted, even_if_measured };
 Float32Gain float32_gain(const Source& source, Side side, const Options& options);
 
-// Whether measuring a float64 Gram matrix's errors is cheap beside refining this many more pairs.
+// Whether measuring a Gram matrix's errors is cheap beside refining this many more pairs.
 bool repays_measuring(const Source& source, Side side, Index pairs);
 
 } // namespace prinax

@@ -34,7 +34,7 @@ double estimate_row_norm(const Matrix& product, Index row, Index first, Index co
 }
 
 GramErrors measure_errors(const Problem& problem, SymmetricEigen& eigen, const Eigenpairs& pairs,
-                          double floor, Precision arithmetic) {
+                          double floor, Precision arithmetic, unsigned round) {
     const int threads = problem.source.threads();
     const Index count = pairs.values.size();
     const Index probes = probes_for(problem.order());
@@ -43,7 +43,7 @@ GramErrors measure_errors(const Problem& problem, SymmetricEigen& eigen, const E
 
     // The probes are W = M Z for a random Z. M scales the direction of each v_j by 1 / sqrt(l_j),
     // and all other directions by 1 / sqrt(floor).
-    std::mt19937_64 random; // its default seed, so that a fit repeats
+    std::mt19937_64 random(std::mt19937_64::default_seed + round); // so that a fit repeats
     Matrix w(v.rows, probes);
     fill_random(w.data(), v.rows * probes, random);
     Matrix along = product(v.transposed(), w.view(), threads);
@@ -71,16 +71,28 @@ GramErrors measure_errors(const Problem& problem, SymmetricEigen& eigen, const E
     along = remove_span(v, error, threads);
     GramErrors errors{Buffer<double>(count),
                       std::sqrt(sum_of_squares(error.span()) / static_cast<double>(probes) / floor),
-                      probe_margin(probes)};
+                      probes};
     for (Index j = 0; j < count; ++j)
         errors.rows[j] = estimate_row_norm(along, j, 0, probes) / root(j);
     return errors;
 }
 
+void GramErrors::pool(const GramErrors& more) {
+    const double share =
+        static_cast<double>(more.probes) / static_cast<double>(probes + more.probes);
+    const auto pooled = [&](double a, double b) {
+        return std::sqrt(std::lerp(a * a, b * b, share));
+    };
+    std::ranges::transform(rows, more.rows, rows.begin(), pooled);
+    rest = pooled(rest, more.rest);
+    probes += more.probes;
+}
+
 // Within a cluster the errors can add up, to the Frobenius norm of its rows of F. The contract lets
 // an eigenvalue be out by 2 tau, of which the eigensolver may have used half.
-Index GramErrors::accurate_pairs(const Buffer<double>& values, double tau) const {
-    const double allowed = tau / margin;
+Index GramErrors::accurate_pairs(const Buffer<double>& values, double tau,
+                                 Index more_probes) const {
+    const double allowed = tau / probe_margin(probes + more_probes);
     double cluster = 0;
     for (Index first = 0, j = 0; j < rows.size(); ++j) {
         for (; first < j && values[first] - values[j] > cluster_width * tau * values[first];
@@ -93,13 +105,20 @@ Index GramErrors::accurate_pairs(const Buffer<double>& values, double tau) const
 }
 
 bool GramErrors::rest_stays_below(double gap, double tau) const {
-    return 2 * margin * rest <= gap + tau;
+    return 2 * probe_margin(probes) * rest <= gap + tau;
 }
 
 // The vectors left out move a value by at most its row's squared norm over the gap.
 bool GramErrors::span_is_accurate(double gap, double tau) const {
-    const double worst = margin * *std::ranges::max_element(rows);
+    const double worst = probe_margin(probes) * *std::ranges::max_element(rows);
     return worst * worst <= tau * gap;
+}
+
+// That part is a block of the accurate pairs' rows of F, and raises a value by at most its squared
+// norm.
+bool GramErrors::leak_is_slight(Index accurate, double tau) const {
+    const double squares = sum_of_squares(rows.span().first(static_cast<std::size_t>(accurate)));
+    return std::pow(probe_margin(probes), 2) * squares <= tau / 2;
 }
 
 } // namespace prinax

@@ -14,22 +14,31 @@ namespace prinax {
 struct GramErrors {
     Buffer<double> rows; // the norm of each pair's row of F
     double rest;         // the Frobenius norm of the other rows; valid only for float32 sums
-    double margin;       // the probe_margin() of these estimates
+    Index probes;        // behind these estimates
 
-    // How many leading pairs have their values to within tau.
-    Index accurate_pairs(const Buffer<double>& values, double tau) const;
+    // Takes in the estimates from other probes.
+    void pool(const GramErrors& more);
+
+    // How many leading pairs have their values to within tau, or would have if the estimates rested
+    // on so many more probes.
+    Index accurate_pairs(const Buffer<double>& values, double tau, Index more_probes = 0) const;
 
     // In both of these, the values that were not computed lie below the floor of measure_errors()
     // by `gap`, as a share of it. The first says that none of those can truly be above the floor.
     // The second says that a refinement within the span of the pairs would reach tau.
     bool rest_stays_below(double gap, double tau) const;
     bool span_is_accurate(double gap, double tau) const;
+
+    // Whether the later pairs can be refined to tau while they keep the part of the first
+    // `accurate` that the computed matrix cannot show.
+    bool leak_is_slight(Index accurate, double tau) const;
 };
 
 // `pairs` are the leading ones that `eigen` gave, of a Gram matrix summed in `arithmetic`. F is
-// scaled as if every value below `floor`, computed or not, were equal to `floor`.
+// scaled as if every value below `floor`, computed or not, were equal to `floor`. Each
+// `round` has probes of its own.
 GramErrors measure_errors(const Problem& problem, SymmetricEigen& eigen, const Eigenpairs& pairs,
-                          double floor, Precision arithmetic);
+                          double floor, Precision arithmetic, unsigned round = 0);
 
 // Estimates the norm of a matrix's row, from `count` columns of its product with random probes.
 double estimate_row_norm(const Matrix& product, Index row, Index first, Index count);

@@ -59,14 +59,17 @@ private:
         return std::ranges::count_if(pairs_.values,
                                      [&](double value) { return value >= share * norm(); });
     }
-    GramErrors measure(double floor) {
-        return measure_errors(problem_, *eigen_, pairs_, floor, formed_.arithmetic);
+
+    GramErrors measure(double floor, unsigned round = 0) {
+        return measure_errors(problem_, *eigen_, pairs_, floor, formed_.arithmetic, round);
     }
 
+    GramErrors measure_while_it_pays(double floor);
+    bool float32_vectors_suffice();
     Index vectors_to_refine();
     Tail tail();
     Spectrum accepted();
-    Spectrum refined(Index accurate);
+    Spectrum refined(Index accurate, Leak leak = Leak::unknown);
 
     const GramProblem& formed_;
     const Problem& problem_;
@@ -95,15 +98,17 @@ std::optional<Spectrum> GramSolver::from_float32() {
 
     const Index found = pairs_.values.size();
     const double last = pairs_.values[count_ - 1];
-    const GramErrors errors = measure(last);
+    const GramErrors errors = measure_while_it_pays(last);
     const double gap = found < rank_bound ? 1 - pairs_.values[found - 1] / last : 1;
     if (found < rank_bound && !errors.rest_stays_below(gap, tau_)) return {};
     const Index accurate = errors.accurate_pairs(pairs_.values, tau_);
     if (accurate == found) return accepted();
     // The alternative is a Gram matrix in float64, at order / 2 multiply-adds an element.
-    if (2 * refinement_width(found, accurate) > order || !errors.span_is_accurate(gap, tau_))
+    if (2 * (found - accurate) > order || !errors.span_is_accurate(gap, tau_) ||
+        !errors.leak_is_slight(accurate, tau_))
         return {};
-    return refined(accurate);
+    remove_leak(pairs_, accurate, eigen_->whole_matrix(), problem_.source.threads());
+    return refined(accurate, Leak::removed);
 }
 
 Spectrum GramSolver::from_float64() {
@@ -111,6 +116,7 @@ Spectrum GramSolver::from_float64() {
         pairs_ = eigen_->leading(problem_.order());
         return refined(0);
     }
+    if (float32_vectors_suffice()) eigen_->allow_float32_vectors();
     pairs_ = eigen_->leading(count_);
     if (is_trusted(trust_, wanted(), formed_)) return accepted();
     if (const Index span = vectors_to_refine(); span > count_) {
@@ -129,6 +135,28 @@ Spectrum GramSolver::from_float64() {
     if (accurate == found && tail_is_trusted(trust_, wanted(), problem_.standard))
         return accepted();
     return refined(std::min(accurate, found - 1));
+}
+
+// More probes need less margin, and may cost less than refining the pairs that they would clear.
+GramErrors GramSolver::measure_while_it_pays(double floor) {
+    GramErrors errors = measure(floor);
+    const Index more = errors.probes;
+    for (unsigned round = 1; errors.probes < most_probes; ++round) {
+        const Index cleared = errors.accurate_pairs(pairs_.values, tau_, more) -
+                              errors.accurate_pairs(pairs_.values, tau_);
+        // With the leak removed, a pair takes one product in place of two.
+        if (!repays_measuring(problem_.source, problem_.side, cleared / 2)) break;
+        errors.pool(measure(floor, round));
+    }
+    return errors;
+}
+
+// Data that could be summed in float32 need float64 only for their small values, unless those must
+// be refined. For many pairs, the values are known before the vectors.
+bool GramSolver::float32_vectors_suffice() {
+    return options_.eigensolver == Eigensolver::automatic && 2 * count_ > problem_.order() &&
+           std::isfinite(problem_.source.costs().from(problem_.side).float32_gram) &&
+           is_trusted(trust_, first_of(eigen_->values(), count_), formed_);
 }
 
 // How many eigenvectors span the wanted ones well enough. With an error E in the Gram matrix, those
@@ -155,7 +183,8 @@ Tail GramSolver::tail() {
 
 Spectrum GramSolver::accepted() {
     const Tail rest = tail();
-    if (problem_.side == Side::rows && eigen_->vector_precision() == Precision::float32)
+    const bool narrow = eigen_->vector_precision() == Precision::float32;
+    if (problem_.side == Side::rows && narrow)
         straighten(pairs_, eigen_->whole_matrix(), problem_.source.threads());
     for (double& value : pairs_.values) value = std::sqrt(std::max(value, 0.0));
     Spectrum spectrum{components_,
@@ -163,16 +192,17 @@ Spectrum GramSolver::accepted() {
                       std::move(pairs_.vectors),
                       rest,
                       problem_.side == Side::columns ? Route::covariance : Route::gram,
-                      formed_.arithmetic};
+                      narrow ? Precision::float32 : formed_.arithmetic};
     spectrum.keep(count_);
     return spectrum;
 }
 
-Spectrum GramSolver::refined(Index accurate) {
+Spectrum GramSolver::refined(Index accurate, Leak leak) {
     const bool all = pairs_.values.size() == problem_.order();
     Tail rest = all ? Tail{} : tail();
     eigen_.reset();
-    auto [values, vectors] = refine(problem_, std::move(pairs_), accurate, options_.eigensolver);
+    auto [values, vectors] =
+        refine(problem_, std::move(pairs_), accurate, options_.eigensolver, leak);
     if (all && count_ < problem_.standard.rank_bound)
         rest = tail_of(values.span().subspan(static_cast<std::size_t>(count_)), 2);
     Spectrum spectrum{components_, std::move(values), std::move(vectors),

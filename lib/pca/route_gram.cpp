@@ -69,9 +69,10 @@ Matrix axes_from_left_vectors(Spectrum& spectrum, const Problem& problem) {
     // Each column of X'U is multiplied by 1 / s as it is written, with no shift.
     const Destination<double> divided{axes.view().column_range(0, count),
                                       {zeros.data(), zeros.data(), inverses.data()}};
+    const Precision arithmetic =
+        problem.standard.fits_float32() ? spectrum.arithmetic : Precision::float64;
     require_unchanged(problem.source.multiply(problem.standard.frame.map(), nullptr, Side::rows,
-                                              spectrum.vectors.view(), divided,
-                                              spectrum.arithmetic));
+                                              spectrum.vectors.view(), divided, arithmetic));
     spectrum.keep(restore_orthogonality(axes, spectrum, problem.source));
     return axes;
 }

@@ -45,33 +45,47 @@ LeftSvd refine_all(const Problem& problem, Matrix basis, Eigensolver solver) {
     return svd;
 }
 
-// Only the window W after the accurate vectors V is multiplied by A. It leaks a little of V, by the
-// angles T = D^-1 V'A'Y with D the accurate eigenvalues, and the leak can outweigh a tiny singular
-// value. So it is rotated out: W becomes W - V T, V becomes V + W T', and Y'Y becomes the Schur
-// complement Y'Y - T'D T.
-LeftSvd refine_window(const Problem& problem, Eigenpairs pairs, Index accurate,
+// Turns the window W into W - V T, and the accurate vectors V into V + W T', by the angles
+// T = D^-1 V'A'A W, where D holds V's eigenvalues. `coupling` is V'A'A W. Returns -T.
+Matrix turn_out_leak(Eigenpairs& pairs, const Matrix& coupling, int threads) {
+    const Index accurate = coupling.rows(), width = coupling.columns();
+    Matrix angles(accurate, width);
+    for (Index j = 0; j < width; ++j)
+        for (Index i = 0; i < accurate; ++i) angles(i, j) = -coupling(i, j) / pairs.values[i];
+    const MutableView vectors = pairs.vectors.view();
+    turn(vectors.column_range(0, accurate), vectors.column_range(accurate, width), angles.copy(),
+         threads);
+    return angles;
+}
+
+// `cross` is A'A W.
+Matrix coupling_of(const Eigenpairs& pairs, Index accurate, Matrix cross, int threads) {
+    return product(pairs.vectors.view().column_range(0, accurate).transposed(), cross.view(),
+                   threads);
+}
+
+// Only the window W after the accurate vectors V is multiplied by A. It leaks a little of V, which
+// can outweigh a tiny singular value. A leak that is turned out after the pass changes Y'Y into the
+// Schur complement Y'Y - T'D T.
+LeftSvd refine_window(const Problem& problem, Eigenpairs pairs, Index accurate, Leak leak,
                       Eigensolver solver) {
     const int threads = problem.source.threads();
     const Index width = pairs.vectors.columns() - accurate;
-    const MutableView leading = pairs.vectors.view().column_range(0, accurate);
-    Matrix window = pairs.vectors.copy_columns(accurate, width);
-    WindowMoments y = project_window(problem, window, Products::both);
-
-    const Matrix coupling =
-        product(leading.transposed(), std::exchange(y.cross, {}).view(), threads);
-    Matrix angles(accurate, width); // -T
-    for (Index j = 0; j < width; ++j) {
-        std::fill(y.products.column(j) + j + 1, y.products.column(j + 1), 0.0);
-        for (Index i = 0; i < accurate; ++i) angles(i, j) = -coupling(i, j) / pairs.values[i];
+    WindowMoments y = project_window(problem, pairs.vectors.copy_columns(accurate, width),
+                                     leak == Leak::removed ? Products::gram : Products::both);
+    if (leak == Leak::unknown) {
+        const Matrix coupling = coupling_of(pairs, accurate, std::move(y.cross), threads);
+        const Matrix angles = turn_out_leak(pairs, coupling, threads);
+        for (Index j = 0; j < width; ++j)
+            std::fill(y.products.column(j) + j + 1, y.products.column(j + 1), 0.0);
+        multiply<double>({coupling.view().transposed()}, angles.view(),
+                         {.view = y.products.view(), .add = true}, threads);
     }
-    multiply<double>({coupling.view().transposed()}, angles.view(),
-                     {.view = y.products.view(), .add = true}, threads);
-    turn(leading, window.view(), std::move(angles), threads);
 
     const LeftSvd svd =
         left_svd(semidefinite_factor(std::move(y.products), y.norms, threads), threads, solver);
-    multiply<double>({window.view()}, svd.vectors.view(),
-                     {pairs.vectors.view().column_range(accurate, width)}, threads);
+    multiply_in_place(pairs.vectors.view().column_range(accurate, width), svd.vectors.view(),
+                      threads);
     for (Index j = 0; j < accurate; ++j) pairs.values[j] = std::sqrt(pairs.values[j]);
     for (Index j = 0; j < width; ++j) // the minimum keeps the values in falling order
         pairs.values[accurate + j] = std::min(svd.values[j], pairs.values[accurate - 1]);
@@ -80,10 +94,20 @@ LeftSvd refine_window(const Problem& problem, Eigenpairs pairs, Index accurate,
 
 } // namespace
 
-LeftSvd refine(const Problem& problem, Eigenpairs pairs, Index accurate, Eigensolver solver) {
-    if (refinement_width(pairs.values.size(), accurate) == pairs.values.size())
+void remove_leak(Eigenpairs& pairs, Index accurate, const Matrix& gram, int threads) {
+    if (accurate == 0) return;
+    const View window = pairs.vectors.view().column_range(accurate, pairs.values.size() - accurate);
+    turn_out_leak(pairs,
+                  coupling_of(pairs, accurate, product(gram.view(), window, threads), threads),
+                  threads);
+}
+
+LeftSvd refine(const Problem& problem, Eigenpairs pairs, Index accurate, Eigensolver solver,
+               Leak leak) {
+    // Finding the leak takes a second product, so a window must then be the smaller half.
+    if (accurate == 0 || (leak == Leak::unknown && 2 * accurate <= pairs.values.size()))
         return refine_all(problem, std::move(pairs.vectors), solver);
-    return refine_window(problem, std::move(pairs), accurate, solver);
+    return refine_window(problem, std::move(pairs), accurate, leak, solver);
 }
 
 } // namespace prinax

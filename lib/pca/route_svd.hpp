@@ -8,14 +8,16 @@
 
 namespace prinax {
 
+// Whether the vectors to be refined may still hold a little of the accurate ones.
+enum class Leak : bool { unknown, removed };
+
+// Removes as much of that leak as a computed Gram matrix shows. If the errors of that matrix are
+// known to be slight, this spares the refinement half of its arithmetic.
+void remove_leak(Eigenpairs& pairs, Index accurate, const Matrix& gram, int threads);
+
 // Takes approximate leading eigenpairs of A'A, of which the first `accurate` need no refining, and
 // returns as many singular values of A with their right vectors, which are the left ones of A'.
-LeftSvd refine(const Problem& problem, Eigenpairs pairs, Index accurate, Eigensolver solver);
-
-// The multiply-adds that refine() takes for each element of A: one for each pair if it refines them
-// all, or two for each pair in the window that follows the accurate ones.
-constexpr Index refinement_width(Index pairs, Index accurate) {
-    return std::min(pairs, 2 * (pairs - accurate));
-}
+LeftSvd refine(const Problem& problem, Eigenpairs pairs, Index accurate, Eigensolver solver,
+               Leak leak = Leak::unknown);
 
 } // namespace prinax

@@ -12,7 +12,7 @@ struct Spectrum {
     Matrix vectors;        // of the problem's order
     Tail tail;             // of the squares of the singular values
     Route route;
-    Precision arithmetic = Precision::float64; // that proved accurate enough
+    Precision arithmetic = Precision::float64; // that is accurate enough for the vectors
     double excess_share = 0; // GramProblem::excess_norm, over the largest eigenvalue
 
     void keep(Index count) {

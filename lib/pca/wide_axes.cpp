@@ -129,7 +129,11 @@ Index restore_orthogonality(Matrix& axes, const Spectrum& spectrum, const Source
     if (count <= most_for_qr(source.type())) return orthonormalise(axes, count, threads, slices);
 
     const Bounds bounds{spectrum.values, contract};
-    const Matrix d = measure(axes.view().column_range(0, count), bounds, source);
+    Matrix d = measure(axes.view().column_range(0, count), bounds, source);
+    // D is symmetric, so a few very small axes, as of nearly square data, spoil every row of it.
+    // Left out, they are corrected with the others that fail.
+    if (2 * judge(d, bounds).correctable < count && count > 4 * most_for_qr(source.type()))
+        d = measure(axes.view().column_range(0, count - count / 16), bounds, source);
     const auto [accurate, correctable] = judge(d, bounds);
     if (2 * correctable < count) return orthonormalise(axes, count, threads, slices);
     if (accurate < correctable) {

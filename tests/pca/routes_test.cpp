@@ -44,6 +44,37 @@ TEST(Routes, Float32SumsAreKeptUnderAFewHugeComponents) {
     expect_passes(data(order, length), {}, PRINAX_ROUTE_GRAM, 3);
 }
 
+// The last values are too small for the float32 sums, and the first is large enough to leak into
+// their vectors.
+TEST(Routes, Float32SumsAreKeptWhenOnlyTheLastValuesNeedRefining) {
+    constexpr Size order = 260, length = 2500, small = 30;
+    Vector values = geometric(order, 4);
+    values[0] = 3;
+    for (Size j = order - small; j < order; ++j) values[j] *= 0.02L;
+    Random random(9);
+    for (const bool tall : {true, false}) {
+        const Oracle oracle(with_spectrum_by_rotations(tall ? length : order, tall ? order : length,
+                                                       values, random),
+                            Type::float32);
+        const Model model = fit(input(Array(oracle.data(), Type::float32)), {});
+        EXPECT_TRUE(oracle.accepts(model.get(), {}));
+        EXPECT_EQ(prinax_model_route(model.get()), PRINAX_ROUTE_SVD);
+    }
+}
+
+// Their values need float64 sums, but their vectors do not. A few are far smaller than the rest.
+TEST(Routes, NearlySquareFloat32DataAreSummedOnce) {
+    constexpr Size order = 260;
+    Vector values = geometric(order, 20);
+    for (Size j = 1; j <= 6; ++j) values[order - j] *= 5e-4L * Real(j * j);
+    Random random(10);
+    const auto data = [&](Size rows, Size columns) {
+        return Oracle(with_spectrum_by_rotations(rows, columns, values, random), Type::float32);
+    };
+    expect_passes(data(order + 2, order), {}, PRINAX_ROUTE_COVARIANCE, 1);
+    expect_passes(data(order + 1, order + 2), {}, PRINAX_ROUTE_GRAM, 2);
+}
+
 TEST(Routes, WideDataTakeTwoPassesScaledOrNot) {
     for (const bool scale : {false, true})
         expect_passes(Oracle(ordinary_data(12, 400), Type::float64, {.scale = scale}),

@@ -121,7 +121,8 @@ TEST(LargeSearch, HoldsTheContractNearTheLimitOfFloat32) {
     search(8, [](Random& random) {
         const Size order = log_uniform(200, 700, random);
         const auto least = static_cast<double>(order);
-        const Size length = log_uniform(least, 3e6 / least, random);
+        const Size length = random.chance(0.2) ? order + random.integer(0, 8)
+                                               : log_uniform(least, 3e6 / least, random);
         const auto [n, p] =
             random.chance(0.65) ? std::pair(length, order) : std::pair(order, length);
         const Structured data = draw_near_the_limit_of_float32(n, p, random);
