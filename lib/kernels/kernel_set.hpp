@@ -204,6 +204,30 @@ struct SparseKernels {
     void (*scatter)(const SparseLine& line, double* table, Index columns, const double* y);
 };
 
+// NaN marks a gap, and so does either of these, unless it is NaN itself.
+struct GapMarks {
+    double fill;
+    double widened_fill;
+
+    template <class Value>
+    [[gnu::always_inline]] auto operator()(Value value) const {
+        // NOLINTNEXTLINE(misc-redundant-expression): the test for NaN that vectors have too
+        return (value != value) | (value == fill) | (value == widened_fill);
+    }
+};
+
+struct GapKernels {
+    // Maps raw values into `row`, which may be the same array, with 0 in the gaps. Lists those
+    // whose scale is not 0, and returns how many they are.
+    Index (*map)(const double* raw, Index count, const Affine<double>& map, GapMarks, double* row,
+                 Index* gaps);
+
+    // With f = centre + low_rank, a gap gives f, and a value x gives x + (x - f) stretch. `out` may
+    // be low_rank.
+    void (*fill)(const double* values, const double* centre, const double* stretch, Index count,
+                 GapMarks, const double* low_rank, double* out);
+};
+
 // Small problems side by side; see lane_fit.hpp. `fit` overwrites the data, and `score` reads them.
 struct LaneKernels {
     void (*fit)(const struct LaneData&, const struct LaneFit&, const Lookahead&);
@@ -231,6 +255,7 @@ struct KernelSet {
     Level2Kernels level2;
     SolverKernels solver;
     SparseKernels sparse;
+    GapKernels gaps;
     LaneKernels lanes;
     const IntegerSet* integers = nullptr;
 

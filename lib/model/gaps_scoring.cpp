@@ -91,20 +91,8 @@ GapScorer::GapScorer(const View& axes, const Shrinkage& shrinkage, const Affine<
       gaps_(axes.rows) {}
 
 std::span<const Index> GapScorer::read(const double* raw, double* row) {
-    const Index p = axes_.rows;
-    const Affine<double> map = map_;
-    Index* const gaps = gaps_.data();
-    const Index marked = is_gap_.list(raw, p, gaps);
-#pragma omp simd
-    for (Index j = 0; j < p; ++j)
-        row[j] = times((raw[j] - map.origin[j]) - map.offset[j], map.scale[j]);
-    Index count = 0;
-    for (Index g = 0; g < marked; ++g) {
-        row[gaps[g]] = 0;
-        if (map.scale[gaps[g]] != 0) gaps[count++] = gaps[g];
-    }
-    count_ = count;
-    return {gaps, gaps + count};
+    count_ = kernels_.gaps.map(raw, axes_.rows, map_, is_gap_.marks(), row, gaps_.data());
+    return gaps_.span().first(static_cast<std::size_t>(count_));
 }
 
 std::span<const double> GapScorer::complete(double* row) {

@@ -35,7 +35,6 @@ double as_widened(double value, Type type) {
 template <class T>
 void count_runs(const View& x, GapTest is_gap, const double* row_factors,
                 const double* column_factors, double* in_row, double* __restrict in_column) {
-
     for (Index i = 0; i < x.rows; ++i) {
         const T* const run = reinterpret_cast<const T*>(x.address(i, 0));
         const double row_factor = row_factors[i];
@@ -56,21 +55,7 @@ void count_runs(const View& x, GapTest is_gap, const double* row_factors,
 } // namespace
 
 GapTest::GapTest(double fill_value, Type type)
-    : fill_(as_stored(fill_value, type)), widened_fill_(as_widened(fill_value, type)) {}
-
-Index GapTest::list(const double* values, Index count, Index* gaps) const {
-    const auto list_where = [&](auto is_gap) {
-        Index found = 0;
-#pragma GCC unroll 4
-        for (Index j = 0; j < count; ++j) {
-            gaps[found] = j;
-            found += is_gap(values[j]);
-        }
-        return found;
-    };
-    return std::isnan(fill_) ? list_where([](double value) { return std::isnan(value); })
-                             : list_where(*this);
-}
+    : marks_{as_stored(fill_value, type), as_widened(fill_value, type)} {}
 
 Gaps find_gaps(Data& source, const GapTest& is_gap) {
     const Index n = source.rows(), p = source.columns();

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "kernels/kernel_set.hpp"
 #include "source/block_source.hpp"
 
 namespace prinax {
@@ -15,19 +16,13 @@ public:
 
     // The values that mark a gap: the fill value as the type holds it, and as float64 data hold it
     // that were float32 before. Each is NaN if there is none.
-    std::array<double, 2> fills() const { return {fill_, widened_fill_}; }
+    std::array<double, 2> fills() const { return {marks_.fill, marks_.widened_fill}; }
+    GapMarks marks() const { return marks_; }
 
-    bool operator()(double element) const {
-        return std::isnan(element) | (element == fill_) | (element == widened_fill_);
-    }
-
-    // Writes the indices of the gaps among `count` values, and returns how many there are. It has
-    // no branch, as none could be predicted.
-    Index list(const double* values, Index count, Index* gaps) const;
+    bool operator()(double element) const { return marks_(element); }
 
 private:
-    double fill_;
-    double widened_fill_;
+    GapMarks marks_;
 };
 
 // Over the whole matrix, for this process's rows and columns, and not counting what is left out.

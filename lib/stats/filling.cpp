@@ -1,5 +1,6 @@
 #include "stats/filling.hpp"
 
+#include "kernels/copy.hpp"
 #include "kernels/multiply.hpp"
 #include "model/float64_rows.hpp"
 #include "model/model_rows.hpp"
@@ -43,19 +44,6 @@ struct ColumnSums {
         }
     }
 };
-
-template <class T>
-void fill_row(const double* values, const double* low_rank, Range columns, GapTest is_gap,
-              const Filling& filling, T* out) {
-    const double* const centre = filling.centre.data() + columns.first;
-    const double* const stretch = filling.stretch.data() + columns.first;
-#pragma omp simd
-    for (Index j = 0; j < columns.count; ++j) {
-        const double value = values[j], fill = centre[j] + low_rank[j],
-                     stretched = value + times(value - fill, stretch[j]);
-        out[j] = static_cast<T>(is_gap(value) ? fill : stretched);
-    }
-}
 
 } // namespace
 
@@ -104,6 +92,7 @@ void read_filled(BlockSource& source, const GapTest& is_gap, const Filling& fill
                 height = std::max(fewest_chunk_rows, elements_per_chunk / width);
     const int threads =
         threads_for(element_cost * static_cast<double>(x.rows * x.columns), source.threads());
+    const GapKernels& kernels = active_kernel_set().gaps;
     parallel_for(ceil_div(x.rows, height) * across, threads, [&](Index task, int) {
         const Index i = task / across * height, rows = std::min(height, x.rows - i),
                     j = task % across * width, columns = std::min(width, x.columns - j);
@@ -112,12 +101,13 @@ void read_filled(BlockSource& source, const GapTest& is_gap, const Filling& fill
         Matrix low_rank(columns, rows);
         multiply<double>({filling.patterns.view().column_range(column + j, columns).transposed()},
                          filling.scores.view().column_range(row + i, rows), {low_rank.view()}, 1);
-        const auto fill = [&]<class T>(T) {
-            for (Index r = 0; r < rows; ++r)
-                fill_row(values[r], low_rank.column(r), {column + j, columns}, is_gap, filling,
-                         reinterpret_cast<T*>(out.address(r, 0)));
-        };
-        buffer.type == Type::float32 ? fill(float{}) : fill(double{});
+        const bool narrow = buffer.type == Type::float32;
+        for (Index r = 0; r < rows; ++r)
+            kernels.fill(
+                values[r], filling.centre.data() + column + j, filling.stretch.data() + column + j,
+                columns, is_gap.marks(), low_rank.column(r),
+                narrow ? low_rank.column(r) : reinterpret_cast<double*>(out.address(r, 0)));
+        if (narrow) copy({low_rank.view()}, {out.transposed()});
     });
 }
 

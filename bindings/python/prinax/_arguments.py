@@ -16,13 +16,15 @@ from prinax._labels import aligned
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Vector = NDArray[np.float64]
 
+_FLAGS = (bool, np.bool_)
+
 
 def refuse(name: str, value: object, rule: str) -> NoReturn:
     raise ValueError(f"{name} is {value!r}, but must be {rule}")
 
 
 def is_flag(value: object) -> bool:
-    return isinstance(value, bool | np.bool_)
+    return isinstance(value, _FLAGS)
 
 
 def flag(name: str, value: object) -> bool:

@@ -3,6 +3,7 @@
 
 #include "kernels/micro/deflate.hpp"
 #include "kernels/micro/dot_tile.hpp"
+#include "kernels/micro/gaps.hpp"
 #include "kernels/micro/lane_fit.hpp"
 #include "kernels/micro/level2.hpp"
 #include "kernels/micro/pack.hpp"
@@ -64,6 +65,7 @@ consteval KernelSet kernel_set(const char* name) {
             {add_columns<S>, rotate<S>, add_square_moments<S>, round_trip<S>},
             solver_kernels<S, Primitives<float>>(),
             {gather<S>, scatter<S>},
+            {map_with_gaps<S>, fill_gaps<S>},
             {fit_lanes<S>, score_lanes<S>}};
 }
 
