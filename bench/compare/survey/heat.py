@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass
+from statistics import median
 
 from race.contenders import KRYLOV_SHARE, LARGEST_COVARIANCE, ByHand, Contender, Prinax, ScikitLearn
 from race.heat import LONGEST_LIMIT, Result, fastest
@@ -27,9 +28,10 @@ SHORTEST_LIMIT = 0.25  # seconds
 # A first call of this many seconds loses little to cold caches, and serves as a whole turn.
 LONG_CALL = 0.5
 
-# A ratio within this factor of 1 earns both sides these further turns.
+# A ratio is a near tie within this factor of 1, or within the scatter of the two sides' times.
+# Everyone then has further turns, up to this many.
 NEAR_TIE = 1.2
-TIE_TURNS = 3
+TIE_TURNS = 6
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,17 @@ class Outcome:
         if result.counts and result.best and rival and rival.best:
             return rival.best / result.best
         return None
+
+    def nearly_ties(self, result: Result) -> bool:
+        ratio, rival = self.ratio(result), self.rival
+        if not (ratio and rival):
+            return False
+        return max(ratio, 1 / ratio) < max(NEAR_TIE, scatter(result) * scatter(rival))
+
+
+def scatter(result: Result) -> float:
+    """The median time over the best. On a virtual machine, fresh memory alone can double a time."""
+    return median(result.seconds) / min(result.seconds)
 
 
 def peers(job: Job) -> Iterator[Contender]:
@@ -157,11 +170,12 @@ def time_job(job: Job, plan: Plan) -> Outcome:
             remembered(others_key) or [heat.enter(*other) for other in plan.others.items()],
             remembered(peers_key) or heat.enter_peers(),
         )
-        rivals = contending(outcome.peers)
-        heat.take_turns(plan.turns - 1, [*outcome.builds, *outcome.others, *rivals])
-        ratios = filter(None, map(outcome.ratio, outcome.builds))
-        if any(1 / NEAR_TIE < ratio < NEAR_TIE for ratio in ratios):
-            heat.take_turns(TIE_TURNS, [*outcome.builds, *rivals])
+        everyone = [*outcome.builds, *outcome.others, *contending(outcome.peers)]
+        heat.take_turns(plan.turns - 1, everyone)
+        for _ in range(TIE_TURNS):
+            if not any(map(outcome.nearly_ties, outcome.builds)):
+                break
+            heat.take_turns(1, everyone)
     plan.memory[peers_key] = [asdict(result) for result in outcome.peers]
     plan.memory[others_key] = [asdict(result) for result in outcome.others]
     return outcome
