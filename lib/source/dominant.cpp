@@ -15,6 +15,9 @@ namespace {
 // three times smaller.
 constexpr double least_share = 0.5;
 
+// It is seldom needed if the other variances average more than this share of the largest.
+constexpr double ample_rest = 1e-3;
+
 // An eigenvalue below this share of the largest has no accurate axis, so its direction is 0.
 constexpr double least_value = 1e-10;
 
@@ -29,7 +32,9 @@ Matrix dominant_directions(const Operand<double>& sample, int threads) {
     if (!moderate(std::sqrt(total))) return {};
 
     auto [values, left] = SymmetricEigen(std::move(products), 1).leading(deflated_directions);
-    if (std::accumulate(values.begin(), values.end(), 0.0) < least_share * total) return {};
+    const double held = std::accumulate(values.begin(), values.end(), 0.0);
+    const double mean_rest = (total - held) / static_cast<double>(sample.columns());
+    if (held < least_share * total || mean_rest > ample_rest * values[0]) return {};
     for (Index j = 0; j < values.size(); ++j)
         for (Index i = 0; i < left.rows(); ++i)
             left(i, j) *= values[j] > least_value * values[0] ? 1 / std::sqrt(values[j]) : 0;
