@@ -14,7 +14,8 @@ from pytest import approx, mark  # noqa: PT013
 
 PROGRAM = os.environ["PRINAX_COMMAND"]
 UNDER_WINE = PROGRAM.endswith(".exe")
-PRINAX = ["wine", PROGRAM] if UNDER_WINE else [PROGRAM]
+WINE = Path(__file__).parents[1] / "systems/run-in-wine"
+PRINAX = [WINE, PROGRAM] if UNDER_WINE else [PROGRAM]
 posix_only = mark.skipif(UNDER_WINE, reason="Windows has no such limits, signals or links")
 SVG = "{http://www.w3.org/2000/svg}"
 IRIS = Path(__file__).parents[2] / "examples/data/iris.csv"
@@ -48,7 +49,7 @@ def run_in_shell(line, **variables):
     settings = "".join(f"set {name}={value}&& " for name, value in variables.items())
     program = "Z:" + PROGRAM.replace("/", "\\")
     return subprocess.run(
-        ["wine", "cmd", "/c", *f"{settings}{program} {line}".split()], capture_output=True
+        [WINE, "cmd", "/c", *f"{settings}{program} {line}".split()], capture_output=True
     )
 
 
