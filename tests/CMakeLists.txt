@@ -46,8 +46,8 @@ prinax_test_portably(contract portable_api_tests "Contract*")
 prinax_test_portably(large portable_api_tests "LargeSearch.*")
 
 # The loops over threads need none of the rest, so a sanitizer can be tried on them in seconds.
-prinax_test_program(parallel_tests base/parallel_test.cpp ../lib/base/parallel.cpp
-  ../lib/base/system.cpp)
+prinax_test_program(parallel_tests base/backoff_test.cpp base/parallel_test.cpp
+  ../lib/base/parallel.cpp ../lib/base/system.cpp)
 target_link_libraries(parallel_tests PRIVATE ${CMAKE_DL_LIBS} ${prinax_system_libraries})
 target_include_directories(parallel_tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 prinax_test(parallel parallel_tests "*")

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/backoff.hpp"
 #include "base/float_environment.hpp"
 #include "base/openmp.hpp"
 #include "base/system.hpp"
@@ -23,27 +24,8 @@ constexpr double multiply_adds_per_thread = 3e5;
 // A waiting thread stays awake this long, which is a few times what it costs to wake one.
 constexpr microseconds longest_spin{300};
 
-// A worker that is this late, and far later than a task is long, has lost its core. The leader then
-// works alone for a multiple of the delay, so that such delays add at most a fraction to its time.
-constexpr microseconds stall{1000};
-constexpr int alone_per_stall = 8;
-
-// OpenMP opens and closes a region only when all its threads have a core. One such wait proves
-// nothing, since new threads start slowly. So waits are added up, less half of the time that the
-// regions worked, and count as stalls once they pass this.
-constexpr microseconds tolerated_waiting{10000};
-
 thread_local Crew crew;
-thread_local Clock::time_point alone_until; // when this thread leads
-thread_local Clock::duration waiting;
-
-void note_region(Clock::duration wait, Clock::duration work) {
-    if (wait < stall) wait = {};
-    waiting = std::max(waiting + wait - work / 2, Clock::duration{});
-    if (waiting <= tolerated_waiting) return;
-    waiting = tolerated_waiting;
-    alone_until = std::max(alone_until, Clock::now() + alone_per_stall * wait);
-}
+thread_local Backoff backoff; // for when this thread leads
 
 void relax() {
 #if defined(__x86_64__)
@@ -144,7 +126,7 @@ Range share(Index size, Index part, Index parts, Index grain) {
 void with_team(int threads, FunctionRef<void()> work) {
     if (threads == 1 || crew.mailboxes) return work();
     const Clock::time_point start = Clock::now();
-    if (start < alone_until) return work();
+    if (backoff.alone_at(start)) return work();
     Clock::duration worked{};
     const Crew outer = crew;
     const int size = std::max(threads, outer.region_size);
@@ -166,14 +148,15 @@ void with_team(int threads, FunctionRef<void()> work) {
         for (Mailbox& mailbox : mailboxes) mailbox.set(Mailbox::dismissed);
     }
     crew = outer;
-    note_region(Clock::now() - start - worked, worked);
+    const Clock::time_point end = Clock::now();
+    backoff.note_region(end, worked, end - start - worked);
     if (failure) std::rethrow_exception(failure);
 }
 
 void run_tasks(Index tasks, int teams, int members, Task run) {
     // A long loop outlasts the time alone, and its other tasks are then shared as usual.
     Index first = 0;
-    for (; Clock::now() < alone_until; ++first) {
+    for (; backoff.alone_at(Clock::now()); ++first) {
         if (first == tasks) return;
         run(first, 0);
     }
@@ -203,8 +186,8 @@ void run_tasks(Index tasks, int teams, int members, Task run) {
 
         const Clock::time_point done = Clock::now();
         for (int team = 1; team < teams; ++team) mailbox(team).wait_while(Mailbox::working);
-        if (const auto delay = Clock::now() - done; teams > 1 && delay > stall + 4 * (done - start))
-            alone_until = done + alone_per_stall * delay;
+        if (const Clock::time_point end = Clock::now(); teams > 1)
+            backoff.note_loop(end, done - start, end - done);
 
         if (loop.underflowed) std::feraiseexcept(FE_UNDERFLOW);
         if (loop.failure) std::rethrow_exception(loop.failure);
