@@ -10,9 +10,9 @@
 namespace prinax {
 namespace {
 
-// For k known columns of length p, projection costs about this times p k, since it reads them four
-// to six times. The QR factorisation costs about k^3.
-constexpr double projecting_cost = 100;
+// For k known columns of length p, projection costs about this times p k, since it reads them about
+// three times. The QR factorisation costs about k^3.
+constexpr double projecting_cost = 20;
 
 // The rows that have one kind of Coordinate, numbered in order across the group.
 class Rows {
@@ -57,22 +57,25 @@ void complete_by_qr(const View& known, const MutableView& missing, const Rows& l
     });
 }
 
-// Gram-Schmidt on one fixed vector, repeated until a round removes almost nothing. Returns false if
-// the vector lies too near the span of the known columns.
+// Gram-Schmidt on one fixed vector, repeated until a round removes no more than `slight`. Returns
+// false if the vector lies too near the span of the known columns.
 bool complete_by_projection(const Matrix& v, Index known, double* missing, const Rows& live,
-                            int threads, Group* group) {
+                            double slight, int threads, Group* group) {
     constexpr int most_rounds = 4;
-    constexpr double slight = 0x1p-20; // a round that removes less leaves only rounding error
+    constexpr double least_left = 0x1p-20;
     const Kernels<double>& kernels = active_kernels<double>();
     const Index p = v.rows();
     Buffer<double> w(round_up(p, vector_grain), 0.0);
-    live.for_first(live.count(), [&](Index i, Index number) {
+    // So few rows already span more than the known columns do, and are quick to read.
+    Index filled = 0;
+    live.for_first(known + 1, [&](Index i, Index number) {
         w[i] = std::sin(static_cast<double>(number * number + 1)); // as good as random
+        filled = i + 1;
     });
-    for (int round = 0; round < most_rounds; ++round) {
+    for (int round = 0; round < most_rounds; ++round, filled = p) {
         Buffer<double> along(known, 0.0);
         parallel_ranges(known, work_per_sum * static_cast<double>(p), threads, [&](Range some) {
-            kernels.row_product(w.data(), v.column(some.first), p, p, some.count,
+            kernels.row_product(w.data(), v.column(some.first), p, filled, some.count,
                                 along.data() + some.first);
         });
         sum_over(group, along);
@@ -81,7 +84,7 @@ bool complete_by_projection(const Matrix& v, Index known, double* missing, const
                                      w.data() + some.first);
         });
         const double left = std::sqrt(sum_over(group, sum_of_squares(w.span())));
-        if (!(left > slight)) break;
+        if (!(left > least_left)) break;
         for (double& entry : w) entry /= left;
         if (std::sqrt(sum_of_squares(along.span())) > slight * left) continue;
         std::copy_n(w.data(), p, missing);
@@ -92,8 +95,8 @@ bool complete_by_projection(const Matrix& v, Index known, double* missing, const
 
 } // namespace
 
-void complete_basis(Matrix& v, Index known, const Buffer<Coordinate>& coordinates, int threads,
-                    Group* group) {
+void complete_basis(Matrix& v, Index known, const Buffer<Coordinate>& coordinates, double slight,
+                    int threads, Group* group) {
     std::fill(v.column(known), v.column(v.columns()), 0.0);
     const Rows empty(coordinates, Coordinate::empty, group);
     const Index next = std::min(v.columns(), known + empty.count()), missing = v.columns() - next;
@@ -104,7 +107,7 @@ void complete_basis(Matrix& v, Index known, const Buffer<Coordinate>& coordinate
     const Rows live(coordinates, Coordinate::live, group);
     const auto k = static_cast<double>(known);
     if (missing == 1 && projecting_cost * static_cast<double>(live.count()) < k * k &&
-        complete_by_projection(v, known, v.column(next), live, threads, group))
+        complete_by_projection(v, known, v.column(next), live, slight, threads, group))
         return;
     complete_by_qr(v.view().column_range(0, known), v.view().column_range(next, missing), live,
                    threads, group);

@@ -132,14 +132,15 @@ Results make_results(Decomposition& found, Standardisation standard, const Censu
         fail(Fault::data, Reason::overflow, "the variances overflow float64: ",
              Advice{"scale the columns, or divide the data by a constant"});
 
+    const auto [tau, roundoff] = contract_for(census.type);
     if (known < k) {
-        complete_basis(found.axes, known, standard.coordinates, threads,
+        // Other axes may lean by tau, but a null one only by rounding.
+        complete_basis(found.axes, known, standard.coordinates, roundoff / tau, threads,
                        place.over(Split::columns));
         // Ranks with different kernel sets round differently.
         if (Group* const copies = place.over(Split::rows)) copies->broadcast(found.axes);
     }
-    choose_signs(found.axes, found.left, contract_for(census.type).tau, threads,
-                 place.over(Split::columns));
+    choose_signs(found.axes, found.left, tau, threads, place.over(Split::columns));
 
     Results results;
     results.rows = census.rows;

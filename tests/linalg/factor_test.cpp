@@ -114,7 +114,7 @@ TEST(Factors, CountTheColumnsBeforeTheFirstDependentOneAndCompleteThem) {
             for (Size i = 0; i < rows; ++i) x(i, known) = share * x(i, known - 1);
             prinax::Matrix v = rounded(x);
             ASSERT_EQ(prinax::orthonormalise(v, columns, 2), known);
-            prinax::complete_basis(v, known, {rows, prinax::Coordinate::live}, 2, nullptr);
+            prinax::complete_basis(v, known, {rows, prinax::Coordinate::live}, 1e-7, 2, nullptr);
             EXPECT_TRUE(near(gram_of(widened(v)), reference::identity(columns), 1e-14));
             EXPECT_TRUE(near(leading_columns(widened(v), known), sines(rows, known), 1e-14));
         }
@@ -125,8 +125,22 @@ TEST(Factors, CompleteALargeBasisByItsLastColumn) {
     constexpr Size known = 150;
     for (const Size rows : {known + 1, known + 40}) {
         prinax::Matrix v = rounded(sines(rows, known + 1));
-        prinax::complete_basis(v, known, {rows, prinax::Coordinate::live}, 2, nullptr);
+        prinax::complete_basis(v, known, {rows, prinax::Coordinate::live}, 1e-7, 2, nullptr);
         EXPECT_TRUE(near(gram_of(widened(v)), reference::identity(known + 1), 1e-14));
+    }
+}
+
+TEST(Factors, CompleteANearlyOrthonormalBasisAsCloselyAsAsked) {
+    constexpr Size known = 300, rows = 700;
+    constexpr double lean = 1e-4;
+    for (const double slight : {1e-3, 1e-7}) {
+        prinax::Matrix v = rounded(sines(rows, known + 1));
+        for (Size j = 1; j < known; j += 2)
+            for (Size i = 0; i < rows; ++i) v(i, j) += lean * v(i, j - 1);
+        prinax::complete_basis(v, known, {rows, prinax::Coordinate::live}, slight, 2, nullptr);
+        const Matrix products = gram_of(widened(v));
+        for (Size j = 0; j < known; ++j) EXPECT_LE(std::abs(products(j, known)), slight * lean);
+        EXPECT_LE(std::abs(products(known, known) - 1), 1e-14);
     }
 }
 
