@@ -73,6 +73,15 @@ void change_rows(const MutableView& a, Index result, Index count, int threads,
                     });
 }
 
+void multiply_in(Precision arithmetic, const View& a, const View& b, Matrix& out, Write write,
+                 int threads) {
+    const bool add = write == Write::add;
+    if (arithmetic == Precision::float32)
+        multiply<float>({a}, Rounded(b, threads).view(), {.view = out.view(), .add = add}, threads);
+    else
+        multiply<double>({a}, b, {.view = out.view(), .add = add}, threads);
+}
+
 } // namespace
 
 void divide_by_factor(const MutableView& v, Matrix l, int threads) {
@@ -86,9 +95,9 @@ void divide_by_factor(const MutableView& v, Matrix l, int threads) {
                 [&](Panels<double>& rows) { solve_triangle(rows, l, {0, v.columns}); });
 }
 
-Matrix product(const View& a, const View& b, int threads) {
+Matrix product(const View& a, const View& b, int threads, Precision arithmetic) {
     Matrix result(a.rows, b.columns);
-    multiply<double>({a}, b, {result.view()}, threads);
+    multiply_in(arithmetic, a, b, result, Write::over, threads);
     return result;
 }
 
@@ -137,12 +146,11 @@ void turn(const MutableView& v, const MutableView& w, Matrix angles, int threads
     multiply<double>({w}, angles.view().transposed(), {.view = v, .add = true}, threads);
 }
 
-Matrix remove_span(const View& q, Matrix& w, int threads) {
-    Matrix coefficients = product(q.transposed(), w.view(), threads);
+Matrix remove_span(const View& q, Matrix& w, int threads, Precision arithmetic) {
+    Matrix coefficients = product(q.transposed(), w.view(), threads, arithmetic);
     for (Index i = 0; i < q.columns * w.columns(); ++i)
         coefficients.data()[i] = -coefficients.data()[i];
-    if (q.columns > 0)
-        multiply<double>({q}, coefficients.view(), {.view = w.view(), .add = true}, threads);
+    if (q.columns > 0) multiply_in(arithmetic, q, coefficients.view(), w, Write::add, threads);
     return coefficients;
 }
 

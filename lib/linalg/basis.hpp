@@ -2,10 +2,13 @@
 #pragma once
 
 #include "base/group.hpp"
+#include "base/precision.hpp"
 
 namespace prinax {
 
-Matrix product(const View& a, const View& b, int threads);
+// B is of float64.
+Matrix product(const View& a, const View& b, int threads,
+               Precision arithmetic = Precision::float64);
 
 // Writes A B over A's first columns, for a B of float64 that has no more columns than rows.
 void multiply_in_place(const MutableView& a, const View& b, int threads);
@@ -29,7 +32,8 @@ double sum_of_squares(std::span<const double> values);
 void turn(const MutableView& v, const MutableView& w, Matrix angles, int threads);
 
 // W -= Q Q'W, for orthonormal Q. Returns -Q'W.
-Matrix remove_span(const View& q, Matrix& w, int threads);
+Matrix remove_span(const View& q, Matrix& w, int threads,
+                   Precision arithmetic = Precision::float64);
 
 // Orthonormalises the first `count` columns in place, in order, by Cholesky QR. They have about
 // unit length. Returns how many come before the first that depends on those before it; the columns

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/progress.hpp"
-#include "kernels/multiply.hpp"
+#include "kernels/symmetric_multiplier.hpp"
 #include "linalg/basis.hpp"
 #include "linalg/lanczos.hpp"
 #include "linalg/range.hpp"
@@ -14,7 +14,7 @@ namespace prinax {
 namespace {
 
 // A wider block shares the fetching of the matrix among more vectors, but needs a larger basis.
-constexpr Index block = 16;
+constexpr Index block = SymmetricMultiplier<double>::vectors;
 
 // A block finds only as many copies of a value as it has vectors. Values this close count as
 // copies.
@@ -32,40 +32,8 @@ Index expected_size(Index count, Precision accuracy) {
 double cost_of_basis(Index order, Index size, Index count, Precision arithmetic) {
     const auto m = static_cast<double>(order), s = static_cast<double>(size);
     return m * m * (150 + s * (arithmetic == Precision::float32 ? 0.8 : 1.6)) +
-           m * s * (2 * s + 1000) + 2 * reduction_cost(size, count + block, Precision::float64);
+           m * s * (2 * s + 1000) + 2 * reduction_cost(size, count + block, arithmetic);
 }
-
-// Multiplies by the matrix, in either arithmetic. It is read as its own transpose, whose rows are
-// the longer runs for the packing.
-class Operator {
-public:
-    Operator(const Matrix& a, double scale, Precision arithmetic, int threads)
-        : a_(a), scale_(scale), threads_(threads),
-          narrow_(arithmetic == Precision::float32 ? a.rows() * a.rows() : 0) {
-        parallel_ranges(narrow_.size(), 8, threads, [&](Range part) {
-            for (Index i = part.first; i < part.end(); ++i)
-                narrow_[i] = static_cast<float>(scale * a.data()[i]);
-        });
-    }
-
-    Matrix operator()(const Matrix& v) const {
-        if (narrow_.empty()) return product(a_.view().transposed(), v.view(), threads_);
-        const Index order = a_.rows();
-        Buffer<float> x(order * block);
-        std::ranges::copy(v.span(), x.data());
-        Matrix y(order, block);
-        multiply<float>({view_of(narrow_.data(), order, order, order, 1)},
-                        view_of(x.data(), order, block, 1, order), {y.view()}, threads_);
-        for (Index i = 0; i < order * block; ++i) y.data()[i] /= scale_;
-        return y;
-    }
-
-private:
-    const Matrix& a_;
-    double scale_;
-    int threads_;
-    Buffer<float> narrow_;
-};
 
 // How many pairs come before the first that has not converged.
 Index converged(const Ritz& ritz, Precision accuracy) {
@@ -85,24 +53,20 @@ bool cluster_fills_block(const Buffer<double>& values, Index count) {
     return false;
 }
 
-} // namespace
-
-double iteration_cost(Index order, Index count, Precision arithmetic) {
-    const Index size = expected_size(count, arithmetic);
-    return 2 * size > order ? HUGE_VAL : cost_of_basis(order, size, count, arithmetic);
-}
-
-std::optional<Eigenpairs> iterate(const Matrix& a, double scale, Index count, Precision arithmetic,
-                                  Precision accuracy, double budget, int threads) {
+template <class T>
+std::optional<Eigenpairs> iterate_in(const Matrix& a, double scale, Index count, Precision accuracy,
+                                     double budget, int threads) {
+    constexpr Precision arithmetic =
+        std::is_same_v<T, float> ? Precision::float32 : Precision::float64;
     const Index order = a.rows();
     const auto cost = [&](Index size) { return cost_of_basis(order, size, count, arithmetic); };
     Index size = expected_size(count, accuracy), capacity = size;
     while (capacity + block <= 2 * order / 3 && cost(capacity + block) <= cost(size) + budget)
         capacity += block;
 
-    const Operator times(a, scale, arithmetic, threads);
+    SymmetricMultiplier<T> times(a, scale, threads);
     std::mt19937_64 random; // NOLINT(bugprone-*): the same matrix must give the same answer
-    BlockLanczos lanczos(Matrix(order, 0), block, capacity, random, threads);
+    BlockLanczos lanczos(Matrix(order, 0), block, capacity, random, threads, arithmetic);
     while (size <= capacity) {
         while (lanczos.size() < size) {
             const Matrix products = times(lanczos.block());
@@ -113,14 +77,29 @@ std::optional<Eigenpairs> iterate(const Matrix& a, double scale, Index count, Pr
         Ritz ritz = lanczos.ritz(count + block);
         if (cluster_fills_block(ritz.pairs.values, count)) break;
         const Index done = converged(ritz, accuracy);
-        if (done >= count)
+        if (done >= count) {
+            for (double& value : ritz.pairs.values) value /= scale;
             return Eigenpairs{std::move(ritz.pairs.values),
                               lanczos.vectors(ritz.pairs.vectors.view())};
+        }
         // Pairs converge at a steady rate, once the first blocks have found the spectrum's edge.
         const Index more = (count - done) * size / (done + 2 * block);
         size += round_up(std::max(more + block, size / 6), block);
     }
     return {};
+}
+
+} // namespace
+
+double iteration_cost(Index order, Index count, Precision arithmetic) {
+    const Index size = expected_size(count, arithmetic);
+    return 2 * size > order ? HUGE_VAL : cost_of_basis(order, size, count, arithmetic);
+}
+
+std::optional<Eigenpairs> iterate(const Matrix& a, double scale, Index count, Precision arithmetic,
+                                  Precision accuracy, double budget, int threads) {
+    const auto run = arithmetic == Precision::float32 ? iterate_in<float> : iterate_in<double>;
+    return run(a, scale, count, accuracy, budget, threads);
 }
 
 // For a random w, the mean of w'A^p w is the trace of A^p (Hutchinson, 1989).

@@ -12,7 +12,7 @@ namespace prinax {
 // In multiply-adds, on a spectrum that falls as a power of the rank.
 double iteration_cost(Index order, Index count, Precision arithmetic);
 
-// The `count` leading pairs of the whole matrix `a`, converged as far as `accuracy` needs, and a
+// The `count` leading pairs of the upper triangle `a`, converged as far as `accuracy` needs, and a
 // few more that may not be. `scale` brings a's largest entry near 1. Empty as soon as finishing
 // would cost more than `budget`, or if a cluster could hide a value.
 std::optional<Eigenpairs> iterate(const Matrix& a, double scale, Index count, Precision arithmetic,

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "base/error.hpp"
+#include "kernels/copy.hpp"
 #include "kernels/gram.hpp"
 #include "linalg/basis.hpp"
 #include "linalg/cholesky.hpp"
@@ -19,12 +20,11 @@ double dot(const double* x, const double* y, Index count) {
     return sum;
 }
 
-void copy_rows(const Matrix& from, double* to, int threads) {
+void copy_rows(const Matrix& from, const MutableView& to, int threads) {
     parallel_ranges(from.rows(), work_per_sum * static_cast<double>(from.columns()), threads,
                     [&](Range rows) {
-                        for (Index j = 0; j < from.columns(); ++j)
-                            std::copy_n(from.column(j) + rows.first, rows.count,
-                                        to + j * from.rows() + rows.first);
+                        copy({from.view().row_range(rows.first, rows.count)},
+                             {to.row_range(rows.first, rows.count)});
                     });
 }
 
@@ -37,17 +37,26 @@ void fill_random(double* values, Index count, std::mt19937_64& random) {
 }
 
 BlockLanczos::BlockLanczos(const Matrix& locked, Index block, Index capacity,
-                           std::mt19937_64& random, int threads)
+                           std::mt19937_64& random, int threads, Precision precision)
     : locked_(locked.columns()), block_(block), random_(random), threads_(threads),
-      basis_(locked.rows(), locked_ + capacity + block), next_(locked.rows(), block),
-      remainder_(locked.rows(), block), projected_(capacity, capacity) {
-    copy_rows(locked, basis_.data(), threads);
+      precision_(precision), next_(locked.rows(), block), remainder_(locked.rows(), block),
+      projected_(capacity, capacity) {
+    const Index rows = locked.rows(), columns = locked_ + capacity + block;
+    const Type type = precision == Precision::float32 ? Type::float32 : Type::float64;
+    storage_ = Buffer<char>(rows * columns * bytes_in(type));
+    basis_ = {storage_.data(), type, rows, columns, 1, rows};
+    if (locked_ > 0) store(locked, 0);
     fill_random(next_.data(), next_.rows() * block, random_);
     append_next();
 }
 
+void BlockLanczos::store(const Matrix& vectors, Index first) {
+    copy_rows(vectors, basis_.column_range(first, vectors.columns()), threads_);
+}
+
 Matrix BlockLanczos::remove_basis(Matrix& w, Index first) const {
-    return remove_span(basis_.view().column_range(first, locked_ + size_ - first), w, threads_);
+    return remove_span(basis_.column_range(first, locked_ + size_ - first), w, threads_,
+                       precision_);
 }
 
 // Returns the least norm that a column was left with. Cholesky QR takes two passes on all the
@@ -98,7 +107,7 @@ void BlockLanczos::append_next() {
         if (sweep == most_sweeps)
             fail(Fault::solver, "the Krylov basis could not be kept orthogonal");
     }
-    copy_rows(next_, basis_.column(locked_ + size_), threads_);
+    store(next_, locked_ + size_);
 }
 
 // But for rounding, which append_next removes, the product lies along the last two blocks and the
@@ -106,21 +115,28 @@ void BlockLanczos::append_next() {
 void BlockLanczos::extend(const Matrix& product) {
     const Index first = std::exchange(coupled_, locked_ > 0 ? 0 : size_);
     size_ += block_;
-    copy_rows(product, remainder_.data(), threads_);
+    copy_rows(product, remainder_.view(), threads_);
     const Matrix coefficients = remove_basis(remainder_, first);
     for (Index j = 0; j < block_; ++j)
         for (Index i = 0; i < size_; ++i)
             projected_(i, size_ - block_ + j) =
                 i < first ? 0 : -coefficients(locked_ + i - first, j);
-    copy_rows(remainder_, next_.data(), threads_);
+    copy_rows(remainder_, next_.view(), threads_);
     append_next();
     coupling_ = prinax::product(next_.view().transposed(), remainder_.view(), threads_);
 }
 
 Ritz BlockLanczos::ritz(Index count) const {
     Matrix h(size_, size_);
-    for (Index j = 0; j < size_; ++j) std::copy_n(projected_.column(j), j + 1, h.column(j));
-    Ritz result{SymmetricEigen(std::move(h), threads_).leading(count), Buffer<double>(count)};
+    // In reverse order, since the reduction starts from the last vector, and finds the largest
+    // values soonest from a random one.
+    for (Index j = 0; j < size_; ++j)
+        for (Index i = 0; i <= j; ++i) h(i, j) = projected_(size_ - 1 - j, size_ - 1 - i);
+    Ritz result{
+        SymmetricEigen(std::move(h), threads_, Eigensolver::automatic, precision_).leading(count),
+        Buffer<double>(count)};
+    for (Index j = 0; j < count; ++j)
+        std::reverse(result.pairs.vectors.column(j), result.pairs.vectors.column(j + 1));
     // C Q = Q H + (next block) coupling E', so only a vector's last coordinates leave a residual.
     const Matrix leftovers =
         product(coupling_.view(), result.pairs.vectors.view().row_range(size_ - block_, block_), 1);
@@ -130,14 +146,14 @@ Ritz BlockLanczos::ritz(Index count) const {
 }
 
 Matrix BlockLanczos::vectors(const View& coordinates) const {
-    return product(basis_.view().column_range(locked_, size_), coordinates, threads_);
+    return product(basis_.column_range(locked_, size_), coordinates, threads_, precision_);
 }
 
 void BlockLanczos::restart(const Ritz& ritz) {
     const Index kept = ritz.pairs.values.size();
-    const MutableView basis = basis_.view().column_range(locked_, size_);
+    const MutableView basis = basis_.column_range(locked_, size_);
     multiply_in_place(basis, ritz.pairs.vectors.view(), threads_);
-    copy_rows(next_, basis_.column(locked_ + kept), threads_);
+    store(next_, locked_ + kept);
     for (Index j = 0; j < kept; ++j) {
         std::fill_n(projected_.column(j), j, 0.0);
         projected_(j, j) = ritz.pairs.values[j];

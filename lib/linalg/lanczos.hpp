@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "base/precision.hpp"
 #include "linalg/eigenpairs.hpp"
 
 namespace prinax {
@@ -18,9 +19,9 @@ struct Ritz {
 class BlockLanczos {
 public:
     // Room for `capacity` vectors and a block beside the locked ones, which must leave the order at
-    // least that much.
+    // least that much. The basis is kept in `precision`, whose range must hold the products.
     BlockLanczos(const Matrix& locked, Index block, Index capacity, std::mt19937_64& random,
-                 int threads);
+                 int threads, Precision precision = Precision::float64);
 
     Index size() const { return size_; }
     bool full() const { return size_ + block_ > projected_.rows(); }
@@ -40,6 +41,7 @@ public:
     void restart(const Ritz& ritz);
 
 private:
+    void store(const Matrix& vectors, Index first);
     Matrix remove_basis(Matrix& w, Index first = 0) const;
     double orthonormalise(Matrix& w);
     double gram_schmidt(Matrix& w);
@@ -51,7 +53,9 @@ private:
     Index coupled_ = 0; // the first vector that the next product is not orthogonal to already
     std::mt19937_64& random_;
     int threads_;
-    Matrix basis_; // the locked vectors, size_ others, and a copy of next_
+    Precision precision_;
+    Buffer<char> storage_;
+    MutableView basis_; // the locked vectors, size_ others, and a copy of next_
     Matrix next_;
     Matrix remainder_; // of the last product, outside the basis
     Matrix projected_; // the upper triangle of Q'C Q

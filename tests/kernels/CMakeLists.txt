@@ -27,7 +27,7 @@ target_include_directories(prinax_test_operands PRIVATE ../../lib)
 add_library(kernel_test_objects OBJECT
   copy_test.cpp deflation_test.cpp gaps_test.cpp gram_test.cpp integer_gram_test.cpp
   kernel_set_test.cpp multiply_test.cpp projection_test.cpp schedule_test.cpp sparse_test.cpp
-  survey_test.cpp)
+  survey_test.cpp symmetric_multiplier_test.cpp)
 prinax_test_code(kernel_test_objects)
 target_include_directories(kernel_test_objects PRIVATE ../../lib)
 target_link_libraries(kernel_test_objects PUBLIC prinax_test_operands)

@@ -170,6 +170,24 @@ TEST(SymmetricEigen, FindsAFewPairsOfALargeMatrixWhateverItsSpectrum) {
         }
 }
 
+// The check would hide a fault in the float32 iteration, by starting again in float64.
+TEST(SymmetricEigen, IteratesInFloat32ToItsContractAtAnyScale) {
+    constexpr Size order = 600, count = 40;
+    for (const double size : {0x1p-190, 0x1p190}) {
+        Vector values = power_law(order, 1.5);
+        for (Real& value : values) value *= size;
+        const Known known = dense(order, values);
+        std::optional<prinax::Eigenpairs> pairs =
+            prinax::iterate(upper_triangle_of(known.a), 128 / size, count, Precision::float32,
+                            Precision::float32, HUGE_VAL, 2);
+        if (!pairs) FAIL() << "the iteration gave up";
+        for (Size j = 0; j < count; ++j) ASSERT_NEAR(pairs->values[j] / values[j], 1, 1e-5);
+        pairs->values.truncate(count);
+        pairs->vectors.keep_columns(count);
+        EXPECT_TRUE(prinax::meets_float32_contract(rounded(known.a), *pairs, size, 2));
+    }
+}
+
 TEST(SymmetricEigen, SumsThePowersOfTheValuesThatItDidNotFind) {
     for (const Size order : {Size{60}, large}) {
         const Known known = dense(order, power_law(order, 0.8));
