@@ -51,13 +51,14 @@ bool worth_packing_b(const View& a, Index columns, const Kernels<T>& kernels) {
            a.columns * columns * bytes_of<T> > 2 * kernels.block_bytes;
 }
 
-// The CPU cannot foresee writes to so many columns in turn.
+// The CPU cannot foresee writes to so many columns in turn. The line at the start of an unaligned
+// column came with the rows before.
 void prefetch_columns(const MutableView& out) {
     constexpr Index fewest_columns = 16;
     if (out.row_stride != 1 || out.columns < fewest_columns) return;
     const Index bytes = out.rows * bytes_in(out.type);
     for (Index j = 0; j < out.columns; ++j)
-        for (Index at = 0; at < bytes; at += cache_line)
+        for (Index at = bytes - 1; at >= 0; at -= cache_line)
             __builtin_prefetch(out.address(0, j) + at, 1, 2);
 }
 
