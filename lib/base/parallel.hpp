@@ -63,9 +63,12 @@ void parallel_ranges(Index size, double cost, int threads, const Body& body) {
 // For a fresh array that the threads will fill in turns. Two that first touch a huge page together
 // would each clear one, so this gives every page to one thread. It overwrites some values.
 inline void touch_pages(std::span<double> values, int threads) {
-    constexpr Index page = 512, least_size = Index{1} << 19;
+    constexpr Index page = 512, least_size = Index{1} << 19, run = Index{1} << 21;
     if (threads == 1 || std::ssize(values) < least_size) return;
-    parallel_ranges(std::ssize(values), 4, threads, [&](Range mine) {
+    threads = threads_for(4 * static_cast<double>(values.size()), threads);
+    const Index runs = std::max<Index>(threads, std::ssize(values) / run);
+    parallel_for(runs, threads, [&](Index task, int) {
+        const Range mine = share(std::ssize(values), task, runs, page);
         for (Index i = mine.first; i < mine.end(); i += page) values.data()[i] = 0;
     });
 }

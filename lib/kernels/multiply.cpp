@@ -21,8 +21,10 @@ constexpr Index most_columns = 256;
 constexpr Index least_stripe_rows = 2 * panel_grain;
 constexpr Index blocks_per_stripe = 4; // its size, as a multiple of Kernels::block_bytes
 
-// Several tasks for each thread even out a noisy machine.
+// Several tasks for each thread even out a noisy machine. Very many rows make more tasks still, of
+// about this many panels, so that no thread waits long for the last.
 constexpr Index tasks_per_thread = 4;
+constexpr Index panels_per_task = 2048;
 
 // A long depth is cut into chunks of at least this much, whose products have this many elements in
 // all at most.
@@ -70,7 +72,8 @@ struct Grid {
 
 // Each task packs its part of A, so columns are split only if the panels of rows run out.
 Grid grid_of_rows(Index panels, int threads) {
-    const Index rows = std::min(threads == 1 ? 1 : tasks_per_thread * threads, panels);
+    const Index tasks = threads * std::max(tasks_per_thread, panels / (panels_per_task * threads));
+    const Index rows = std::min(threads == 1 ? 1 : tasks, panels);
     return {rows, ceil_div(threads, rows)};
 }
 

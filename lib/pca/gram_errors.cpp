@@ -20,7 +20,7 @@ Products products_for(const Problem& problem, double floor, Precision arithmetic
     const auto [tau, unit] = contract_for(problem.source.type());
     const bool harmless = unit * std::sqrt(problem.standard.total) <= tau / 2 * std::sqrt(floor);
     return arithmetic == Precision::float32 && harmless &&
-                   (problem.side == Side::rows || problem.standard.fits_float32())
+                   (problem.side == Side::rows || problem.standard.fits_float32)
                ? Products::both_in_float32
                : Products::both;
 }

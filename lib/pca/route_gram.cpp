@@ -36,7 +36,7 @@ GramProblem gram_problem(Source& source, const Options& options, Summing summing
                                            source.census(), options, source.threads());
     // If the columns are split over several processes, all must choose the same arithmetic.
     Group* const slices = source.census().place.group;
-    if (summing != Summing::float64 && maximum_over(slices, !standard.fits_float32()) > 0) {
+    if (summing != Summing::float64 && maximum_over(slices, !standard.fits_float32) > 0) {
         summing = Summing::float64;
         sums.reset();
     }
@@ -63,14 +63,14 @@ Matrix axes_from_left_vectors(Spectrum& spectrum, const Problem& problem) {
     Matrix axes(problem.source.columns(), spectrum.components);
     if (count == 0) return axes;
 
-    touch_pages({axes.data(), axes.column(count)}, problem.source.threads());
+    touch_pages({axes.data(), axes.column(axes.columns())}, problem.source.threads());
     Buffer<double> zeros(count, 0.0), inverses(count);
     for (Index j = 0; j < count; ++j) inverses[j] = 1 / spectrum.values[j];
     // Each column of X'U is multiplied by 1 / s as it is written, with no shift.
     const Destination<double> divided{axes.view().column_range(0, count),
                                       {zeros.data(), zeros.data(), inverses.data()}};
     const Precision arithmetic =
-        problem.standard.fits_float32() ? spectrum.arithmetic : Precision::float64;
+        problem.standard.fits_float32 ? spectrum.arithmetic : Precision::float64;
     require_unchanged(problem.source.multiply(problem.standard.frame.map(), nullptr, Side::rows,
                                               spectrum.vectors.view(), divided, arithmetic));
     spectrum.keep(restore_orthogonality(axes, spectrum, problem.source));

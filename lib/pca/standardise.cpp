@@ -71,6 +71,7 @@ void require_scalable(const Standardisation& standard, const Census& census,
 struct Totals {
     double largest = 0;
     bool in_range = true;
+    bool fits_float32 = true;
     Index live = 0;
     CompensatedSum squares = {}; // what the components leave of it is the noise variance
 };
@@ -86,12 +87,17 @@ Totals over_columns(Index p, int threads, const Visit& visit) {
     };
     if (p <= run) return over_run(0);
     Buffer<Totals> runs(ceil_div(p, run));
-    parallel_for(runs.size(), threads_for(column_cost * static_cast<double>(p), threads),
-                 [&](Index task, int) { runs[task] = over_run(task); });
+    // Each thread takes neighbouring runs, so that no two first touch the same page.
+    const int parts = threads_for(column_cost * static_cast<double>(p), threads);
+    parallel_for(parts, parts, [&](Index part, int) {
+        const Range mine = share(runs.size(), part, parts);
+        for (Index task = mine.first; task < mine.end(); ++task) runs[task] = over_run(task);
+    });
     Totals all;
     for (const Totals& totals : runs) {
         all.largest = std::max(all.largest, totals.largest);
         all.in_range &= totals.in_range;
+        all.fits_float32 &= totals.fits_float32;
         all.live += totals.live;
         all.squares.add(totals.squares.value());
     }
@@ -99,13 +105,6 @@ Totals over_columns(Index p, int threads, const Visit& visit) {
 }
 
 } // namespace
-
-bool Standardisation::fits_float32() const {
-    bool fits = true;
-    for (Index j = 0; j < scales.size(); ++j)
-        fits &= !live(j) || (moderate(frame.scale[j]) && deviations[j] < 0x1p80);
-    return fits;
-}
 
 double centred_column_factor(const Columns& columns, Index j, const Census& census,
                              const Options& options) {
@@ -125,7 +124,8 @@ Standardisation standardise(Columns columns, const Census& census, const Options
                              .coordinates = Buffer<Coordinate>(p),
                              .live_columns = 0,
                              .total = 0,
-                             .rank_bound = 0};
+                             .rank_bound = 0,
+                             .fits_float32 = false};
     const Totals sizes = over_columns(p, threads, [&](Index j, Totals& totals) {
         const double size = centre_and_scale(standard, j, census, options);
         totals.largest = std::max(totals.largest, size);
@@ -143,12 +143,14 @@ Standardisation standardise(Columns columns, const Census& census, const Options
                                                : Coordinate::live;
         totals.live += standard.live(j);
         totals.in_range &= std::isfinite(scale);
+        totals.fits_float32 &= !standard.live(j) || (moderate(scale) && deviation < 0x1p80);
         totals.squares.add(census.weight * (deviation * scale) * (deviation * scale));
     });
     for (Index j = 0; j < p && !framed.in_range; ++j)
         if (!std::isfinite(standard.frame.scale[j]))
             fail(Fault::data, "column ", census.place.column(j),
                  " is too small to be divided by its scale, ", standard.scales[j]);
+    standard.fits_float32 = framed.fits_float32;
     standard.total = sum_over(slices, framed.squares.value());
     standard.live_columns = place_in(slices, framed.live).all;
     standard.rank_bound =

@@ -20,14 +20,12 @@ struct Standardisation {
     Index live_columns;             // this and the next two are of the whole matrix
     double total;                   // the sum of squares of the framed data
     Index rank_bound;               // components past this are null whatever the data
+    bool fits_float32;              // whether the frame can be applied in float32 arithmetic
 
     bool live(Index j) const { return coordinates[j] == Coordinate::live; }
     LiveColumns live_ones(int threads = 1) const {
         return {frame.scale.data(), frame.scale.size(), threads};
     }
-
-    // Whether the frame can be applied in float32 arithmetic.
-    bool fits_float32() const;
 
     // How far a column's mean is from its centre.
     double displacement(Index j) const {
